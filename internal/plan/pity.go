@@ -1,0 +1,40 @@
+package plan
+
+// Forces reports whether the attempt after counter misses is forced.
+func (t *Track) Forces(counter int64) bool { return t.Hard > 0 && counter >= t.Hard-1 }
+
+// Added returns what the ramps add at the attempt after counter misses.
+func (t *Track) Added(counter int64) float64 {
+	lo, hi := 0, len(t.Ramp)
+	for lo < hi {
+		if mid := int(uint(lo+hi) >> 1); t.Ramp[mid].From-1 <= counter {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	if lo == 0 {
+		return 0
+	}
+	r := &t.Ramp[lo-1]
+	return r.Before + float64((float64(counter-(r.From-1))+1)*r.Add)
+}
+
+// Effective returns the chance or weight of an entry with a track, at the
+// attempt after counter misses. The base is its Candidate.Value.
+// It takes no account of Track.Hard.
+func (e *Entry) Effective(base float64, counter int64) float64 {
+	var value float64
+	if e.Track.PRD {
+		value = float64((float64(counter) + 1) * e.PRD)
+	} else if added := e.Track.Added(counter); added > 0 {
+		value = base + added
+	} else {
+		return base
+	}
+	// Steps that add up to 100% must be certain, however they were rounded.
+	if !e.Weighted && value > 1-0x1p-50 {
+		return 1
+	}
+	return clamp(value, e.most())
+}

@@ -1,0 +1,123 @@
+package loot
+
+import (
+	"encoding/json"
+
+	"github.com/alias/alias/internal/expr"
+)
+
+// Limits on what [Compile] accepts.
+const (
+	// MaxSteps bounds the work of the unluckiest roll of any table. A step is
+	// roughly one table entered, one entry considered or one drop made.
+	MaxSteps = 10_000_000
+	// MaxNesting bounds the length of a chain of tables that roll each other.
+	MaxNesting = 10_000
+	// MaxExprLength bounds an expression, in bytes.
+	MaxExprLength = expr.MaxLength
+	// MaxExprDepth bounds how deep an expression nests parentheses, calls and signs.
+	MaxExprDepth = expr.MaxDepth
+	// MaxErrors bounds how many errors an [ErrorList] spells out.
+	MaxErrors = 1000
+)
+
+// Nothing is the reserved item of an entry that drops nothing.
+const Nothing = "nothing"
+
+// Rules describe loot as plain values, field for field like a loot file.
+// [Compile] checks them and makes them ready to roll.
+//
+// Chances, weights and conditions are expressions in source form, such as
+// "25%", "1 + 2 * luck" or `kill == "fire"`. Counts are a whole number or a
+// range with both ends included, such as "3" or "2-4". An empty string leaves
+// a field at its default.
+type Rules struct {
+	Vars   []Var
+	Items  []Item
+	Tracks []Track
+	Tables []Table
+}
+
+// A Var declares an input to a roll.
+type Var struct {
+	Name    string
+	Default Value // also fixes the variable's type
+	Origin  *Origin
+}
+
+// An Item describes something that drops. Entries may also name items that
+// have no description.
+type Item struct {
+	ID      string
+	Name    string          // for display
+	NoStack bool            // each copy is a drop of its own
+	Meta    json.RawMessage // the game's own data; any JSON value
+	Origin  *Origin
+}
+
+// A Track is a pity counter. It counts a player's misses on the entries that
+// name it; attempt number a follows a-1 misses.
+type Track struct {
+	Name   string
+	Ramp   []Ramp
+	Hard   int64    // the attempt from which the entry is forced; 0 for never
+	Resets []string // other tracks that a hit sets to 0
+	PRD    bool     // treat the entry's chance as a long-run rate, reached by a rising chance
+	Origin *Origin
+}
+
+// A Ramp adds to an entry's chance or weight at each attempt from From on,
+// until a later Ramp of the same track takes over.
+type Ramp struct {
+	From   int64
+	Add    string // a constant, such as "6%"
+	Origin *Origin
+}
+
+// A Table is what a game rolls: its groups, in order.
+type Table struct {
+	Name   string
+	When   string // default true
+	Chance string // default 100%
+	Groups []Group
+	Origin *Origin
+}
+
+// A Group is a list of entries and a way to choose among them.
+type Group struct {
+	Name    string // optional; for messages and explanations
+	Mode    Mode   // default Pick
+	When    string // default true
+	Chance  string // default 100%
+	Rolls   string // default 1
+	Unique  bool   // in Pick: an entry hits at most once in the group's rolls
+	Entries []Entry
+	Origin  *Origin
+}
+
+// A Mode says what one roll of a group does.
+type Mode string
+
+// The modes of a group.
+const (
+	// Pick hits one entry at most. Entries with a chance take that share,
+	// earlier ones first, and entries with a weight divide the rest.
+	Pick Mode = "pick"
+	// All tries each entry by itself.
+	All Mode = "all"
+	// First tries the entries in order until one hits.
+	First Mode = "first"
+)
+
+// An Entry drops an item or rolls another table. It has one of Item and From,
+// and at most one of Weight and Chance.
+type Entry struct {
+	Item   string
+	From   string // the table to roll
+	Weight string // only in Pick, where an entry with no chance has weight 1
+	Chance string // default 100% in All and First
+	Count  string // copies of Item or rolls of From; default 1
+	When   string // default true
+	Pity   string // the name of a track
+	Origin *Origin
+}

@@ -1,0 +1,89 @@
+package loot
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/alias/alias/internal/expr"
+)
+
+// A Value is what a variable holds: a number, a text or a boolean.
+// Values compare with ==, and the zero Value is the number 0.
+type Value struct {
+	kind expr.Kind
+	v    expr.Value
+}
+
+// Number returns x as a Value. Variables accept only finite numbers.
+func Number(x float64) Value {
+	if x == 0 {
+		x = 0 // drop the sign of -0
+	}
+	return Value{expr.Number, expr.Value{Num: x}}
+}
+
+// Text returns s as a Value. Variables accept only valid UTF-8.
+func Text(s string) Value { return Value{expr.Text, expr.Value{Text: s}} }
+
+// Bool returns b as a Value.
+func Bool(b bool) Value {
+	if b {
+		return Value{expr.Bool, expr.Value{Num: 1}}
+	}
+	return Value{kind: expr.Bool}
+}
+
+// String returns the value in the form that [Vars.Parse] reads.
+func (v Value) String() string {
+	switch v.kind {
+	case expr.Text:
+		return v.v.Text
+	case expr.Bool:
+		return strconv.FormatBool(v.v.Num != 0)
+	}
+	return strconv.FormatFloat(v.v.Num, 'g', -1, 64)
+}
+
+// check refuses the values that a receipt could not hold.
+func (v Value) check() error {
+	if math.IsNaN(v.v.Num) || math.IsInf(v.v.Num, 0) {
+		return fmt.Errorf("%v is not a finite number", v.v.Num)
+	}
+	if !utf8.ValidString(v.v.Text) {
+		return fmt.Errorf("%q is not valid UTF-8", v.v.Text)
+	}
+	return nil
+}
+
+// MarshalJSON writes a JSON number, string or boolean.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if err := v.check(); err != nil {
+		return nil, err
+	}
+	if v.kind == expr.Text {
+		return json.Marshal(v.v.Text)
+	}
+	return []byte(v.String()), nil
+}
+
+// UnmarshalJSON reads a JSON number, string or boolean.
+func (v *Value) UnmarshalJSON(data []byte) error {
+	var decoded any
+	if err := json.Unmarshal(data, &decoded); err != nil {
+		return err
+	}
+	switch x := decoded.(type) {
+	case float64:
+		*v = Number(x)
+	case string:
+		*v = Text(x)
+	case bool:
+		*v = Bool(x)
+	default:
+		return fmt.Errorf("a variable holds a number, a text or a boolean, not %.40s", data)
+	}
+	return nil
+}
