@@ -1,0 +1,72 @@
+package term
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Count formats n with thousands separators.
+func Count[N int | int64 | uint64](n N) string {
+	if n < 0 {
+		return group(strconv.FormatInt(int64(n), 10))
+	}
+	return group(strconv.FormatUint(uint64(n), 10))
+}
+
+// Number formats x to five significant digits, keeping all of a whole part and
+// dropping trailing zeros.
+func Number(x float64) string { return significant(x, 5) }
+
+// Percent formats the probability p. Only certainty reads as 100%, and only
+// impossibility as 0%.
+func Percent(p float64) string {
+	for digits := 5; digits <= 10; digits++ {
+		if s := significant(100*p, digits); s != "100" {
+			return s + "%"
+		}
+	}
+	// Nearer than this, the difference is rounding in the calculation.
+	return "100%"
+}
+
+// OneIn formats the probability p as "1 in 2,000", or "never".
+func OneIn(p float64) string {
+	if p <= 0 {
+		return "never"
+	}
+	for digits := 4; digits <= 10; digits++ {
+		if s := significant(1/p, digits); s != "1" {
+			return "1 in " + s
+		}
+	}
+	return "always"
+}
+
+func significant(x float64, digits int) string {
+	abs := math.Abs(x)
+	switch {
+	case x == 0:
+		return "0"
+	case !(abs >= 1e-6 && abs < 1e15): // NaN too
+		return strconv.FormatFloat(x, 'g', digits, 64)
+	}
+	decimals := max(0, digits-1-int(math.Floor(math.Log10(abs))))
+	s := strconv.FormatFloat(x, 'f', decimals, 64)
+	if decimals > 0 {
+		s = strings.TrimSuffix(strings.TrimRight(s, "0"), ".")
+	}
+	return group(s)
+}
+
+// group puts thousands separators into a decimal number.
+func group(s string) string {
+	end := strings.IndexByte(s, '.')
+	if end < 0 {
+		end = len(s)
+	}
+	for i := end - 3; i > 0 && s[i-1] != '-'; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	return s
+}
