@@ -1,0 +1,60 @@
+package alias
+
+import "math/bits"
+
+// Fill draws an item into each element of dst. It gives the same items, and
+// leaves r in the same state, as len(dst) calls of [Table.Sample].
+func (t *Table) Fill(r *Rand, dst []int) {
+	raceRead(t.quick[:1]) // also stops a zero Table short of the assembly
+	raceWrite(dst)
+	for len(dst) > 0 {
+		words := r.peek(len(dst))
+		r.ahead += len(words)
+		var m marks
+		if pick(t, words, dst, &m) {
+			t.settleMarked(r, words, dst, &m)
+		}
+		dst = dst[len(words):]
+	}
+}
+
+func (t *Table) settleMarked(r *Rand, words []uint32, dst []int, m *marks) {
+	c := t.columns()
+	for i := range m.all {
+		dst[i] = c.settle(words[i], r)
+	}
+}
+
+// marks has a bit for each draw of a chunk that its kernel could not vouch for.
+type marks [bufferWords / 64]uint64
+
+func (m *marks) set(i int) { m[uint8(i)/64] |= 1 << (i & 63) }
+
+// all yields the marked draws in order.
+func (m *marks) all(yield func(int) bool) {
+	for i, set := range m {
+		for ; set != 0; set &= set - 1 {
+			if !yield(64*i + bits.TrailingZeros64(set)) {
+				return
+			}
+		}
+	}
+}
+
+// A Sampler is a table with a [Rand] of its own. It is not safe for concurrent
+// use: give each goroutine its own Sampler of the shared table.
+type Sampler struct {
+	table *Table
+	rand  *Rand
+}
+
+// Sampler returns a sampler that draws from t with NewRand(seed).
+func (t *Table) Sampler(seed uint64) *Sampler {
+	return &Sampler{table: t, rand: NewRand(seed)}
+}
+
+// Sample draws one item.
+func (s *Sampler) Sample() int { return s.table.Sample(s.rand) }
+
+// SampleBatch draws an item into each element of dst, as [Table.Fill] does.
+func (s *Sampler) SampleBatch(dst []int) { s.table.Fill(s.rand, dst) }

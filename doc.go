@@ -1,0 +1,16 @@
+// Package alias draws items at random by weight, in constant time a draw.
+//
+// A [Table], [Bank] or [Picker] never changes once built, and any number of
+// goroutines may share one. A [Rand], [Sampler] or [Builder] belongs to one
+// goroutine at a time; [NewStream] gives each worker a Rand of its own.
+//
+// Every item of probability 1e-30 or more is drawn at its probability to
+// within a relative 2⁻²². A smaller positive weight stays drawable, and a zero
+// weight is never drawn.
+//
+// The same weights, seed and calls give the same items on every kernel,
+// architecture and release, however the draws are split into batches.
+//
+// A Rand is fast but predictable from its output. Where players must not be
+// able to foresee a draw, give [Table.SampleFrom] a [math/rand/v2.ChaCha8].
+package alias

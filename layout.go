@@ -1,0 +1,144 @@
+package alias
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+)
+
+// A Table draws the items 0 to Len()-1 by weight. It is immutable, and safe for
+// use by many goroutines at once. Make one with [New] or a [Builder].
+//
+// A table has a column for each item. Given a real number U that is uniform in
+// [0,1), a draw takes column floor(U·n). It yields that column's own item if
+// frac(U·n) is below the column's accept, and the column's alias otherwise.
+type Table struct {
+	quickLayout
+	quick    []uint32 // derived from accept and alias
+	accept   []float32
+	alias    []int32
+	drawable int // how many items have a positive weight
+}
+
+const (
+	cacheLine    = 64
+	cellsPerLine = cacheLine / 4
+
+	// maxItems is 2³¹-1, or on a 32-bit target what the address space allows.
+	maxItems = min(math.MaxInt32, math.MaxInt/16)
+)
+
+// Len returns the number of items, those of weight zero included.
+func (t *Table) Len() int { return len(t.quick) }
+
+// Column returns column i of the table of record, for audits or for upload to
+// a GPU. It panics if i is out of range.
+func (t *Table) Column(i int) (accept float32, alias int32) {
+	return t.accept[i], t.alias[i]
+}
+
+// Probabilities returns the probability with which the table draws each item,
+// read back from its columns.
+func (t *Table) Probabilities() []float64 {
+	// One item may be the alias of 2³¹ columns. Its share of each is split into
+	// a multiple of 2⁻²², which adds up exactly, and a rest too small to drift.
+	const coarse = 1 << 30
+	shares := make([]float64, t.Len())
+	rests := make([]float64, t.Len())
+	for i, accept := range t.accept {
+		rounded := float64(accept) + coarse - coarse
+		shares[t.alias[i]] += 1 - rounded
+		rests[t.alias[i]] += rounded - float64(accept)
+	}
+	for i, accept := range t.accept {
+		shares[i] = (shares[i] + rests[i] + float64(accept)) / float64(len(shares))
+	}
+	return shares
+}
+
+// resize gives t room for n columns, in the memory it has if that is enough.
+// Each array starts on a cache line and is padded to the end of one.
+func (t *Table) resize(n int) {
+	if n > cap(t.quick) {
+		stride := wholeLines(n)
+		cells := alignedCells(3 * stride)
+		t.quick = cells[:stride:stride]
+		t.accept = unsafe.Slice((*float32)(unsafe.Pointer(&cells[stride])), stride)
+		t.alias = unsafe.Slice((*int32)(unsafe.Pointer(&cells[2*stride])), stride)
+	}
+	t.quick, t.accept, t.alias = t.quick[:n], t.accept[:n], t.alias[:n]
+	t.quickLayout = layoutFor(n)
+}
+
+func wholeLines(cells int) int { return (cells + cellsPerLine - 1) &^ (cellsPerLine - 1) }
+
+// alignedCells returns n cells that start on a cache line.
+func alignedCells(n int) []uint32 {
+	// The allocator aligns a whole number of lines, but does not promise to.
+	cells := make([]uint32, wholeLines(n))
+	if cellsToLine(cells) != 0 {
+		cells = make([]uint32, wholeLines(n)+cellsPerLine)
+		cells = cells[cellsToLine(cells):]
+	}
+	return cells[:n]
+}
+
+func cellsToLine(cells []uint32) uintptr {
+	return -uintptr(unsafe.Pointer(&cells[0])) % cacheLine / 4
+}
+
+// A quickLayout says how to read quick cells, which decide nearly every draw
+// with one 32-bit word and one load.
+//
+// A word u is the start of U. The high half of u·n is the column, and the low
+// half, the coin, puts frac(U·n)·2³² in [coin, coin+n). The column's threshold
+// is accept·2³². Its quick cell is the first integer from the threshold up whose
+// low k bits are the alias, so it is less than 2ᵏ above the threshold. Hence:
+//
+//   - coin ≥ cell is surely the alias, unless coin+n passes 2³² into the next column;
+//   - coin ≤ cell-(n+2ᵏ) is surely the column's own item.
+//
+// In wrapping arithmetic, max(coin-cell, coin) > 2³²-(n+2ᵏ) catches all the
+// rest. Those draws are marked, and go to settle.
+type quickLayout struct {
+	aliasMask uint32 // 2ᵏ-1
+	safe      uint32 // 2³²-(n+2ᵏ)
+}
+
+// layoutFor returns a layout that serves tables of up to n items.
+func layoutFor(n int) quickLayout {
+	span := uint32(1) << bits.Len32(uint32(n-1))
+	return quickLayout{aliasMask: span - 1, safe: -(uint32(n) + span)}
+}
+
+// pack derives quick cells from columns.
+func (l quickLayout) pack(quick []uint32, accept []float32, alias []int32) {
+	accept, alias = accept[:len(quick)], alias[:len(quick)]
+	// A cell that would pass 2³² stops at the top, where every coin is marked.
+	top := int64(^l.aliasMask)
+	for i := range quick {
+		threshold := min(ceilUnits(accept[i]), top)
+		quick[i] = uint32(threshold) + (uint32(alias[i])-uint32(threshold))&l.aliasMask
+	}
+}
+
+// ceilUnits returns accept·2³², rounded up.
+func ceilUnits(accept float32) int64 {
+	b := math.Float32bits(accept)
+	significand := int64(b&(1<<23-1)|1<<23) << 9
+	if b == 0 {
+		significand = 0
+	}
+	return -(-significand >> (min(127-b>>23, 63) & 63))
+}
+
+// guess maps a word's product with n, and the cell of its column, to an item.
+// The item is right unless the draw is marked.
+func (l quickLayout) guess(product uint64, cell uint32) (item uint32, marked bool) {
+	coin := uint32(product)
+	item = cell & l.aliasMask
+	if coin < cell {
+		item = uint32(product >> 32)
+	}
+	return item, max(coin-cell, coin) > l.safe
+}
