@@ -3,30 +3,64 @@ package alias
 // This file is the portable kernel. It defines what the assembly ones must do.
 
 func generateGeneric(l *lanes, words *[bufferWords]uint32) {
+	_, _ = *l, *words // one nil check, ahead of the loops
 	// A lane at a time, so that its state stays in registers.
 	for lane := range laneCount {
 		s0, s1, s2, s3 := l[0][lane], l[1][lane], l[2][lane], l[3][lane]
 		for i := uint(2 * lane); i < bufferWords-1; i += stepWords {
 			var out uint64
 			out, s0, s1, s2, s3 = step(s0, s1, s2, s3)
-			words[i], words[i+1] = uint32(out), uint32(out>>32)
+			pair := (*[2]uint32)(words[i:])
+			pair[0], pair[1] = uint32(out), uint32(out>>32)
 		}
 		l[0][lane], l[1][lane], l[2][lane], l[3][lane] = s0, s1, s2, s3
 	}
 }
 
 // pickGeneric maps words[from:] to items in dst[from:].
-func pickGeneric(t *Table, words []uint32, dst []int, from int, m *marks) (anyMarked bool) {
-	layout, quick := t.quickLayout, t.quick
+func pickGeneric(t *Table, words []uint32, dst []int, from int, m *marks) (marked bool) {
+	for i := from; ; i++ {
+		i += t.pickUntilMarked(t.quick, words[i:], dst[i:])
+		if i == len(words) {
+			return marked
+		}
+		m.set(i)
+		marked = true
+	}
+}
+
+// pickUntilMarked returns how many words it mapped. Leaving the marks to the
+// caller lets the loop fit in the registers of amd64.
+func (l quickLayout) pickUntilMarked(quick, words []uint32, dst []int) int {
 	dst = dst[:len(words)]
-	for i := uint(from); i < uint(len(words)); i++ {
-		product := uint64(words[i]) * uint64(len(quick))
-		item, marked := layout.guess(product, quick[product>>32])
-		dst[i] = int(item)
+	for i, word := range words {
+		product := uint64(word) * uint64(len(quick))
+		item, marked := l.guess(product, quick[product>>32])
 		if marked {
-			m.set(int(i))
-			anyMarked = true
+			return i
+		}
+		dst[i] = int(item)
+	}
+	return len(words)
+}
+
+// pickBankGeneric is pickGeneric with table which[i] for word i.
+// It stops at an index out of range, and reports that.
+func pickBankGeneric(b *Bank, words []uint32, dst, which []int, from int, m *marks) (marked, inRange bool) {
+	dst, which = dst[:len(words)], which[:len(words)]
+	for i := from; i < len(words); i++ {
+		table := which[i]
+		if uint(table) >= uint(len(b.spans)) {
+			return marked, false
+		}
+		s := b.spans[table]
+		product := uint64(words[i]) * uint64(s.size)
+		item, doubtful := b.guess(product, b.quick[uint64(s.start)+product>>32])
+		dst[i] = int(item)
+		if doubtful {
+			m.set(i)
+			marked = true
 		}
 	}
-	return anyMarked
+	return marked, true
 }

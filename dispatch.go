@@ -43,10 +43,25 @@ func pick(t *Table, words []uint32, dst []int, m *marks) (marked bool) {
 	done := 0
 	if kernel.UseVector && len(words) >= vectorDraws {
 		done = len(words) &^ (vectorDraws - 1)
-		marked = pickVector(t, words[:done], dst[:done], m)
+		marked = pickVector(t, words[:done], &dst[0], m, len(t.quick) >= kernel.PrefetchFrom)
 		if done == len(words) {
 			return marked
 		}
 	}
 	return pickGeneric(t, words, dst, done, m) || marked
+}
+
+// pickBank is pick with a table for each word. If an index is out of range, it
+// says so and writes nothing from that index on.
+func pickBank(b *Bank, words []uint32, dst, which []int, m *marks) (marked, inRange bool) {
+	done := 0
+	if kernel.UseVector && len(words) >= vectorDraws {
+		done = len(words) &^ (vectorDraws - 1)
+		marked, inRange = pickBankVector(b, words[:done], &dst[0], &which[0], m, len(b.quick) >= kernel.PrefetchFrom)
+		if done == len(words) || !inRange {
+			return marked, inRange
+		}
+	}
+	markedRest, inRange := pickBankGeneric(b, words, dst, which, done, m)
+	return marked || markedRest, inRange
 }

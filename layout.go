@@ -140,5 +140,5 @@ func (l quickLayout) guess(product uint64, cell uint32) (item uint32, marked boo
 	if coin < cell {
 		item = uint32(product >> 32)
 	}
-	return item, max(coin-cell, coin) > l.safe
+	return item, coin > l.safe || coin-cell > l.safe
 }

@@ -12,13 +12,16 @@ func (t *Table) Sample(r *Rand) int {
 	product := uint64(word) * uint64(len(t.quick))
 	item, marked := t.guess(product, t.quick[product>>32])
 	if marked {
-		return t.columns().settle(word, r)
+		return t.settle(word, r)
 	}
 	return int(item)
 }
 
-// sampleRefilled is apart so that Sample has nothing to keep across a call.
-//
+// Sample's two rare paths are out of line, which keeps its frame and spills away.
+
+//go:noinline
+func (t *Table) settle(word uint32, r *Rand) int { return t.columns().settle(word, r) }
+
 //go:noinline
 func (t *Table) sampleRefilled(r *Rand) int {
 	r.refill()

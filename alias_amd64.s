@@ -1,0 +1,366 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+
+// The AVX2 kernel. alias_generic.go says what it computes, and layout.go why
+// that is exact. It has no gather: plain loads were twice as fast where measured.
+
+// ROTL rotates each 64-bit lane of x left.
+#define ROTL(bits, x, tmp) \
+	VPSLLQ $(bits), x, tmp  \
+	VPSRLQ $(64-bits), x, x \
+	VPOR   tmp, x, x
+
+// STEP advances four xoshiro256++ lanes and stores their outputs.
+#define STEP(s0, s1, s2, s3, out, tmp, to) \
+	VPADDQ  s0, s3, out  \
+	ROTL(23, out, tmp)   \
+	VPADDQ  s0, out, out \
+	VMOVDQU out, to      \
+	VPSLLQ  $17, s1, out \
+	VPXOR   s0, s2, s2   \
+	VPXOR   s1, s3, s3   \
+	VPXOR   s2, s1, s1   \
+	VPXOR   s3, s0, s0   \
+	VPXOR   out, s2, s2  \
+	ROTL(45, s3, tmp)
+
+// func generateVector(l *lanes, words *[bufferWords]uint32)
+//
+//	Y0-Y3  state of lanes 0 to 3     AX  l
+//	Y4-Y7  state of lanes 4 to 7     DI  next word
+//	Y8-Y11 scratch                   CX  end of words
+TEXT ·generateVector(SB), NOSPLIT, $0-16
+	MOVQ    l+0(FP), AX
+	MOVQ    words+8(FP), DI
+	LEAQ    (4*const_bufferWords)(DI), CX
+	VMOVDQU 0(AX), Y0
+	VMOVDQU 32(AX), Y4
+	VMOVDQU 64(AX), Y1
+	VMOVDQU 96(AX), Y5
+	VMOVDQU 128(AX), Y2
+	VMOVDQU 160(AX), Y6
+	VMOVDQU 192(AX), Y3
+	VMOVDQU 224(AX), Y7
+	PCALIGN $32
+
+loop:
+	STEP(Y0, Y1, Y2, Y3, Y8, Y9, 0(DI))
+	STEP(Y4, Y5, Y6, Y7, Y10, Y11, 32(DI))
+	ADDQ $64, DI
+	CMPQ DI, CX
+	JB   loop
+
+	VMOVDQU Y0, 0(AX)
+	VMOVDQU Y4, 32(AX)
+	VMOVDQU Y1, 64(AX)
+	VMOVDQU Y5, 96(AX)
+	VMOVDQU Y2, 128(AX)
+	VMOVDQU Y6, 160(AX)
+	VMOVDQU Y3, 192(AX)
+	VMOVDQU Y7, 224(AX)
+	VZEROUPPER
+	RET
+
+// Both functions below make eight draws at a time, and need len(words) to be a
+// positive multiple of 8, at most bufferWords. Between SPLIT and EMIT the eight
+// are in the order 0 2 1 3 4 6 5 7, which is the cheapest to produce.
+#define TABLE   R10 // the Table or Bank; both start with a quickLayout
+#define WORDS   SI  // next word
+#define DST     DI  // next item
+#define QUICK   BX  // quick cells
+#define SLOT    DX  // next slot of the scratch arrays
+#define FIRST   R8  // their first slot
+#define END     CX  // the end of the slots in use
+#define WHICH   R11 // bank: next table index
+#define SPANS   R12 // bank: each table's span
+#define TABLES  R13 // bank: how many tables
+                    // AX and R9 are scratch
+
+#define COLUMN  Y0
+#define COIN    Y1
+#define CELL    Y2
+#define TMP     Y3
+#define TMP2    Y4
+#define TMP3    Y5
+                    // Y6-Y9 hold the cells of a small table, or a bank's spans
+#define LOW32   Y10 // the low half of each 64-bit lane
+#define WORST   Y11 // the greatest doubt so far
+#define MASK    Y12 // aliasMask
+#define N       Y13
+#define ORDER   Y14 // emitOrder
+
+// The scratch arrays lie in the frame, and have a 32-bit slot for each draw.
+#define COLUMNS 0
+#define DOUBTS  (4*const_bufferWords) // holds the coins until CHOOSE replaces them
+#define INDEXES (8*const_bufferWords) // bank: where the cells are
+
+// emitOrder puts draws 0 to 3 in the low halves of the lanes, and 4 to 7 in the high.
+DATA emitOrder<>+0(SB)/8, $0x0703050106020400
+GLOBL emitOrder<>(SB), RODATA|NOPTR, $8
+
+// SETUP expects the number of draws in END, and the frame's start in FIRST.
+#define SETUP \
+	ADDQ         $63, FIRST                         \
+	ANDQ         $~63, FIRST                        \
+	MOVQ         FIRST, SLOT                        \
+	LEAQ         (FIRST)(END*4), END                \
+	VPBROADCASTD quickLayout_aliasMask(TABLE), MASK \
+	VPMOVZXBD    emitOrder<>(SB), ORDER             \
+	VPCMPEQD     LOW32, LOW32, LOW32                \
+	VPSRLQ       $32, LOW32, LOW32                  \
+	VPXOR        WORST, WORST, WORST
+
+#define NEXT(loop) \
+	ADDQ $32, SLOT \
+	CMPQ SLOT, END \
+	JB   loop
+
+// SPLIT multiplies the even and the odd words by their tables' sizes.
+// COLUMN gets the high halves of the products, and COIN the low.
+#define SPLIT(evenSizes, oddSizes) \
+	VPMULUDQ  (WORDS), evenSizes, TMP  \
+	VMOVSHDUP (WORDS), COIN            \
+	VPMULUDQ  COIN, oddSizes, COIN     \
+	VSHUFPS   $0xDD, COIN, TMP, COLUMN \
+	VSHUFPS   $0x88, COIN, TMP, COIN   \
+	ADDQ      $32, WORDS
+
+// PERMUTE16 picks cells from two registers by bits 0 to 3 of COLUMN.
+// The sign of TMP2 must be bit 3.
+#define PERMUTE16(low, high, out) \
+	VPERMD    low, COLUMN, out  \
+	VPERMD    high, COLUMN, TMP \
+	VBLENDVPS TMP2, TMP, out, out
+
+// FETCH2 loads the cells for slots i and i+1 into those lanes of out.
+#define FETCH2(indexes, i, out) \
+	MOVL         (indexes+4*i)(SLOT), AX   \
+	MOVL         (indexes+4*i+4)(SLOT), R9 \
+	VPBROADCASTD (QUICK)(AX*4), out        \
+	VPBROADCASTD (QUICK)(R9*4), TMP        \
+	VPBLENDD     $(2<<i), TMP, out, out
+
+// FETCH loads COLUMN and COIN back from the scratch arrays, and CELL from memory.
+#define FETCH(indexes) \
+	FETCH2(indexes, 0, CELL)         \
+	FETCH2(indexes, 2, TMP2)         \
+	VPBLENDD $0x0C, TMP2, CELL, CELL \
+	FETCH2(indexes, 4, TMP2)         \
+	FETCH2(indexes, 6, TMP3)         \
+	VPBLENDD $0xC0, TMP3, TMP2, TMP2 \
+	VPBLENDD $0xF0, TMP2, CELL, CELL \
+	VMOVDQA  COLUMNS(SLOT), COLUMN   \
+	VMOVDQA  DOUBTS(SLOT), COIN
+
+#define PREFETCH2(indexes, i) \
+	MOVL       (indexes+4*i)(SLOT), AX   \
+	MOVL       (indexes+4*i+4)(SLOT), R9 \
+	PREFETCHT1 (QUICK)(AX*4)             \
+	PREFETCHT1 (QUICK)(R9*4)
+
+// PREFETCH asks for all the chunk's cells. The second-level cache can have more
+// misses in flight than the first.
+#define PREFETCH(indexes) \
+ahead:                    \
+	PREFETCH2(indexes, 0) \
+	PREFETCH2(indexes, 2) \
+	PREFETCH2(indexes, 4) \
+	PREFETCH2(indexes, 6) \
+	NEXT(ahead)           \
+	MOVQ FIRST, SLOT
+
+// CHOOSE leaves the items in COLUMN. A draw's doubt is max(coin-cell, coin),
+// which equals the coin just when the coin is at or above the cell.
+#define CHOOSE \
+	VPSUBD    CELL, COIN, TMP   \
+	VPMAXUD   COIN, TMP, TMP    \
+	VMOVDQA   TMP, DOUBTS(SLOT) \
+	VPMAXUD   TMP, WORST, WORST \
+	VPCMPEQD  COIN, TMP, TMP    \
+	VPAND     MASK, CELL, CELL  \
+	VBLENDVPS TMP, CELL, COLUMN, COLUMN
+
+// EMIT widens the items to 64 bits and stores them.
+#define EMIT \
+	VPERMD  COLUMN, ORDER, COLUMN \
+	VPAND   LOW32, COLUMN, TMP    \
+	VPSRLQ  $32, COLUMN, COLUMN   \
+	VMOVDQU TMP, 0(DST)           \
+	VMOVDQU COLUMN, 32(DST)       \
+	ADDQ    $64, DST
+
+// UNSAFE sets a bit of AX for each doubt above the limit in TMP2, and the zero
+// flag if there is none.
+#define UNSAFE(doubts) \
+	VPMAXUD   doubts, TMP2, TMP \
+	VPCMPEQD  TMP2, TMP, TMP    \
+	VMOVMSKPS TMP, AX           \
+	XORL      $0xFF, AX
+
+// MARK writes the marks to DST if there are any, and leaves in R9 whether there are.
+#define MARK \
+	VPBROADCASTD quickLayout_safe(TABLE), TMP2 \
+	UNSAFE(WORST)                              \
+	SETNE        R9                            \
+	JEQ          done                          \
+	MOVQ         FIRST, SLOT                   \
+mark:                                          \
+	VPSHUFD      $0xD8, DOUBTS(SLOT), TMP      \
+	UNSAFE(TMP)                                \
+	MOVB         AX, (DST)                     \
+	INCQ         DST                           \
+	NEXT(mark)                                 \
+done:
+
+// func pickVector(t *Table, words []uint32, dst *int, m *marks, prefetch bool) (marked bool)
+TEXT ·pickVector(SB), 0, $2112-57
+	MOVQ         t+0(FP), TABLE
+	MOVQ         words_base+8(FP), WORDS
+	MOVQ         words_len+16(FP), END
+	MOVQ         dst+32(FP), DST
+	MOVQ         SP, FIRST
+	SETUP
+	MOVQ         Table_quick(TABLE), QUICK
+	MOVQ         (Table_quick+8)(TABLE), AX
+	VPBROADCASTD (Table_quick+8)(TABLE), N
+	CMPQ         AX, $32
+	JA           split
+
+	// Up to 32 cells stay in registers. The array is padded to 16 cells.
+	VMOVDQU 0(QUICK), Y6
+	VMOVDQU 32(QUICK), Y7
+	CMPQ    AX, $8
+	JBE     upTo8
+	CMPQ    AX, $16
+	JBE     upTo16
+	VMOVDQU 64(QUICK), Y8
+	VMOVDQU 96(QUICK), Y9
+	PCALIGN $32
+
+upTo32:
+	SPLIT(N, N)
+	VPSLLD    $28, COLUMN, TMP2
+	PERMUTE16(Y6, Y7, CELL)
+	PERMUTE16(Y8, Y9, TMP3)
+	VPSLLD    $27, COLUMN, TMP2
+	VBLENDVPS TMP2, TMP3, CELL, CELL
+	CHOOSE
+	EMIT
+	NEXT(upTo32)
+	JMP       finish
+	PCALIGN   $32
+
+upTo16:
+	SPLIT(N, N)
+	VPSLLD  $28, COLUMN, TMP2
+	PERMUTE16(Y6, Y7, CELL)
+	CHOOSE
+	EMIT
+	NEXT(upTo16)
+	JMP     finish
+	PCALIGN $32
+
+upTo8:
+	SPLIT(N, N)
+	VPERMD  Y6, COLUMN, CELL
+	CHOOSE
+	EMIT
+	NEXT(upTo8)
+	JMP     finish
+	PCALIGN $32
+
+	// Larger tables take two passes, so that the columns reach the general
+	// registers through memory and not through shuffles.
+split:
+	SPLIT(N, N)
+	VMOVDQA COLUMN, COLUMNS(SLOT)
+	VMOVDQA COIN, DOUBTS(SLOT)
+	NEXT(split)
+	MOVQ    FIRST, SLOT
+	CMPB    prefetch+48(FP), $0
+	JEQ     lookup
+	PREFETCH(COLUMNS)
+	PCALIGN $32
+
+lookup:
+	FETCH(COLUMNS)
+	CHOOSE
+	EMIT
+	NEXT(lookup)
+
+finish:
+	MOVQ m+40(FP), DST
+	MARK
+	MOVB R9, marked+56(FP)
+	VZEROUPPER
+	RET
+
+// SPAN loads the span of draw i's table into every lane of out. The index that
+// is checked is the one that is used, whatever another goroutine does to which.
+#define SPAN(i, out) \
+	MOVQ         (8*i)(WHICH), AX \
+	CMPQ         AX, TABLES       \
+	JAE          outOfRange       \
+	VPBROADCASTQ (SPANS)(AX*8), out
+
+// SPANS4 loads the spans of draws i, i+2, i+4 and i+6.
+#define SPANS4(i, out) \
+	SPAN(i, out)                    \
+	SPAN((i+2), TMP)                \
+	VPBLENDD $0x0C, TMP, out, out   \
+	SPAN((i+4), TMP2)               \
+	SPAN((i+6), TMP)                \
+	VPBLENDD $0xC0, TMP, TMP2, TMP2 \
+	VPBLENDD $0xF0, TMP2, out, out
+
+// func pickBankVector(b *Bank, words []uint32, dst, which *int, m *marks, prefetch bool) (marked, inRange bool)
+TEXT ·pickBankVector(SB), 0, $3136-66
+	MOVQ    b+0(FP), TABLE
+	MOVQ    words_base+8(FP), WORDS
+	MOVQ    words_len+16(FP), END
+	MOVQ    dst+32(FP), DST
+	MOVQ    which+40(FP), WHICH
+	MOVQ    SP, FIRST
+	SETUP
+	MOVQ    Bank_quick(TABLE), QUICK
+	MOVQ    Bank_spans(TABLE), SPANS
+	MOVQ    (Bank_spans+8)(TABLE), TABLES
+	PCALIGN $32
+
+split:
+	SPANS4(0, Y6)
+	SPANS4(1, Y7)
+	ADDQ    $64, WHICH
+	SPLIT(Y6, Y7)
+	VSHUFPS $0xDD, Y7, Y6, TMP // the starts
+	VPADDD  COLUMN, TMP, TMP
+	VMOVDQA TMP, INDEXES(SLOT)
+	VMOVDQA COLUMN, COLUMNS(SLOT)
+	VMOVDQA COIN, DOUBTS(SLOT)
+	NEXT(split)
+	MOVQ    FIRST, SLOT
+	CMPB    prefetch+56(FP), $0
+	JEQ     lookup
+	PREFETCH(INDEXES)
+	PCALIGN $32
+
+lookup:
+	FETCH(INDEXES)
+	CHOOSE
+	EMIT
+	NEXT(lookup)
+
+	MOVQ m+48(FP), DST
+	MARK
+	MOVB R9, marked+64(FP)
+	MOVB $1, inRange+65(FP)
+	VZEROUPPER
+	RET
+
+outOfRange:
+	MOVB $0, marked+64(FP)
+	MOVB $0, inRange+65(FP)
+	VZEROUPPER
+	RET

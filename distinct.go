@@ -1,0 +1,145 @@
+package alias
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+)
+
+// fewDistinct is the most distinct items that are drawn without allocating.
+// It also picks the method, so seeded draws depend on it.
+const fewDistinct = 128
+
+// SampleDistinct draws len(dst) items without replacement, in order: each by
+// its share of [Table.Probabilities] among the items not yet drawn. Asking for
+// them all gives a weighted shuffle.
+//
+// An item's chance of being among k is therefore not k times its probability.
+// Of weights 6, 3 and 1, two draws include the last 41 times in 140.
+//
+// It takes about O(len(dst)) time. Where the items already drawn hold nearly all
+// the weight it takes a few passes over the table instead, however steep the
+// weights. Up to 128 items, it allocates nothing.
+//
+// If fewer than len(dst) items have a positive weight, the error matches
+// [ErrTooFew], and dst and r are unchanged.
+func (t *Table) SampleDistinct(r *Rand, dst []int) error {
+	if err := t.checkDistinct(len(dst)); err != nil {
+		return err
+	}
+	if len(dst) > fewDistinct {
+		t.sampleMany(r, dst)
+		return nil
+	}
+	var seen fewItems
+	have := 0
+	for patience := t.patience(); have < len(dst) && patience > 0; patience -= int64(len(dst) - have) {
+		t.Fill(r, dst[have:])
+		for _, item := range dst[have:] {
+			if !seen.has(item, dst[:have]) {
+				seen.add(item)
+				dst[have] = item
+				have++
+			}
+		}
+	}
+	if have < len(dst) {
+		t.race(r, dst[have:], &seen, dst[:have])
+	}
+	return nil
+}
+
+func (t *Table) checkDistinct(k int) error {
+	if k > t.drawable {
+		return fmt.Errorf("%w: %d distinct asked for, but only %d can be drawn", ErrTooFew, k, t.drawable)
+	}
+	return nil
+}
+
+// patience is how many repeats to put up with: about the cost of a pass over
+// the table. Draws are independent, so changing method then biases nothing.
+func (t *Table) patience() int64 { return int64(t.Len()) + 32 }
+
+// fewItems is a filter in front of a short list of items.
+type fewItems [64]uint64
+
+func (f *fewItems) add(item int) { f[item>>6&63] |= 1 << (item & 63) }
+
+func (f *fewItems) has(item int, list []int) bool {
+	return f[item>>6&63]&(1<<(item&63)) != 0 && slices.Contains(list, item)
+}
+
+// An itemSet has a bit for each item. Pooled ones are empty, so that drawing k
+// items of n does not cost the O(n) of making one.
+type itemSet []uint64
+
+var itemSets = sync.Pool{New: func() any { return new(itemSet) }}
+
+func (s itemSet) bit(item int) int { return int(s[item>>6] >> (item & 63) & 1) }
+
+// sampleMany draws from t until repeats are too common, then from a table of
+// the items left, and so on. Each round takes most of the items or nearly all
+// the weight, and probabilities span under 160 powers of two, so there are few.
+func (t *Table) sampleMany(r *Rand, dst []int) {
+	pooled := itemSets.Get().(*itemSet)
+	if words := t.Len()/64 + 1; len(*pooled) < words {
+		*pooled = make(itemSet, words)
+	}
+	seen := *pooled
+	have := t.drawUnseen(r, dst, seen)
+	if have == len(dst) {
+		for _, item := range dst {
+			seen[item>>6] = 0
+		}
+	} else {
+		t.drawRest(r, dst[have:], seen)
+	}
+	itemSets.Put(pooled)
+}
+
+// drawUnseen fills dst with items not in seen, and adds them to it, until its
+// patience runs out. It returns how many it drew.
+func (t *Table) drawUnseen(r *Rand, dst []int, seen itemSet) (have int) {
+	for patience := t.patience(); have < len(dst) && patience > 0; patience -= int64(len(dst) - have) {
+		t.Fill(r, dst[have:])
+		for _, item := range dst[have:] {
+			dst[have] = item
+			have += 1 - seen.bit(item)
+			seen[item>>6] |= 1 << (item & 63)
+		}
+	}
+	return have
+}
+
+// drawRest fills dst with items not in seen, and leaves seen empty.
+func (t *Table) drawRest(r *Rand, dst []int, seen itemSet) {
+	weights := t.Probabilities()
+	items := make([]int32, len(weights))
+	for i := range items {
+		items[i] = int32(i)
+	}
+	var builder Builder[float64]
+	for {
+		left := 0
+		for i, w := range weights {
+			weights[left], items[left] = w, items[i]
+			if w > 0 {
+				left += 1 - seen.bit(i)
+			}
+		}
+		clear(seen[:len(weights)/64+1])
+		if len(dst) == 0 {
+			return
+		}
+		weights, items = weights[:left], items[:left]
+		rest, err := builder.Build(weights)
+		if err != nil {
+			panic(err) // checkDistinct saw that enough are left
+		}
+		have := rest.drawUnseen(r, dst, seen)
+		for i, column := range dst[:have] {
+			dst[i] = int(items[column])
+		}
+		dst = dst[have:]
+	}
+}

@@ -1,0 +1,112 @@
+package alias
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+)
+
+// A Picker draws values of type T by weight. It is immutable, and safe for use
+// by many goroutines at once.
+//
+// Its methods take a [Rand], for draws that can be replayed, or nil, for fresh
+// randomness on any goroutine. With a Rand they draw what a [Table] of the same
+// weights would.
+type Picker[T any] struct {
+	items         []T
+	table         *Table
+	probabilities func() []float64
+}
+
+// NewPicker returns a picker that draws items[i] in proportion to weights[i].
+// It copies items. The errors are those of [New], or that the lengths differ.
+func NewPicker[T any, W Weight](items []T, weights []W) (*Picker[T], error) {
+	if len(items) != len(weights) {
+		return nil, fmt.Errorf("alias: %d items but %d weights", len(items), len(weights))
+	}
+	t, err := New(weights)
+	if err != nil {
+		return nil, err
+	}
+	return &Picker[T]{slices.Clone(items), t, sync.OnceValue(t.Probabilities)}, nil
+}
+
+// Len returns the number of items.
+func (p *Picker[T]) Len() int { return len(p.items) }
+
+// Pick draws one item.
+func (p *Picker[T]) Pick(r *Rand) T {
+	if r == nil {
+		return p.items[p.table.SampleFrom(runtimeSource{})]
+	}
+	return p.items[p.table.Sample(r)]
+}
+
+// Fill draws an item into each element of dst, as that many calls of Pick would.
+func (p *Picker[T]) Fill(r *Rand, dst []T) {
+	// Below this, seeding a Rand or clearing a buffer costs more than it saves.
+	const worthBatching = 24
+	if len(dst) < worthBatching {
+		for i := range dst {
+			dst[i] = p.Pick(r)
+		}
+		return
+	}
+	if r == nil {
+		r = NewStream(rand.Uint64(), rand.Uint64())
+	}
+	var buffer [bufferWords]int
+	for chunk := range slices.Chunk(dst, len(buffer)) {
+		p.table.Fill(r, buffer[:len(chunk)])
+		p.lookUp(chunk, buffer[:])
+	}
+}
+
+// PickDistinct draws len(dst) items without replacement, as
+// [Table.SampleDistinct] does. Items are distinct by position: one that was
+// given twice can be drawn twice.
+func (p *Picker[T]) PickDistinct(r *Rand, dst []T) error {
+	if r == nil {
+		r = NewStream(rand.Uint64(), rand.Uint64())
+	}
+	var few [fewDistinct]int
+	indexes := few[:]
+	if len(dst) > len(few) {
+		indexes = make([]int, len(dst))
+	}
+	if err := p.table.SampleDistinct(r, indexes[:len(dst)]); err != nil {
+		return err
+	}
+	p.lookUp(dst, indexes)
+	return nil
+}
+
+func (p *Picker[T]) lookUp(dst []T, indexes []int) {
+	for i := range dst {
+		dst[i] = p.items[indexes[i]]
+	}
+}
+
+// ProbabilityFunc returns the probability that Pick draws an item for which
+// match is true. It takes O(n) time.
+func (p *Picker[T]) ProbabilityFunc(match func(item T) bool) float64 {
+	total := 0.0
+	for i, probability := range p.probabilities() {
+		if match(p.items[i]) {
+			total += probability
+		}
+	}
+	return min(total, 1)
+}
+
+// Probability returns the probability that p.Pick draws item. It is a function
+// because a method could not ask that T be comparable.
+func Probability[T comparable](p *Picker[T], item T) float64 {
+	return p.ProbabilityFunc(func(other T) bool { return other == item })
+}
+
+// runtimeSource is the runtime's generator, which every goroutine may use.
+type runtimeSource struct{}
+
+func (runtimeSource) Uint64() uint64 { return rand.Uint64() }
