@@ -82,17 +82,31 @@ type node struct {
 	x, y  *node
 }
 
+func newExpr(src string, root *node) *Expr {
+	return &Expr{Source: src, root: root, size: root.size()}
+}
+
+func (n *node) size() int {
+	if n == nil {
+		return 0
+	}
+	return 1 + n.x.size() + n.y.size()
+}
+
+// CanFail reports whether some variables might make Eval return NaN.
+func (e *Expr) CanFail() bool { return e.root.canFail() }
+
+// canFail takes any arithmetic to be able to: overflow leads to Inf - Inf.
+func (n *node) canFail() bool {
+	return n != nil && (opAdd <= n.op && n.op <= opDiv || n.x.canFail() || n.y.canFail())
+}
+
 // Size returns the number of operands and operators.
 func (e *Expr) Size() int { return e.size }
 
 // Eval returns the value of the expression, with 0 and 1 for false and true.
 // It returns NaN where the value is undefined: see [ErrUndefined].
 func (e *Expr) Eval(env Env) float64 { return e.root.eval(env) }
-
-// operand is eval with the leaves inlined, which saves most of the calls.
-func (n *node) operand(env Env) float64 {
-	return n.eval(env)
-}
 
 func (n *node) text(env Env) string {
 	if n.op == opVar {
@@ -113,7 +127,7 @@ func (n *node) eval(env Env) float64 {
 	case opTextNe:
 		return truth(n.x.text(env) != n.y.text(env))
 	}
-	x := n.x.operand(env)
+	x := n.x.eval(env)
 	switch n.op {
 	case opNeg:
 		return -x
@@ -125,14 +139,14 @@ func (n *node) eval(env Env) float64 {
 		if x != 1 {
 			return x
 		}
-		return n.y.operand(env)
+		return n.y.eval(env)
 	case opOr:
 		if x != 0 {
 			return x
 		}
-		return n.y.operand(env)
+		return n.y.eval(env)
 	}
-	return apply(n.op, x, n.y.operand(env))
+	return apply(n.op, x, n.y.eval(env))
 }
 
 func apply(op op, x, y float64) float64 {

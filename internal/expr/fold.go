@@ -1,0 +1,152 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+)
+
+// A term is a parsed part of an expression. A constant number or boolean is
+// exact; all else is a node.
+type term struct {
+	kind  Kind
+	exact *big.Rat
+	node  *node
+}
+
+// maxBits bounds a constant's numerator and denominator, so that folding takes
+// bounded time. Any float64 fits.
+const maxBits = 2048
+
+func (p *parser) number(x *big.Rat) term {
+	if x.Num().BitLen() > maxBits || x.Denom().BitLen() > maxBits {
+		return p.fail(errors.New("a constant has too many digits"))
+	}
+	return term{exact: x}
+}
+
+func boolean(b bool) term {
+	return term{kind: Bool, exact: big.NewRat(int64(truth(b)), 1)}
+}
+
+// lower returns t as a node, rounding a constant to float64.
+func (p *parser) lower(t term) *node {
+	if t.exact == nil {
+		return t.node
+	}
+	x, _ := t.exact.Float64()
+	if math.IsInf(x, 0) {
+		p.fail(errors.New("a constant is too large: the limit is about 1.8e308"))
+	} else if x == 0 && t.exact.Sign() != 0 {
+		p.fail(errors.New("a constant is too close to zero: the limit is about 5e-324"))
+	}
+	return &node{value: Value{Num: x}}
+}
+
+func (p *parser) unary(word string, t term) term {
+	op, want := opNot, Bool
+	switch word {
+	case "+", "-":
+		op, want = opNeg, Number
+	case "floor":
+		op, want = opFloor, Number
+	}
+	switch {
+	case t.kind != want:
+		return p.fail(fmt.Errorf("%q needs %v, not %v", word, want, t.kind))
+	case word == "+":
+		return t
+	case t.exact == nil:
+		return term{kind: want, node: &node{op: op, x: t.node}}
+	case op == opNot:
+		return boolean(t.exact.Sign() == 0)
+	case op == opNeg:
+		return term{exact: new(big.Rat).Neg(t.exact)}
+	}
+	// Div rounds down, as the denominator is positive.
+	return term{exact: new(big.Rat).SetInt(new(big.Int).Div(t.exact.Num(), t.exact.Denom()))}
+}
+
+var binaryOps = map[string]op{
+	"+": opAdd, "-": opSub, "*": opMul, "/": opDiv, "min": opMin, "max": opMax,
+	"==": opEq, "!=": opNe, "<": opLt, "<=": opLe, ">": opGt, ">=": opGe,
+	"and": opAnd, "&&": opAnd, "or": opOr, "||": opOr,
+}
+
+func (p *parser) binary(word string, x, y term) term {
+	op := binaryOps[word]
+	operands, result := Number, Number
+	switch op {
+	case opEq, opNe:
+		if x.kind != y.kind {
+			return p.fail(fmt.Errorf("%q cannot compare %v with %v", word, x.kind, y.kind))
+		}
+		operands, result = x.kind, Bool
+	case opLt, opLe, opGt, opGe:
+		result = Bool
+	case opAnd, opOr:
+		operands, result = Bool, Bool
+	}
+	for _, t := range [...]term{x, y} {
+		if t.kind != operands {
+			return p.fail(fmt.Errorf("%q needs %v, not %v", word, operands, t.kind))
+		}
+	}
+	switch {
+	case operands == Text:
+		return compareTexts(op, x.node, y.node)
+	case op == opDiv && y.exact != nil && y.exact.Sign() == 0:
+		return p.fail(errors.New("division by zero"))
+	case x.exact != nil && y.exact != nil:
+		return p.fold(op, x.exact, y.exact)
+	}
+	return term{kind: result, node: simplify(op, p.lower(x), p.lower(y))}
+}
+
+func compareTexts(op op, x, y *node) term {
+	switch {
+	case x.op == opConst && y.op == opConst:
+		return boolean((x.value.Text == y.value.Text) == (op == opEq))
+	case op == opEq:
+		return term{kind: Bool, node: &node{op: opTextEq, x: x, y: y}}
+	}
+	return term{kind: Bool, node: &node{op: opTextNe, x: x, y: y}}
+}
+
+// simplify builds x op y. Its two rewrites never change a value; they give
+// luck * 1/4 and luck * 25% the same form.
+func simplify(op op, x, y *node) *node {
+	if y.op == opConst {
+		if frac, exp := math.Frexp(y.value.Num); op == opDiv && frac == 0.5 && -1000 < exp && exp < 1000 {
+			op, y = opMul, &node{value: Value{Num: 1 / y.value.Num}}
+		}
+		if op == opMul && y.value.Num == 1 {
+			return x
+		}
+	}
+	return &node{op: op, x: x, y: y}
+}
+
+func (p *parser) fold(op op, x, y *big.Rat) term {
+	switch op {
+	case opAdd:
+		return p.number(new(big.Rat).Add(x, y))
+	case opSub:
+		return p.number(new(big.Rat).Sub(x, y))
+	case opMul:
+		return p.number(new(big.Rat).Mul(x, y))
+	case opDiv:
+		return p.number(new(big.Rat).Quo(x, y))
+	case opAnd:
+		return boolean(x.Sign() != 0 && y.Sign() != 0)
+	case opOr:
+		return boolean(x.Sign() != 0 || y.Sign() != 0)
+	case opMin, opMax:
+		if (x.Cmp(y) < 0) == (op == opMin) {
+			return term{exact: x}
+		}
+		return term{exact: y}
+	}
+	return boolean(apply(op, float64(x.Cmp(y)), 0) != 0)
+}

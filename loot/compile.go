@@ -1,0 +1,281 @@
+package loot
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/alias/alias/internal/expr"
+	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/internal/spell"
+)
+
+// Compile checks rules and makes a [Set] of them. Several Rules load together:
+// each may use the variables, items, tracks and tables of the others, and their
+// order does not matter. The error is an [*ErrorList] of every fault found.
+//
+// Compile neither changes the rules nor depends on them afterwards.
+func Compile(rules ...Rules) (*Set, error) {
+	var all Rules
+	for _, r := range rules {
+		all.Vars = append(all.Vars, r.Vars...)
+		all.Items = append(all.Items, r.Items...)
+		all.Tracks = append(all.Tracks, r.Tracks...)
+		all.Tables = append(all.Tables, r.Tables...)
+	}
+	c := compiler{
+		plan:      new(plan.Plan),
+		described: make(map[string]Item, len(all.Items)),
+		exprs:     make(map[exprKey]compiled),
+		prd:       make(map[float64]float64),
+	}
+	c.compileVars(all.Vars)
+	c.compileItems(all.Items, all.Tables)
+	c.compileTracks(all.Tracks)
+	tables := c.compileTables(all.Tables)
+	costs := c.measure(tables)
+	if err := c.errs.Err(); err != nil {
+		return nil, err
+	}
+	return newSet(&c, costs)
+}
+
+// A compiler turns rules into a plan. It carries on after an error with a
+// harmless value, so that it finds them all.
+type compiler struct {
+	plan                 *plan.Plan
+	vars, tracks, tables *names
+	items                map[string]int32
+	described            map[string]Item
+	exprs                map[exprKey]compiled
+	prd                  map[float64]float64 // C by rate
+	uses                 []trackUse          // by track slot
+	groups               int                 // how many have been started
+	at                   place
+	errs                 ErrorList
+}
+
+// A place is the part of the rules being compiled.
+type place struct {
+	origin       *Origin
+	kind, name   string
+	groupName    string
+	group, entry int // from 1; 0 for none
+}
+
+func (p place) String() string {
+	s := fmt.Sprintf("%s %s", p.kind, quote(p.name))
+	if p.groupName != "" {
+		s += ", group " + quote(p.groupName)
+	} else if p.group > 0 {
+		s += fmt.Sprintf(", group %d", p.group)
+	}
+	if p.entry > 0 {
+		s += fmt.Sprintf(", entry %d", p.entry)
+	}
+	return s
+}
+
+// quote makes a user's text short and harmless, for a message.
+func quote(s string) string {
+	const most = 80
+	if len(s) > most && utf8.RuneCountInString(s) > most {
+		return fmt.Sprintf("%.*q...", most, s)
+	}
+	return fmt.Sprintf("%q", s)
+}
+
+func (c *compiler) full() bool { return len(c.errs.Errors) >= MaxErrors }
+
+// errorf reports a fault in a field of the current place.
+func (c *compiler) errorf(field, format string, args ...any) {
+	if c.full() {
+		c.errs.Omitted++
+		return
+	}
+	c.errs.Add(c.at.origin.at(field), c.at.String()+": "+fmt.Sprintf(format, args...))
+}
+
+// hint looks through every name, so only the first errors get one.
+func (c *compiler) hint(word string, known *names) string {
+	if len(c.errs.Errors) >= 50 {
+		return ""
+	}
+	return spell.Hint(word, known.sorted)
+}
+
+// names numbers the variables, tracks or tables of a set in sorted order.
+type names struct {
+	sorted []string
+	slots  map[string]int
+}
+
+// declare sorts parts by name and numbers them. It reports bad and repeated
+// names, and returns the repeats after the rest, where they have no number.
+func declare[T any](c *compiler, kind string, parts []T, about func(*T) (string, *Origin)) (*names, []*T) {
+	n := &names{make([]string, 0, len(parts)), make(map[string]int, len(parts))}
+	firsts := make([]*T, 0, len(parts))
+	var repeats []*T
+	for i := range parts {
+		name, origin := about(&parts[i])
+		c.at = place{origin: origin, kind: kind, name: name}
+		c.checkName("", name)
+		if earlier, ok := n.slots[name]; ok {
+			_, first := about(&parts[earlier])
+			c.repeated(first)
+			repeats = append(repeats, &parts[i])
+			continue
+		}
+		n.slots[name] = i
+		n.sorted = append(n.sorted, name)
+	}
+	slices.Sort(n.sorted)
+	for slot, name := range n.sorted {
+		firsts = append(firsts, &parts[n.slots[name]])
+		n.slots[name] = slot
+	}
+	return n, append(firsts, repeats...)
+}
+
+func (c *compiler) checkName(field, name string) {
+	if strings.TrimSpace(name) == "" {
+		c.errorf(field, "the name is empty")
+	} else if !utf8.ValidString(name) {
+		c.errorf(field, "the name %s is not valid UTF-8", quote(name))
+	}
+}
+
+func (c *compiler) repeated(first *Origin) {
+	if pos := first.at("").String(); pos != "" {
+		c.errorf("", "defined twice, first at %s", pos)
+	} else {
+		c.errorf("", "defined twice")
+	}
+}
+
+func (c *compiler) compileVars(parts []Var) {
+	var vars []*Var
+	c.vars, vars = declare(c, "variable", parts, func(v *Var) (string, *Origin) { return v.Name, v.Origin })
+	for _, v := range vars {
+		c.at = place{origin: v.Origin, kind: "variable", name: v.Name}
+		if v.Name != "" && !expr.IsName(v.Name) {
+			c.errorf("", "a name is letters, digits and underscores, with no digit first, and not a word of the expressions such as \"and\" or \"min\"")
+		}
+		if err := v.Default.check(); err != nil {
+			c.errorf("default", "%v", err)
+		}
+		c.plan.Vars = append(c.plan.Vars, plan.Var{Name: v.Name, Kind: v.Default.kind, Default: v.Default.v})
+	}
+}
+
+func (c *compiler) compileItems(items []Item, tables []Table) {
+	// One long list is mostly distinct items, while many short ones share theirs.
+	longest := 0
+	for i := range tables {
+		for j := range tables[i].Groups {
+			longest = max(longest, len(tables[i].Groups[j].Entries))
+		}
+	}
+	c.items = make(map[string]int32, max(longest, len(items)))
+	c.plan.Items = make([]plan.Item, 0, max(longest, len(items)))
+	for _, item := range items {
+		c.at = place{origin: item.Origin, kind: "item", name: item.ID}
+		if first, ok := c.described[item.ID]; ok {
+			c.repeated(first.Origin)
+			continue
+		}
+		if item.ID == Nothing {
+			c.errorf("", "the name is reserved for entries that drop nothing")
+		}
+		if len(item.Meta) > 0 && !json.Valid(item.Meta) {
+			c.errorf("meta", "meta is not valid JSON")
+		}
+		item.Meta = bytes.Clone(item.Meta)
+		c.described[item.ID] = item
+		index := c.item(item.ID)
+		c.plan.Items[index].NoStack = item.NoStack
+	}
+}
+
+// item returns the index of an item, which it adds at its first mention.
+func (c *compiler) item(id string) int32 {
+	index, ok := c.items[id]
+	if !ok {
+		c.checkName("item", id)
+		index = int32(len(c.plan.Items))
+		c.items[id] = index
+		c.plan.Items = append(c.plan.Items, plan.Item{ID: id})
+	}
+	return index
+}
+
+// A trackUse is what entries need to know to check their use of a track.
+type trackUse struct {
+	group int    // the last group that used it, counted by compiler.groups
+	steep string // a ramp step of over 100%, if it has one
+}
+
+func (c *compiler) compileTracks(parts []Track) {
+	var tracks []*Track
+	c.tracks, tracks = declare(c, "track", parts, func(t *Track) (string, *Origin) { return t.Name, t.Origin })
+	c.uses = make([]trackUse, len(tracks))
+	for slot, t := range tracks {
+		c.at = place{origin: t.Origin, kind: "track", name: t.Name}
+		if t.Hard < 0 {
+			c.errorf("hard", "hard is %d, but attempts count from 1", t.Hard)
+		}
+		if t.PRD && (t.Hard != 0 || len(t.Ramp) > 0) {
+			c.errorf("prd", "prd does not go with ramp or hard")
+		}
+		var resets []int
+		for _, name := range t.Resets {
+			if other, ok := c.tracks.slots[name]; !ok {
+				c.errorf("resets", "unknown track %s%s", quote(name), c.hint(name, c.tracks))
+			} else if other != slot {
+				resets = append(resets, other)
+			}
+		}
+		slices.Sort(resets)
+		c.plan.Tracks = append(c.plan.Tracks, plan.Track{
+			Name: t.Name, Slot: slot, Hard: t.Hard, PRD: t.PRD,
+			Resets: slices.Compact(resets), Ramp: c.ramps(t, &c.uses[slot]),
+		})
+	}
+}
+
+func (c *compiler) ramps(t *Track, use *trackUse) []plan.Ramp {
+	sorted := slices.Clone(t.Ramp)
+	slices.SortStableFunc(sorted, func(a, b Ramp) int { return cmp.Compare(a.From, b.From) })
+	var ramps []plan.Ramp
+	for i, r := range sorted {
+		if c.at.origin = r.Origin; r.Origin == nil {
+			c.at.origin = &Origin{Pos: t.Origin.at("ramp")}
+		}
+		if r.From < 1 {
+			c.errorf("from", "a ramp starts at attempt %d, but attempts count from 1", r.From)
+		} else if i > 0 && r.From == sorted[i-1].From {
+			c.errorf("from", "two ramps start at attempt %d", r.From)
+		}
+		add, ok := c.expr("add", "ramp", r.Add, expr.Number)
+		switch {
+		case !ok:
+		case add.Expr != nil:
+			c.errorf("add", "ramp %s depends on a variable, but must be a constant", quote(r.Add))
+		case add.Const < 0:
+			c.errorf("add", "ramp %s is negative", quote(r.Add))
+		case add.overOne:
+			use.steep = r.Add
+		}
+		ramp := plan.Ramp{From: r.From, Add: add.Const}
+		if i > 0 {
+			last := ramps[i-1]
+			ramp.Before = last.Before + float64(float64(r.From-last.From)*last.Add)
+		}
+		ramps = append(ramps, ramp)
+	}
+	return ramps
+}

@@ -1,0 +1,155 @@
+package loot
+
+import (
+	"errors"
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/alias/alias/internal/expr"
+	"github.com/alias/alias/internal/plan"
+)
+
+type exprKey struct {
+	src  string
+	kind expr.Kind
+}
+
+// compiled is an expression, with what chances need to know of a constant.
+type compiled struct {
+	expr.Result
+	low     float64 // Exact - Const
+	overOne bool
+}
+
+func (c compiled) value() plan.Value { return plan.Value{Const: c.Const, Expr: c.Expr} }
+
+// maxCached bounds the memory spent on remembering expressions. Rules repeat a
+// few of them many times.
+const maxCached = 1 << 16
+
+// expr compiles a field, which messages call label.
+func (c *compiler) expr(field, label, src string, kind expr.Kind) (out compiled, ok bool) {
+	key := exprKey{src, kind}
+	if out, ok = c.exprs[key]; ok {
+		return out, true
+	}
+	result, err := expr.Compile(src, kind, c.variable)
+	if err != nil {
+		c.errorf(field, "%s %s: %v%s", label, quote(src), err, c.exprHint(src, err))
+		return compiled{}, false
+	}
+	out = compiled{Result: result}
+	if exact := result.Exact; exact != nil {
+		if out.overOne = overOne(exact); !out.overOne {
+			rounded := new(big.Rat).SetFloat64(result.Const)
+			out.low, _ = rounded.Sub(exact, rounded).Float64()
+		}
+	}
+	if len(c.exprs) < maxCached {
+		c.exprs[key] = out
+	}
+	return out, true
+}
+
+func (c *compiler) variable(name string) (slot int, kind expr.Kind, ok bool) {
+	if slot, ok = c.vars.slots[name]; ok {
+		kind = c.plan.Vars[slot].Kind
+	}
+	return slot, kind, ok
+}
+
+func (c *compiler) exprHint(src string, err error) string {
+	var unknown *expr.UnknownVarError
+	if !errors.As(err, &unknown) {
+		return ""
+	}
+	if hint := c.hint(unknown.Name, c.vars); hint != "" {
+		return hint
+	}
+	if strings.Contains(src, "==") || strings.Contains(src, "!=") {
+		return " (declare it in vars, or put it in quotes if it is a text)"
+	}
+	return " (declare it in vars)"
+}
+
+func (c *compiler) condition(src string) plan.Value {
+	if src == "" {
+		return plan.Value{Const: 1}
+	}
+	out, _ := c.expr("when", "when", src, expr.Bool)
+	return out.value()
+}
+
+func (c *compiler) chance(src string) compiled {
+	if src == "" {
+		return compiled{Result: expr.Result{Const: 1}}
+	}
+	out, _ := c.expr("chance", "chance", src, expr.Number)
+	switch {
+	case out.Const < 0:
+		c.errorf("chance", "chance %s is negative", quote(src))
+	case out.overOne:
+		c.errorf("chance", "chance %s is over 100%%%s", quote(src), percentHint(src))
+	default:
+		return out
+	}
+	return compiled{}
+}
+
+func (c *compiler) weight(src string) plan.Value {
+	if src == "" {
+		return plan.Value{Const: 1}
+	}
+	if x, ok := expr.Literal(src); ok {
+		return plan.Value{Const: x}
+	}
+	out, _ := c.expr("weight", "weight", src, expr.Number)
+	if out.Const < 0 {
+		c.errorf("weight", "weight %s is negative", quote(src))
+	}
+	return out.value()
+}
+
+// span compiles a count or a number of rolls.
+func (c *compiler) span(field, src string) plan.Range {
+	once := plan.Range{Min: 1, Max: 1}
+	if src == "" {
+		return once
+	}
+	first, last := src, src
+	for _, separator := range [...]string{"-", "..", "~", "–", "～"} {
+		if before, after, ok := strings.Cut(src, separator); ok {
+			first, last = before, after
+			break
+		}
+	}
+	lo, okLo := wholeNumber(first)
+	hi, okHi := wholeNumber(last)
+	switch {
+	case !okLo || !okHi:
+		c.errorf(field, "%s %s is not a whole number from 0 to %d, or a range such as 2-4", field, quote(src), int64(math.MaxInt64))
+	case lo > hi:
+		c.errorf(field, "%s %s runs backward; write %d-%d", field, quote(src), hi, lo)
+	default:
+		return plan.Range{Min: lo, Max: hi}
+	}
+	return once
+}
+
+// wholeNumber reads 1000, 1000.0 or 1e3.
+func wholeNumber(s string) (n int64, ok bool) {
+	s = strings.TrimSpace(s)
+	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
+		return n, n >= 0
+	}
+	if _, ok := expr.Literal(s); !ok {
+		return 0, false
+	}
+	r, err := expr.Compile(s, expr.Number, nil)
+	if err != nil || !r.Exact.IsInt() || !r.Exact.Num().IsInt64() {
+		return 0, false
+	}
+	return r.Exact.Num().Int64(), true
+}

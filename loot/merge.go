@@ -1,0 +1,99 @@
+package loot
+
+import "github.com/alias/alias/internal/plan"
+
+// A merger remembers where in dst the first few items of a roll are. The rest
+// are indexed in the workspace, so merging never takes quadratic time.
+type merger struct {
+	seen  uint64 // bit i%64 is set once item i has dropped
+	known int
+	items [8]int32
+	at    [8]int
+}
+
+// drop adds copies of an item to dst. Compile has bounded the merged counts.
+func (r *run) drop(dst []Drop, index int32, count int64) []Drop {
+	item := &r.set.plan.Items[index]
+	if item.NoStack {
+		for range count {
+			dst = append(dst, Drop{item.ID, 1})
+		}
+		return dst
+	}
+	bit := uint64(1) << (index & 63)
+	if r.seen&bit != 0 {
+		for i, known := range r.items[:r.known] {
+			if known == index {
+				dst[r.at[i]].Count += count
+				return dst
+			}
+		}
+	}
+	if r.known < len(r.items) {
+		r.seen |= bit
+		r.items[r.known], r.at[r.known] = index, len(dst)
+		r.known++
+	} else if at := r.workspace().place(index, len(dst), len(r.set.plan.Items)); at < len(dst) {
+		dst[at].Count += count
+		return dst
+	}
+	return append(dst, Drop{item.ID, count})
+}
+
+// A workspace holds what a large roll cannot keep on the stack.
+type workspace struct {
+	counters   []int64
+	candidates stack[plan.Candidate]
+	hits       stack[int]
+	at         []int   // by item: its index in dst, or 0
+	placed     []int32 // the items that are not 0 in at
+}
+
+func (r *run) workspace() *workspace {
+	if r.work == nil {
+		if r.work, _ = r.set.workspaces.Get().(*workspace); r.work == nil {
+			r.work = &workspace{counters: make([]int64, len(r.set.plan.Tracks))}
+		}
+	}
+	return r.work
+}
+
+func (r *run) release() {
+	w := r.work
+	for _, item := range w.placed {
+		w.at[item] = 0
+	}
+	w.placed = w.placed[:0]
+	r.set.workspaces.Put(w)
+}
+
+// place returns the index of an item in dst, which is next if the item is new.
+// The merger's own items come first in dst, so next is never 0.
+func (w *workspace) place(item int32, next, items int) int {
+	if w.at == nil {
+		w.at = make([]int, items)
+	}
+	if w.at[item] == 0 {
+		w.at[item] = next
+		w.placed = append(w.placed, item)
+	}
+	return w.at[item]
+}
+
+// A stack lends space to nested groups.
+type stack[T any] struct {
+	space []T
+	used  int
+}
+
+// push returns an empty slice with room for n. When the stack grows, earlier
+// borrowers keep the old array, so nothing needs copying.
+func (s *stack[T]) push(n int) []T {
+	start := s.used
+	if s.used += n; s.used > len(s.space) {
+		s.space = make([]T, max(s.used, 2*len(s.space)))
+	}
+	return s.space[start:start:s.used]
+}
+
+func (s *stack[T]) pop(n int) { s.used -= n }

@@ -1,0 +1,178 @@
+package loot
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+)
+
+// A Receipt is the record of one roll, enough to repeat it on any machine that
+// has the same rules. It holds no seed, and only the words that the roll read.
+// Those reveal nothing of other rolls if the source is a [rand.ChaCha8]; from
+// enough words of an alias.Rand, its future can be worked out.
+//
+// A receipt is not signed. It shows that its drops follow from its words, not
+// that the server drew those words.
+type Receipt struct {
+	Fingerprint string           // of the rules
+	Table       string           // that was rolled
+	Vars        map[string]Value // all of them
+	State       *State           // before the roll
+	Words       []uint64         // in the order read
+	Drops       []Drop           // the result
+}
+
+type recorder struct {
+	src   rand.Source
+	words []uint64
+}
+
+func (r *recorder) Uint64() uint64 {
+	word := r.src.Uint64()
+	r.words = append(r.words, word)
+	return word
+}
+
+// Record makes the same roll as [Roller.Roll], with the same effect on src and
+// state, and returns its receipt. The drops are in [Receipt.Drops].
+func (r *Roller) Record(src rand.Source, vars *Vars, state *State) (*Receipt, error) {
+	if src == nil {
+		return nil, errNoSource
+	}
+	before, recorded := state.Clone(), recorder{src: src}
+	drops, err := r.Roll(nil, &recorded, vars, state)
+	if err != nil {
+		return nil, err
+	}
+	if vars == nil || vars.set == nil {
+		vars = r.set.NewVars()
+	}
+	return &Receipt{
+		Fingerprint: r.set.Fingerprint(), Table: r.Name(), Vars: maps.Collect(vars.All()),
+		State: before, Words: recorded.words, Drops: drops,
+	}, nil
+}
+
+// A player yields recorded words, and then zeros.
+type player struct {
+	words []uint64
+	read  int
+}
+
+func (p *player) Uint64() uint64 {
+	if p.read++; p.read > len(p.words) {
+		return 0
+	}
+	return p.words[p.read-1]
+}
+
+// Replay repeats the roll of a receipt, and returns its drops and the player's
+// state after it. The error wraps [ErrOtherRules] if the fingerprint is not that
+// of s. It wraps [ErrBadReceipt] if the roll does not read exactly the receipt's
+// words, or gives other drops than the receipt's.
+func (s *Set) Replay(r *Receipt) ([]Drop, *State, error) { return s.replay(r, nil) }
+
+func (s *Set) replay(r *Receipt, trace *tracer) ([]Drop, *State, error) {
+	if r.Fingerprint != s.Fingerprint() {
+		return nil, nil, fmt.Errorf("the receipt was %w: its fingerprint is %s, and that of these is %s",
+			ErrOtherRules, quote(r.Fingerprint), quote(s.Fingerprint()))
+	}
+	drops, state, err := s.rollAgain(r, trace)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w: %w", ErrBadReceipt, err)
+	}
+	return drops, state, nil
+}
+
+func (s *Set) rollAgain(r *Receipt, trace *tracer) ([]Drop, *State, error) {
+	roller, err := s.Roller(r.Table)
+	if err != nil {
+		return nil, nil, err
+	}
+	vars := s.NewVars()
+	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
+		if err := vars.Set(name, r.Vars[name]); err != nil {
+			return nil, nil, err
+		}
+	}
+	if trace != nil {
+		trace.env = vars.env
+	}
+	state, src := r.State.Clone(), player{words: r.Words}
+	drops, err := roller.roll(nil, &src, vars, state, trace)
+	switch {
+	case src.read > len(r.Words):
+		return nil, nil, fmt.Errorf("the roll needs more than its %d random words", len(r.Words))
+	case err != nil:
+		return nil, nil, err
+	case src.read < len(r.Words):
+		return nil, nil, fmt.Errorf("the roll reads only %d of its %d random words", src.read, len(r.Words))
+	}
+	for i := range max(len(drops), len(r.Drops)) {
+		if i >= len(drops) || i >= len(r.Drops) || drops[i] != r.Drops[i] {
+			return nil, nil, fmt.Errorf("it gives drop %d as %s, but the roll gives %s", i+1, describeDrop(r.Drops, i), describeDrop(drops, i))
+		}
+	}
+	return drops, state, nil
+}
+
+func describeDrop(drops []Drop, i int) string {
+	if i >= len(drops) {
+		return "none"
+	}
+	return fmt.Sprintf("%d of %s", drops[i].Count, quote(drops[i].Item))
+}
+
+const receiptVersion = 1
+
+// receiptJSON has its words in hexadecimal, because many readers of JSON keep
+// only 53 bits of a number.
+type receiptJSON struct {
+	Version     int              `json:"version"`
+	Fingerprint string           `json:"fingerprint"`
+	Table       string           `json:"table"`
+	Vars        map[string]Value `json:"vars"`
+	State       *State           `json:"state"`
+	Words       []string         `json:"words"`
+	Drops       []Drop           `json:"drops"`
+}
+
+// MarshalJSON writes the receipt with a version. Every later release can read it.
+func (r Receipt) MarshalJSON() ([]byte, error) {
+	out := receiptJSON{
+		Version: receiptVersion, Fingerprint: r.Fingerprint, Table: r.Table, Vars: map[string]Value{},
+		State: r.State.Clone(), Words: make([]string, len(r.Words)), Drops: append([]Drop{}, r.Drops...),
+	}
+	maps.Copy(out.Vars, r.Vars)
+	for i, word := range r.Words {
+		out.Words[i] = fmt.Sprintf("%016x", word)
+	}
+	return json.Marshal(out)
+}
+
+// UnmarshalJSON replaces r with what [Receipt.MarshalJSON] wrote. Anything else
+// is an error that wraps [ErrBadReceipt], and leaves r unchanged.
+func (r *Receipt) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil // as encoding/json does
+	}
+	var in receiptJSON
+	if err := decodeVersioned(data, receiptVersion, &in); err != nil {
+		return fmt.Errorf("%w: %w", ErrBadReceipt, err)
+	}
+	if in.Fingerprint == "" || in.Table == "" || in.Vars == nil || in.State == nil || in.Words == nil || in.Drops == nil {
+		return fmt.Errorf("%w: it needs all of fingerprint, table, vars, state, words and drops", ErrBadReceipt)
+	}
+	words := make([]uint64, len(in.Words))
+	for i, text := range in.Words {
+		var err error
+		if words[i], err = strconv.ParseUint(text, 16, 64); err != nil || len(text) != 16 {
+			return fmt.Errorf("%w: word %d is %s, not 16 hexadecimal digits", ErrBadReceipt, i+1, quote(text))
+		}
+	}
+	*r = Receipt{in.Fingerprint, in.Table, in.Vars, in.State, words, in.Drops}
+	return nil
+}

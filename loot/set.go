@@ -1,0 +1,167 @@
+package loot
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/alias/alias"
+	"github.com/alias/alias/internal/expr"
+	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/internal/spell"
+)
+
+// A Set is compiled rules. It is immutable, and safe for use by many goroutines
+// at once. Make one with [Compile].
+type Set struct {
+	plan                 *plan.Plan
+	vars, tracks, tables *names
+	described            map[string]Item
+	defaults             expr.Env
+	rollers              []Roller // like plan.Tables
+	fingerprint          func() string
+	workspaces           sync.Pool
+}
+
+// A Roller rolls one table of a [Set]. It is immutable, and safe for use by many
+// goroutines at once. Get one from [Set.Roller].
+type Roller struct {
+	set     *Set
+	table   *plan.Table
+	groups  []group
+	gated   bool
+	canFail bool
+}
+
+// A group is a plan.Group with what could be worked out at load.
+type group struct {
+	*plan.Group
+	gated bool
+	fixed bool // every roll has the same shares
+
+	// In a fixed group: the entries that can hit, and their shares. Unless the
+	// mode is All they are drawn by alias, where a nil entry is no hit.
+	outcomes []outcome
+	alias    *alias.Table // nil for a single outcome
+}
+
+type outcome struct {
+	entry *plan.Entry
+	share float64
+}
+
+func isGated(g plan.Gate) bool {
+	always := plan.Value{Const: 1}
+	return g.When != always || g.Chance != always
+}
+
+func newSet(c *compiler, costs []cost) (*Set, error) {
+	p := c.plan
+	s := &Set{
+		plan: p, vars: c.vars, tracks: c.tracks, tables: c.tables, described: c.described,
+		rollers:     make([]Roller, len(p.Tables)),
+		fingerprint: sync.OnceValue(func() string { return fingerprint(p) }),
+	}
+	for _, v := range p.Vars {
+		s.defaults = append(s.defaults, v.Default)
+	}
+	var f fixer
+	for i := range p.Tables {
+		t := &p.Tables[i]
+		groups := make([]group, len(t.Groups))
+		for j := range groups {
+			g := &t.Groups[j]
+			groups[j] = group{Group: g, gated: isGated(g.Gate), fixed: isFixed(g)}
+			if err := f.fix(&groups[j]); err != nil {
+				c.errs.Add(Pos{}, fmt.Sprintf("table %s: %v", quote(t.Name), err))
+				return nil, c.errs.Err()
+			}
+		}
+		s.rollers[i] = Roller{set: s, table: t, groups: groups, gated: isGated(t.Gate), canFail: costs[i].canFail}
+	}
+	return s, nil
+}
+
+// A fixer works out the outcomes of fixed groups, in memory that it reuses.
+type fixer struct {
+	there  []plan.Candidate
+	shares []float64
+}
+
+func (f *fixer) fix(g *group) (err error) {
+	if !g.fixed {
+		return nil
+	}
+	if f.there, err = g.Open(slices.Grow(f.there[:0], len(g.Entries)), nil); err != nil {
+		return err
+	}
+	none := g.Shares(f.there, nil)
+	g.outcomes = make([]outcome, 0, len(f.there)+1)
+	for _, c := range f.there {
+		if c.Share > 0 {
+			g.outcomes = append(g.outcomes, outcome{&g.Entries[c.Index], c.Share})
+		}
+	}
+	if none > 0 {
+		g.outcomes = append(g.outcomes, outcome{nil, none})
+	}
+	if g.Mode == plan.All || len(g.outcomes) == 1 {
+		return nil
+	}
+	f.shares = slices.Grow(f.shares[:0], len(g.outcomes))
+	for _, o := range g.outcomes {
+		f.shares = append(f.shares, o.share)
+	}
+	g.alias, err = alias.New(f.shares)
+	return err
+}
+
+// Roller returns the roller of a table. The error wraps [ErrUnknownTable].
+func (s *Set) Roller(table string) (*Roller, error) {
+	slot, ok := s.tables.slots[table]
+	if !ok {
+		return nil, fmt.Errorf("%w %s%s", ErrUnknownTable, quote(table), spell.Hint(table, s.tables.sorted))
+	}
+	return &s.rollers[slot], nil
+}
+
+// Tables returns the names of the tables, sorted.
+func (s *Set) Tables() []string { return slices.Clone(s.tables.sorted) }
+
+// Tracks returns the names of the pity tracks, sorted.
+func (s *Set) Tracks() []string { return slices.Clone(s.tracks.sorted) }
+
+// Item returns the description of an item, with a copy of its Meta.
+// Where the rules give it no Name, that is its id.
+func (s *Set) Item(id string) Item {
+	item := s.described[id]
+	if item.Name == "" {
+		item.Name = id
+	}
+	return Item{ID: id, Name: item.Name, NoStack: item.NoStack, Meta: bytes.Clone(item.Meta)}
+}
+
+// Fingerprint identifies all in the rules that can affect a roll. It does not
+// depend on comments, file formats, the order of files or the spelling of
+// numbers, nor on the names of groups or the Name and Meta of items.
+func (s *Set) Fingerprint() string { return s.fingerprint() }
+
+// Name returns the name of the table.
+func (r *Roller) Name() string { return r.table.Name }
+
+// Set returns the set that the table belongs to.
+func (r *Roller) Set() *Set { return r.set }
+
+func init() {
+	plan.Of = func(set any) *plan.Plan { return set.(*Set).plan }
+	plan.Inspect = func(roller, vars, state any) (plan.View, error) {
+		r := roller.(*Roller)
+		env, err := r.set.env(vars.(*Vars))
+		if err != nil {
+			return plan.View{}, err
+		}
+		bound := state.(*State).boundTo(r.set.tracks)
+		return plan.View{Plan: r.set.plan, Table: r.set.tables.slots[r.Name()], Env: env, Counters: bound.counters}, nil
+	}
+}
