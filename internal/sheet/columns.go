@@ -1,0 +1,139 @@
+package sheet
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// A Role is what a column holds. Those that a loot sheet uses are spelled as its header.
+type Role string
+
+// The roles that headers are known by.
+const (
+	Item        Role = "item"
+	Weight      Role = "weight"
+	Chance      Role = "chance"
+	Count       Role = "count"
+	Table       Role = "table"
+	Group       Role = "group"
+	Mode        Role = "mode"
+	Rolls       Role = "rolls"
+	Unique      Role = "unique"
+	From        Role = "from"
+	When        Role = "when"
+	Pity        Role = "pity"
+	TableChance Role = "table_chance"
+	TableWhen   Role = "table_when"
+	GroupChance Role = "group_chance"
+	GroupWhen   Role = "group_when"
+	Version     Role = "version"
+
+	ItemName Role = "name" // the item, unless a column is Item
+	ItemID   Role = "id"   // the item, unless a column is Item or ItemName
+	Serial   Role = "row number"
+	Remark   Role = "note"
+)
+
+// roles maps each header, as Key spells it, to its role.
+var roles = func() map[string]Role {
+	byKey := map[string]Role{}
+	for role, keys := range map[Role]string{
+		Item:        "item items itemid 物品 道具 奖励 獎勵 奖品 獎品 掉落物 掉落物品 物品id 道具id 物品编号 道具编号",
+		ItemName:    "name itemname 名称 名稱 名字 物品名 道具名 物品名称 物品名稱 道具名称 道具名稱 奖品名称",
+		ItemID:      "id 编号 編號",
+		Weight:      "weight weights dropweight 权重 權重 权值 掉落权重 随机权重",
+		Chance:      "chance chances probability prob dropchance droprate 概率 几率 机率 機率 幾率 爆率 掉率 掉落率 掉落概率 掉落几率",
+		Count:       "count quantity qty amount 数量 數量 个数 物品数量 道具数量 掉落数量",
+		Table:       "table 表 表名 掉落表",
+		Group:       "group 组 組 组名 分组 分組 掉落组",
+		Mode:        "mode 模式",
+		Rolls:       "rolls 次数 次數 抽取次数",
+		Unique:      "unique 唯一 不重复 不重複",
+		From:        "from 子表 引用表",
+		When:        "when condition 条件 條件",
+		Pity:        "pity 保底",
+		TableChance: "tablechance 表概率",
+		TableWhen:   "tablewhen 表条件",
+		GroupChance: "groupchance 组概率",
+		GroupWhen:   "groupwhen 组条件",
+		Version:     "version 版本",
+		Serial:      "no index row 序号 序號",
+		Remark:      "note notes comment comments remark remarks description desc memo 备注 備註 说明 說明 描述 注释",
+	} {
+		for _, key := range strings.Fields(keys) {
+			byKey[key] = role
+		}
+	}
+	return byKey
+}()
+
+// Key reduces a header or a keyword to its letters and digits, in lower case,
+// up to any bracket: "Table Chance (%)" becomes "tablechance".
+func Key(text string) string {
+	text = Narrow(text)
+	if i := strings.IndexAny(text, "([【"); i > 0 {
+		text = text[:i]
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// RoleOf returns the role that a header names, or "".
+func RoleOf(header string) Role {
+	if header == "#" {
+		return Serial
+	}
+	if len(header) > 100 {
+		return ""
+	}
+	// A unit may follow without brackets, and a translation on a line of its own.
+	first, second, _ := strings.Cut(header, "\n")
+	if role := roles[Key(unitPattern.ReplaceAllString(Narrow(first), ""))]; role != "" {
+		return role
+	}
+	return roles[Key(second)]
+}
+
+// knownRoles counts the different roles that cells name.
+func knownRoles(cells []string) int {
+	seen := map[Role]bool{}
+	for _, cell := range cells {
+		if role := RoleOf(cell); role != "" {
+			seen[role] = true
+		}
+	}
+	return len(seen)
+}
+
+var (
+	unitPattern = regexp.MustCompile(`(?i)%|‰|‱|percent|per mille|ppm|百分[比率]|千分[比率]|[万萬]分[比率]|(?:1 ?)?/ ?([1-9][\d,]*)`)
+	unitSizes   = map[string]Number{
+		"%": "100", "percent": "100", "百分比": "100", "百分率": "100",
+		"‰": "1000", "per mille": "1000", "千分比": "1000", "千分率": "1000",
+		"‱": "10000", "万分比": "10000", "万分率": "10000", "萬分比": "10000", "萬分率": "10000",
+		"ppm": "1000000",
+	}
+)
+
+// unitOf returns how many of a header's unit make 1: "100" for "chance (%)".
+func unitOf(header string) Number {
+	match := unitPattern.FindStringSubmatch(Narrow(header))
+	switch {
+	case match == nil:
+		return ""
+	case match[1] != "":
+		return Number(strings.ReplaceAll(match[1], ",", ""))
+	}
+	return unitSizes[strings.ToLower(match[0])]
+}
+
+// typePattern matches, as Key spells them, the cells of the rows that game data
+// sheets keep under the header: types, and whether client or server reads a column.
+var typePattern = regexp.MustCompile(`^(u?int(8|16|32|64)?|integer|long|short|float(32|64)?|double|decimal|real|num|number|numeric|` +
+	`str|string|text|varchar|bool|boolean|enum|expr|client|server|both|cs|sc|` +
+	`整数|整型|浮点|浮点数|浮点型|小数|数字|数值|字符串|字符|文本|布尔)$`)

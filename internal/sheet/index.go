@@ -1,0 +1,75 @@
+package sheet
+
+import (
+	"hash/maphash"
+	"strings"
+)
+
+// An itemIndex numbers items in order of first appearance. It stands in for a
+// map[string]int, and holds no pointer for each item: at ten million items the
+// garbage collector would spend longer on those than reading takes.
+type itemIndex struct {
+	seed  maphash.Seed
+	text  strings.Builder // all the items, end to end
+	ends  []uint32        // where each ends in text; MaxBytes keeps that in range
+	slots []slot          // open addressing, at most half full
+}
+
+type slot struct {
+	hash   uint32
+	number uint32 // of the item, from 1; 0 marks a free slot
+}
+
+// index returns the number of an item, counted from 0, adding it if it is new.
+func (x *itemIndex) index(item string) int {
+	if 2*len(x.ends) >= len(x.slots) {
+		x.grow()
+	}
+	hash, mask := uint32(maphash.String(x.seed, item)), uint32(len(x.slots)-1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		switch s := x.slots[i]; {
+		case s.number == 0:
+			x.text.WriteString(item)
+			x.ends = append(x.ends, uint32(x.text.Len()))
+			x.slots[i] = slot{hash, uint32(len(x.ends))}
+			return len(x.ends) - 1
+		case s.hash == hash && x.item(int(s.number-1)) == item:
+			return int(s.number - 1)
+		}
+	}
+}
+
+func (x *itemIndex) grow() {
+	if x.slots == nil {
+		x.seed = maphash.MakeSeed()
+	}
+	old := x.slots
+	x.slots = make([]slot, max(64, 2*len(old)))
+	mask := uint32(len(x.slots) - 1)
+	for _, s := range old {
+		if s.number != 0 {
+			i := s.hash & mask
+			for x.slots[i].number != 0 {
+				i = (i + 1) & mask
+			}
+			x.slots[i] = s
+		}
+	}
+}
+
+func (x *itemIndex) item(i int) string {
+	start := uint32(0)
+	if i > 0 {
+		start = x.ends[i-1]
+	}
+	return x.text.String()[start:x.ends[i]]
+}
+
+// items returns the items in order. They share one block of memory.
+func (x *itemIndex) items() []string {
+	items := make([]string, len(x.ends))
+	for i := range items {
+		items[i] = x.item(i)
+	}
+	return items
+}

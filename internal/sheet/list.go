@@ -1,0 +1,237 @@
+package sheet
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// maxListErrors is how many bad rows are shown before the rest is given up on.
+const maxListErrors = 20
+
+// A List is a weight list, with each item once, in order of first appearance.
+type List struct {
+	Items   []string
+	Weights []float64
+	// ChanceSum is the sum of the weights if they are headed as chances and none
+	// is over 1, and otherwise 0.
+	ChanceSum float64
+}
+
+type listReader struct {
+	*Reader
+	layout
+	unit    float64
+	items   itemIndex
+	weights []float64
+	// commaWeights is weights under a decimal comma. It is nil until the two differ.
+	commaWeights []float64
+	numbers      Numbers
+	totals       totals
+	largest      float64
+	percent      sighting // the first weight written as a percentage
+	overOne      sighting // the first plain weight over 1
+	errs         []*Error
+}
+
+// ReadList reads the rest of r as a weight list. It keeps nothing of a row but
+// a new item and the sum of its weights.
+func (r *Reader) ReadList() (List, []*Error) {
+	where, err := r.findLayout()
+	if err != nil {
+		return List{}, []*Error{err}
+	}
+	l := &listReader{Reader: r, layout: where, unit: 1}
+	if unit := r.header.Unit(l.weight); unit != "" && r.header.Role(l.weight) != "" {
+		if size, err := unit.Float(); err == nil {
+			l.unit = size
+		}
+	}
+	for row, ok := r.Next(); ok; row, ok = r.Next() {
+		if l.report(l.add(row)); len(l.errs) == maxListErrors {
+			return List{}, append(l.errs, r.errorf(row.Line, 0, "stopped here after %d errors", maxListErrors))
+		}
+	}
+	if err := r.Err(); err != nil {
+		return List{}, append(l.errs, err)
+	}
+	return l.finish()
+}
+
+func (l *listReader) report(err *Error) {
+	if err != nil {
+		l.errs = append(l.errs, err)
+	}
+}
+
+func (l *listReader) add(row Row) *Error {
+	if row.Comment {
+		if !IsRemark(row.Cells[0]) && l.weight > 0 && (isNumber(row.Cell(l.weight)) || l.Spaced() && isNumber(row.Cells[len(row.Cells)-1])) {
+			return l.errorf(row.Line, 1, commentOrItem, Quote(row.Cells[0]))
+		}
+		return nil
+	}
+	if len(row.Cells) > l.width {
+		if err := l.fit(&row); err != nil {
+			return err
+		}
+	}
+	item, fault := Name(row.Cell(l.item))
+	cell := row.Cell(l.weight)
+	reading, ok := ParseNumber(cell)
+	if !ok {
+		cell = CutComment(cell)
+		reading, ok = ParseNumber(cell)
+	}
+	switch {
+	case fault != "":
+		return l.errorf(row.Line, l.item+1, "the item %s", fault)
+	case item == "" && cell == "":
+		if IsRemark(row.Cells[slices.IndexFunc(row.Cells, func(c string) bool { return c != "" })]) {
+			return nil
+		}
+		return l.errorf(row.Line, l.item+1, "%s has no item and no weight: fill them in, or start the line with \"# \" to make it a comment", quoteRow(row))
+	case item == "":
+		return l.errorf(row.Line, l.item+1, "the weight %s has no item: name it, or delete the row if it is a total", Quote(cell))
+	case cell == "":
+		return l.errorf(row.Line, l.weight+1, "%s has no weight: give it one (0 is never drawn), or start the line with \"# \" to make it a comment", Quote(item))
+	case !ok:
+		if damage := Damage(cell); damage != "" {
+			return l.errorf(row.Line, l.weight+1, "the weight %s", damage)
+		}
+		return l.errorf(row.Line, l.weight+1, "the weight %s of %s is not a number: write it like 12, 0.5, 25%% or 1/128", Quote(cell), Quote(item))
+	}
+	weight, err := l.value(reading.Point)
+	commaWeight := weight
+	if err == nil && reading.Comma != reading.Point {
+		commaWeight, err = l.value(reading.Comma)
+		if l.commaWeights == nil {
+			l.commaWeights = append([]float64{}, l.weights...)
+		}
+	}
+	if err != nil {
+		return l.errorf(row.Line, l.weight+1, "the weight %s of %s %v", Quote(cell), Quote(item), err)
+	}
+	l.numbers.Add(reading, cell, row.Line, l.weight)
+	l.watchScale(reading.Point, weight, sighting{row.Line, l.weight + 1, cell})
+	l.totals.add(item, row.Line, [2]float64{weight, commaWeight})
+
+	i := l.items.index(item)
+	if i == len(l.weights) {
+		l.weights = append(l.weights, 0)
+	}
+	l.weights[i] += weight
+	if l.commaWeights != nil {
+		if i == len(l.commaWeights) {
+			l.commaWeights = append(l.commaWeights, 0)
+		}
+		l.commaWeights[i] += commaWeight
+	}
+	if math.IsInf(l.weights[i], 0) {
+		l.weights[i] = 0
+		return l.errorf(row.Line, l.weight+1, "the sum of the weights of %s %v", Quote(item), errTooLarge)
+	}
+	return nil
+}
+
+func (l *listReader) value(n Number) (float64, error) {
+	written, err := n.Float()
+	weight := written
+	if l.unit != 1 && n.Bare() {
+		weight /= l.unit
+	}
+	switch {
+	case err != nil:
+		return 0, err
+	case written < 0:
+		return 0, errNegative
+	case weight == 0 && written != 0:
+		return 0, errTooSmall
+	}
+	return weight, nil
+}
+
+// watchScale looks out for a percent sign that was left off.
+func (l *listReader) watchScale(n Number, weight float64, here sighting) {
+	l.largest = max(l.largest, weight)
+	if l.percent.line == 0 && strings.HasSuffix(string(n), "%") {
+		l.percent = here
+	}
+	if l.overOne.line == 0 && weight > 1 && n.Bare() {
+		l.overOne = here
+	}
+}
+
+// fit deals with a row that has more cells than the list has columns.
+func (l *listReader) fit(row *Row) *Error {
+	surplus := len(row.Cells) - l.width
+	if l.Spaced() {
+		return l.fitWords(row, surplus)
+	}
+	// Extra cells are notes, unless a delimiter inside a cell may have moved or cut the weight.
+	extra := slices.IndexFunc(row.Cells[l.width:], func(cell string) bool { return cell != "" })
+	if extra < 0 || IsRemark(row.Cells[l.width+extra]) || l.item < l.weight && isNumber(row.Cell(l.weight)) && !looksLikeValue(row.Cell(l.weight+1)) ||
+		l.item > l.weight && l.item+1 < l.width && !looksLikeValue(row.Cell(l.weight+1)) {
+		return nil
+	}
+	return l.errorf(row.Line, l.width+extra+1, "%s has %d cells where the list has %d columns: put double quotes around a cell that has %s in it",
+		Quote(strings.Join(row.Cells, l.delimiter)), len(row.Cells), l.width, Quote(l.delimiter))
+}
+
+// fitWords gives a row's surplus words to its item, or leaves some to a note at the end.
+func (l *listReader) fitWords(row *Row, surplus int) *Error {
+	words := surplus
+	if last := l.width - 1; l.item < last && l.weight < last {
+		if l.item > l.weight {
+			return l.errorf(row.Line, l.item+1, unclearWords, quoteRow(*row))
+		}
+		if len(l.header.Rows) == 0 || l.header.Role(last) == Remark || !isNumber(row.Cells[len(row.Cells)-1]) {
+			rest := row.Cells[l.weight : l.weight+surplus+1]
+			words = max(0, slices.IndexFunc(rest, isNumber))
+			if !isNumber(row.Cells[len(row.Cells)-1]) && slices.ContainsFunc(rest[words+1:], isNumber) {
+				return l.errorf(row.Line, l.item+1, unclearWords, quoteRow(*row))
+			}
+			if slices.ContainsFunc(rest[words+1:], isNumber) {
+				words = surplus
+			}
+		}
+	} else if l.item < l.weight && !looksLikeValue(row.Cells[len(row.Cells)-1]) && isNumber(row.Cell(l.weight)) && !slices.ContainsFunc(row.Cells[l.width:], looksLikeValue) {
+		words = 0 // a note on this row alone
+	}
+	row.Cells = join(row.Cells, l.item, words)
+	return nil
+}
+
+const unclearWords = "cannot tell where the item ends in %s: put it in double quotes, or set the columns two spaces apart"
+
+func (l *listReader) finish() (List, []*Error) {
+	comma, err := l.DecimalComma(&l.numbers)
+	l.report(err)
+	reading := 0
+	if comma && l.commaWeights != nil {
+		l.weights, reading = l.commaWeights, 1
+	}
+	for _, t := range l.totals.rows {
+		if l.totals.isTotal(t, reading) {
+			l.report(l.errorf(t.line, l.item+1, "%s looks like a sum of other rows, not an item: delete the row, or start it with \"# \" (an item of that name can move up a line)", Quote(t.item)))
+		} else if len(l.errs) == 0 {
+			l.Notef(t.line, "kept %s as an item, since its weight is not the sum of other rows", Quote(t.item))
+		}
+	}
+	switch {
+	case len(l.errs) > 0:
+		slices.SortStableFunc(l.errs, func(a, b *Error) int { return a.Line - b.Line })
+		return List{}, l.errs
+	case len(l.weights) == 0:
+		return List{}, []*Error{l.errorf(0, 0, noItems)}
+	case l.largest == 0:
+		return List{}, []*Error{l.errorf(0, 0, "every weight is 0, so nothing can be drawn: give an item a weight above 0")}
+	case l.percent.line > 0 && l.overOne.line > 0:
+		l.Notef(l.overOne.line, "%s has no %% sign, unlike %s on line %d, so it counts 100 times as much as if it had", Quote(l.overOne.cell), Quote(l.percent.cell), l.percent.line)
+	}
+	list := List{Items: l.items.items(), Weights: l.weights}
+	if l.header.Role(l.weight) == Chance && slices.Max(l.weights) <= 1 {
+		list.ChanceSum = l.totals.all[reading]
+	}
+	return list, nil
+}

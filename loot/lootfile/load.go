@@ -1,0 +1,209 @@
+package lootfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/alias/alias/internal/sheet"
+	"github.com/alias/alias/loot"
+)
+
+// Limits, beside those of package sheet. docs/files.md states them all.
+const (
+	maxFiles       = 100_000 // files and folders looked at in one load
+	maxFolderDepth = 32
+	maxTreeBytes   = 16 << 20 // a YAML or JSON file, which takes many times that once parsed
+	maxTreeDepth   = 100
+	maxExpansion   = 2_000_000 // values that aliases add in one load
+	maxSheetRows   = 1_000_000
+	maxSheetBytes  = 64 << 20
+)
+
+// formatVersion is the newest version of the loot format that can be read.
+const formatVersion = 1
+
+// A load is the state of one call that reads files.
+type load struct {
+	Loader
+	fsys fs.FS
+	join func(elem ...string) string
+
+	rules   loot.Rules
+	errs    loot.ErrorList
+	causes  []error // of failed reads
+	partial bool    // some file was given up on, so its names are missing
+
+	seen      map[string]bool
+	files     int
+	expansion int
+}
+
+func (ld *load) compile(paths []string) (*loot.Set, error) {
+	if len(paths) == 0 {
+		ld.errorf(loot.Pos{}, "there are no files to load")
+		return nil, ld.err()
+	}
+	ld.seen = make(map[string]bool)
+	for _, path := range paths {
+		ld.readPath(path)
+	}
+	set, err := loot.Compile(ld.rules)
+	var faults *loot.ErrorList
+	if errors.As(err, &faults) {
+		for _, e := range faults.Errors {
+			if e.Pos == (loot.Pos{}) && len(paths) == 1 {
+				e.Pos.File = ld.displayName(paths[0])
+			}
+		}
+		if ld.partial {
+			faults.Errors = slices.DeleteFunc(faults.Errors, func(e *loot.Error) bool { return missingName.MatchString(e.Msg) })
+		}
+	}
+	ld.errs.Merge(err)
+	if err := ld.err(); err != nil {
+		return nil, err
+	}
+	return set, nil
+}
+
+// missingName matches the compiler's complaints that an unreadable file may have caused.
+var missingName = regexp.MustCompile(`: unknown (table|track|variable) "|^the rules have no tables`)
+
+func (ld *load) errorf(pos loot.Pos, format string, args ...any) {
+	ld.errs.Add(pos, fmt.Sprintf(format, args...))
+}
+
+// giveUpf reports a fault that leaves the rest of a file unread.
+func (ld *load) giveUpf(pos loot.Pos, format string, args ...any) {
+	ld.partial = true
+	ld.errorf(pos, format, args...)
+}
+
+// fail is giveUpf for the faults that package sheet finds.
+func (ld *load) fail(errs ...*sheet.Error) {
+	for _, e := range errs {
+		ld.giveUpf(loot.Pos{File: e.File, Line: e.Line, Column: e.Column}, "%s", e.Message)
+		if e.Cause != nil {
+			ld.causes = append(ld.causes, e.Cause)
+		}
+	}
+}
+
+func (ld *load) err() error {
+	faults := ld.errs // a copy, so that the error does not keep the rules alive
+	err := faults.Err()
+	if len(ld.causes) > 0 {
+		return &readFailure{err, errors.Join(ld.causes...)}
+	}
+	return err
+}
+
+// A readFailure is a list of faults that errors.Is can also ask for their causes.
+type readFailure struct{ faults, causes error }
+
+func (e *readFailure) Error() string        { return e.faults.Error() }
+func (e *readFailure) Unwrap() error        { return e.faults }
+func (e *readFailure) Is(target error) bool { return errors.Is(e.causes, target) }
+
+type format int
+
+const (
+	sheetFormat format = iota + 1
+	yamlFormat
+	jsonFormat
+	bracedFormat // JSON, or else YAML in flow style
+)
+
+var formats = map[string]format{".yaml": yamlFormat, ".yml": yamlFormat, ".json": jsonFormat, ".csv": sheetFormat, ".tsv": sheetFormat}
+
+func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+
+var (
+	bracedStart = regexp.MustCompile(`^(\s|//[^\r\n]*[\r\n]|/\*(?s:.*?)\*/)*\{\s*($|["'}/#]|[\w-]+\s*:)`)
+	yamlStart   = regexp.MustCompile(`^(\s|#[^\r\n]*[\r\n])*(%YAML|---\s*[\r\n#{]|["']?version["']?\s*:\s*\S+\s*[\r\n#]\s*[^\r\n]*:)|(^|[\r\n])["']?(tables|vars|items|pity)["']?\s*:\s*([{&#]|[\r\n]\s)`)
+)
+
+// sniff finds a file's format from its extension, or else from how it starts.
+// It returns a reader of the whole file.
+func (ld *load) sniff(name string, r io.Reader) (_ format, _ io.Reader, ok bool) {
+	if form, ok := formats[extension(name)]; ok {
+		return form, r, true
+	}
+	const enough = 32 << 10
+	head, err := io.ReadAll(io.LimitReader(r, enough))
+	if err != nil {
+		ld.fail(sheet.ReadError(name, err))
+		return 0, nil, false
+	}
+	whole := io.Reader(bytes.NewReader(head))
+	if len(head) == enough {
+		whole = io.MultiReader(whole, r)
+	}
+	// Without its zero bytes and byte order mark, ASCII is the same in every encoding.
+	ascii := bytes.ReplaceAll(head, []byte{0}, nil)
+	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
+		ascii = bytes.TrimPrefix(ascii, []byte(mark))
+	}
+	switch {
+	case bracedStart.Match(ascii):
+		return bracedFormat, whole, true
+	case yamlStart.Match(ascii):
+		return yamlFormat, whole, true
+	}
+	return sheetFormat, whole, true
+}
+
+// readFile adds a file's rules to the load.
+func (ld *load) readFile(name string, r io.Reader) {
+	form, r, ok := ld.sniff(name, r)
+	switch {
+	case !ok:
+	case form == sheetFormat:
+		ld.readSheet(name, r)
+	default:
+		ld.readTree(name, r, form)
+	}
+}
+
+// readVersion reports whether a file of the given version can be read.
+func (ld *load) readVersion(text string, pos loot.Pos) bool {
+	switch version, ok := wholeNumber(text); {
+	case !ok || version < 1:
+		ld.errorf(pos, "version %s is not a whole number from 1: write %d", sheet.Quote(text), formatVersion)
+	case version > formatVersion:
+		ld.giveUpf(pos, "version %d is newer than this program, which reads version %d: update the program", version, formatVersion)
+		return false
+	}
+	return true
+}
+
+// wholeNumber reads 90, 90.0 or 9e1.
+func wholeNumber(text string) (int64, bool) {
+	n, ok := sheet.ParseNumber(text)
+	if !ok || !n.Point.Bare() {
+		return 0, false
+	}
+	x, err := n.Point.Float()
+	if err != nil || x <= -1<<53 || x >= 1<<53 || x != float64(int64(x)) {
+		return 0, false
+	}
+	return int64(x), true
+}
+
+// truth reads the ways in which people write yes and no.
+func truth(text string) (value, ok bool) {
+	switch strings.TrimSuffix(strings.ToLower(sheet.Narrow(text)), ".") {
+	case "true", "yes", "y", "on", "1", "1.0", "x", "✓", "√", "是", "真", "wahr", "vrai":
+		return true, true
+	case "false", "no", "n", "off", "0", "0.0", "否", "假", "falsch", "faux":
+		return false, true
+	}
+	return false, false
+}

@@ -1,0 +1,147 @@
+package lootfile
+
+import (
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/alias/alias/internal/sheet"
+	"github.com/alias/alias/loot"
+)
+
+var modeNames = map[string]loot.Mode{
+	"pick": loot.Pick, "单选": loot.Pick, "权重": loot.Pick,
+	"all": loot.All, "全部": loot.All, "独立": loot.All,
+	"first": loot.First, "顺序": loot.First,
+}
+
+// value spells a cell as the rules do. After a fault, it returns "".
+func (s *lootSheet) value(line int, c cell) string {
+	col, pos := s.columns[c.column], s.pos(line, c.column)
+	switch col.role {
+	case sheet.Table, sheet.Group, sheet.Item, sheet.From, sheet.Pity:
+		name, fault := sheet.Name(c.text)
+		if fault != "" {
+			s.errorf(pos, "the %s %s", col.role, fault)
+		} else if col.role == sheet.Item && name != loot.Nothing && strings.EqualFold(name, loot.Nothing) {
+			s.notef(pos, "%s is an item that drops; only %q, in lower case, drops nothing", sheet.Quote(name), loot.Nothing)
+		}
+		return name
+	case sheet.Mode:
+		if mode, ok := modeNames[sheet.Key(c.text)]; ok {
+			return string(mode)
+		}
+		return c.text
+	case sheet.Unique:
+		unique, ok := truth(c.text)
+		if !ok {
+			s.errorf(pos, "unique must be yes or no, not %s", sheet.Quote(c.text))
+		}
+		if unique {
+			return "yes"
+		}
+		return "no"
+	}
+	if damage := sheet.Damage(c.text); damage != "" {
+		s.errorf(pos, "the %s %s", col.role, damage)
+		return ""
+	}
+	parts := numberParts(c.text, col.role)
+	switch col.role {
+	case sheet.Count, sheet.Rolls:
+		return s.span(parts, c.text, pos)
+	case sheet.When, sheet.TableWhen, sheet.GroupWhen:
+		// Spreadsheets write true and false in capitals, and in their own language.
+		if value, ok := truth(c.text); ok && len(c.text) > len("yes") || c.text == "是" || c.text == "否" {
+			if value {
+				return "true"
+			}
+			return "false"
+		}
+		return expression(c.text)
+	}
+	if n, ok := s.number(parts[0]); ok {
+		if col.unit != "" && n.Bare() {
+			return string(n + "/" + col.unit)
+		}
+		return string(n)
+	}
+	text := expression(c.text)
+	if col.unit == "" {
+		return text
+	}
+	if strings.ContainsAny(text, "%‰‱") {
+		s.errorf(pos, "%s has a unit, and so has its column: leave one of them out", sheet.Quote(c.text))
+		return ""
+	}
+	return "(" + text + ")/" + string(col.unit)
+}
+
+func (s *lootSheet) number(text string) (sheet.Number, bool) {
+	n, ok := sheet.ParseNumber(text)
+	if s.comma {
+		return n.Comma, ok
+	}
+	return n.Point, ok
+}
+
+// numberParts returns the pieces of a cell that may be numbers: both ends of a
+// range, or else the whole.
+func numberParts(text string, role sheet.Role) []string {
+	// A leading apostrophe is how a spreadsheet is told not to make a date.
+	text = strings.TrimPrefix(text, "'")
+	if role == sheet.Count || role == sheet.Rolls {
+		narrow := sheet.Narrow(text)
+		for _, dash := range [...]string{"-", "..", "~", "〜"} {
+			if low, high, ok := strings.Cut(narrow, dash); ok {
+				return []string{strings.TrimSpace(low), strings.TrimSpace(high)}
+			}
+		}
+	}
+	return []string{text}
+}
+
+// span spells a count or a range plainly. What is neither is left for the compiler to refuse.
+func (s *lootSheet) span(parts []string, text string, pos loot.Pos) string {
+	for i, part := range parts {
+		n, ok := s.number(part)
+		if !ok {
+			return text
+		}
+		parts[i] = string(n)
+	}
+	// Spreadsheets count days from 1900, which puts 2015 to 2039 here.
+	if n, ok := wholeNumber(text); ok && 42005 <= n && n <= 51135 && n%10 != 0 {
+		s.notef(pos, "%d may be a range like 2-4 that a spreadsheet took for a date; if it is meant, write %[1]d-%[1]d", n)
+	}
+	return strings.Join(parts, "-")
+}
+
+// expression undoes what a Chinese keyboard or autocorrect does to signs and
+// quotes, and leaves what is between the quotes alone.
+func expression(text string) string {
+	var out strings.Builder
+	var closers string // of the text that is open
+	escaped := false
+	for _, r := range norm.NFC.String(text) {
+		switch {
+		case escaped:
+			escaped = false
+		case closers != "" && strings.ContainsRune(closers, r):
+			r, closers = rune(closers[0]), ""
+		case closers != "":
+			escaped = r == '\\'
+		case r == '"' || r == '\'':
+			closers = string(r)
+		case strings.ContainsRune("“”„＂", r):
+			r, closers = '"', `"“”＂`
+		case strings.ContainsRune("‘’＇", r):
+			r, closers = '\'', "'‘’＇"
+		default:
+			out.WriteString(sheet.Narrow(string(r)))
+			continue
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}

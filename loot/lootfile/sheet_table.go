@@ -1,0 +1,198 @@
+package lootfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/alias/alias/internal/sheet"
+	"github.com/alias/alias/loot"
+)
+
+// A sheetTable is a table whose rows may still come.
+type sheetTable struct {
+	loot.Table
+	groups []*sheetGroup
+	byName map[string]*sheetGroup
+	last   *sheetGroup // which an empty group cell continues
+}
+
+type sheetGroup struct {
+	loot.Group
+	mode, unique string
+}
+
+// addTables turns the sheet's records into tables.
+func (s *lootSheet) addTables() {
+	var tables []*sheetTable
+	var table *sheetTable
+	byName := make(map[string]*sheetTable)
+	for _, rec := range s.records {
+		if s.isTotal(rec) {
+			continue
+		}
+		name, pos := s.named(rec, sheet.Table)
+		if name == "" && table == nil {
+			name = tableName(s.name)
+			if at := s.column(sheet.Table); at >= 0 && s.namesATable() {
+				s.errorf(s.pos(rec.line, at), "the first row must name its table: an empty cell continues the table above")
+			}
+		}
+		if name != "" {
+			if table = byName[name]; table == nil {
+				table = &sheetTable{Table: loot.Table{Name: name, Origin: newOrigin(pos)}, byName: make(map[string]*sheetGroup)}
+				tables, byName[name] = append(tables, table), table
+			}
+		}
+		s.addRecord(table, rec)
+	}
+	for _, t := range tables {
+		for _, g := range t.groups {
+			g.Mode, g.Unique = loot.Mode(g.mode), g.unique == "yes"
+			s.noteEmptyWeights(g.Group)
+			t.Groups = append(t.Groups, g.Group)
+		}
+		s.rules.Tables = append(s.rules.Tables, t.Table)
+	}
+}
+
+func newOrigin(pos loot.Pos) *loot.Origin {
+	return &loot.Origin{Pos: pos, Fields: make(map[string]loot.Pos)}
+}
+
+func (s *lootSheet) column(role sheet.Role) int {
+	return slices.IndexFunc(s.columns, func(c column) bool { return c.role == role })
+}
+
+func (s *lootSheet) cell(rec record, role sheet.Role) (c cell, ok bool) {
+	for _, c := range rec.cells {
+		if s.columns[c.column].role == role {
+			return c, true
+		}
+	}
+	return cell{}, false
+}
+
+func (s *lootSheet) namesATable() bool {
+	return slices.ContainsFunc(s.records, func(rec record) bool {
+		_, ok := s.cell(rec, sheet.Table)
+		return ok
+	})
+}
+
+// named returns the name in a record's cell and its place, or "" and the place of the record.
+func (s *lootSheet) named(rec record, role sheet.Role) (string, loot.Pos) {
+	if c, ok := s.cell(rec, role); ok {
+		return s.value(rec.line, c), s.pos(rec.line, c.column)
+	}
+	return "", s.pos(rec.line, rec.cells[0].column)
+}
+
+// isTotal reports a row of sums.
+func (s *lootSheet) isTotal(rec record) bool {
+	label, ok := s.cell(rec, sheet.Item)
+	if _, rollsTable := s.cell(rec, sheet.From); !ok && !rollsTable {
+		label = rec.cells[0]
+	}
+	if !sheet.IsTotal(label.text) {
+		return false
+	}
+	s.errorf(s.pos(rec.line, label.column), "%s looks like a sum of other rows, not an entry: delete the row, or start it with \"# \"", sheet.Quote(label.text))
+	return true
+}
+
+func (s *lootSheet) addRecord(table *sheetTable, rec record) {
+	name, pos := s.named(rec, sheet.Group)
+	// A row that only sets up its table starts no group.
+	group := func() *sheetGroup {
+		if table.last == nil {
+			table.last = &sheetGroup{Group: loot.Group{Name: name, Origin: newOrigin(pos)}}
+			table.groups, table.byName[name] = append(table.groups, table.last), table.last
+		}
+		return table.last
+	}
+	if name != "" {
+		table.last = table.byName[name]
+		group()
+	}
+	var entry loot.Entry
+	for _, c := range rec.cells {
+		role, at := s.columns[c.column].role, s.pos(rec.line, c.column)
+		if role == sheet.Table || role == sheet.Group {
+			continue
+		}
+		switch value := s.value(rec.line, c); role {
+		case sheet.TableChance:
+			s.set(&table.Chance, table.Origin, role, value, at)
+		case sheet.TableWhen:
+			s.set(&table.When, table.Origin, role, value, at)
+		case sheet.GroupChance:
+			s.set(&group().Chance, group().Origin, role, value, at)
+		case sheet.GroupWhen:
+			s.set(&group().When, group().Origin, role, value, at)
+		case sheet.Mode:
+			s.set(&group().mode, group().Origin, role, value, at)
+		case sheet.Rolls:
+			s.set(&group().Rolls, group().Origin, role, value, at)
+		case sheet.Unique:
+			s.set(&group().unique, group().Origin, role, value, at)
+		default:
+			if entry.Origin == nil {
+				entry.Origin = newOrigin(at)
+			}
+			if value == "" && (role == sheet.Item || role == sheet.From) {
+				entry.Item = standInEntry.Item
+				continue
+			}
+			*entryField(&entry, string(role)), entry.Origin.Fields[string(role)] = value, at
+		}
+	}
+	if entry.Origin != nil {
+		group().Entries = append(group().Entries, entry)
+	}
+}
+
+// set gives a table or group a setting, which any of its rows may hold, and several if they agree.
+func (s *lootSheet) set(field *string, origin *loot.Origin, role sheet.Role, value string, at loot.Pos) {
+	owner, key, ok := strings.Cut(string(role), "_")
+	if !ok {
+		owner, key = "group", owner
+	}
+	switch {
+	case value == "":
+	case *field == "":
+		*field, origin.Fields[key] = value, at
+	case *field != value && !sameNumber(*field, value):
+		s.errorf(at, "%s is %s here but %s on line %d: give it once, or name a new %s on this row", role, sheet.Quote(value), sheet.Quote(*field), origin.Fields[key].Line, owner)
+	}
+}
+
+func sameNumber(a, b string) bool {
+	var values [2]float64
+	for i, text := range [...]string{a, b} {
+		n, ok := sheet.ParseNumber(text)
+		if !ok {
+			return false
+		}
+		var err error
+		if values[i], err = n.Point.Float(); err != nil {
+			return false
+		}
+	}
+	return values[0] == values[1]
+}
+
+// noteEmptyWeights points out a cell that was probably forgotten: an entry of a
+// pick that falls back on weight 1 while others have a weight.
+func (s *lootSheet) noteEmptyWeights(g loot.Group) {
+	if !slices.ContainsFunc(g.Entries, func(e loot.Entry) bool { return e.Weight != "" }) {
+		return
+	}
+	for _, e := range g.Entries {
+		_, hasWeight := e.Origin.Fields["weight"]
+		_, hasChance := e.Origin.Fields["chance"]
+		if !hasWeight && !hasChance {
+			s.notef(s.pos(e.Origin.Pos.Line, s.column(sheet.Weight)), "%s has no weight, so it gets 1; write 1 if that is meant", sheet.Quote(e.Item+e.From))
+			return
+		}
+	}
+}

@@ -1,0 +1,286 @@
+package lootfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/alias/alias/internal/sheet"
+	"github.com/alias/alias/loot"
+)
+
+var tooDeep = fmt.Sprintf("values nest deeper than the limit of %d", maxTreeDepth)
+
+// A tree is a YAML or JSON file, parsed into nodes.
+type tree struct {
+	*load
+	name    string
+	marks   map[spot]bool // see loneMarks
+	extents map[*yaml.Node]extent
+	said    map[loot.Error]bool
+}
+
+// readTree adds the rules of a YAML or JSON file to the load.
+func (ld *load) readTree(name string, r io.Reader, form format) {
+	data, err := io.ReadAll(io.LimitReader(r, maxTreeBytes+1))
+	if err != nil {
+		ld.fail(sheet.ReadError(name, err))
+		return
+	}
+	if len(data) > maxTreeBytes {
+		ld.giveUpf(loot.Pos{File: name}, "the file is larger than the limit of %d MiB for YAML and JSON: split it into several files", maxTreeBytes>>20)
+		return
+	}
+	text, fault := sheet.Text(name, data, ld.options())
+	if fault != nil {
+		ld.fail(fault)
+		return
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		// A file is empty for a moment while it is saved, and a reload must not take that for the rules.
+		ld.giveUpf(loot.Pos{File: name}, "the file is empty: write rules in it, or remove it")
+		return
+	}
+	t := &tree{load: ld, name: name, extents: make(map[*yaml.Node]extent), said: make(map[loot.Error]bool)}
+	for _, root := range t.parse(text, form) {
+		if _, ok := t.measure(root, 1); !ok {
+			return
+		}
+		t.document(root)
+	}
+}
+
+func (t *tree) parse(text []byte, form format) []*yaml.Node {
+	var notJSON *jsonFault
+	if form != yamlFormat {
+		var root *yaml.Node
+		if root, notJSON = parseJSON(text); notJSON == nil {
+			return []*yaml.Node{root}
+		}
+	}
+	if form != jsonFormat {
+		roots, err := parseYAML(text)
+		if err == nil {
+			t.marks = loneMarks(text)
+			return roots
+		}
+		if form == yamlFormat {
+			pos, message := yamlFault(t.name, text, err)
+			t.giveUpf(pos, "%s", message)
+			return nil
+		}
+	}
+	t.giveUpf(loot.Pos{File: t.name, Line: notJSON.line, Column: notJSON.column}, "%s", notJSON.message)
+	return nil
+}
+
+func (t *tree) pos(n *yaml.Node) loot.Pos {
+	return loot.Pos{File: t.name, Line: n.Line, Column: n.Column}
+}
+
+// faultf reports a fault at a node, once however many aliases lead there.
+func (t *tree) faultf(n *yaml.Node, format string, args ...any) {
+	fault := loot.Error{Pos: t.pos(n), Msg: fmt.Sprintf(format, args...)}
+	if t.said[fault] {
+		return
+	}
+	if len(t.said) < loot.MaxErrors {
+		t.said[fault] = true
+	}
+	t.errs.Add(fault.Pos, fault.Msg)
+}
+
+// An extent is how large and deep a node is with its aliases written out.
+type extent struct{ values, depth int }
+
+// measure refuses a node that would be too large or deep to walk, without expanding anything.
+func (t *tree) measure(n *yaml.Node, depth int) (e extent, ok bool) {
+	if n.Kind == yaml.AliasNode {
+		if e, ok = t.extents[n.Alias]; !ok {
+			t.giveUpf(t.pos(n), "the alias %s stands inside its own anchor", sheet.Quote("*"+n.Value))
+			return e, false
+		}
+		if t.expansion += e.values; t.expansion > maxExpansion {
+			t.giveUpf(t.pos(n), "aliases expand to more than the limit of %d values: share entries through a table and from instead", maxExpansion)
+			return e, false
+		}
+	} else {
+		e = extent{values: 1 + len(n.Value)/64, depth: 1} // a long text counts for several
+	}
+	if depth+e.depth-1 > maxTreeDepth {
+		t.giveUpf(t.pos(n), "%s", tooDeep)
+		return e, false
+	}
+	for _, child := range n.Content {
+		c, ok := t.measure(child, depth+1)
+		if !ok {
+			return e, false
+		}
+		e = extent{e.values + c.values, max(e.depth, c.depth+1)}
+	}
+	if n.Anchor != "" {
+		t.extents[n] = e
+	}
+	return e, true
+}
+
+func resolve(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
+
+// untagged reports whether n is free of tags, apart from YAML's own such as !!str.
+func (t *tree) untagged(n *yaml.Node) bool {
+	tag := n.Tag
+	if n.Kind == yaml.ScalarNode && t.marks[spot{n.Line, n.Column}] {
+		tag = "!"
+	} else if n.Style&yaml.TaggedStyle == 0 || strings.Contains("!!str !!int !!float !!bool !!null !!map !!seq !!merge ", tag+" ") && strings.HasPrefix(tag, "!!") {
+		return true
+	}
+	t.faultf(n, "YAML takes %s for a tag: put the whole value in quotes, as in '!hard', or write not for !", sheet.Quote(tag))
+	return false
+}
+
+// is reports whether n is of the kind that what has to be.
+func (t *tree) is(n *yaml.Node, kind yaml.Kind, what string) bool {
+	if !t.untagged(n) {
+		return false
+	}
+	if n.Kind == kind {
+		return true
+	}
+	kinds := map[yaml.Kind]string{yaml.ScalarNode: "a single value", yaml.SequenceNode: "a list", yaml.MappingNode: "a set of keys and values"}
+	found := kinds[n.Kind]
+	if n.Kind == yaml.ScalarNode {
+		found = sheet.Quote(n.Value)
+		if strings.ContainsAny(n.Value, ":：") {
+			found += " (a key needs an ordinary colon, and an ordinary space after it)"
+		}
+	}
+	t.faultf(n, "%s must be %s, not %s", what, kinds[kind], found)
+	return false
+}
+
+// A pair is a key and its value, with aliases resolved.
+type pair struct {
+	name       string
+	key, value *yaml.Node
+}
+
+// pairs returns what a mapping holds, its own keys before those merged in with <<.
+// An empty value is an empty mapping.
+func (t *tree) pairs(n *yaml.Node, what string) (pairs []pair, ok bool) {
+	if isNull(n) {
+		return nil, true
+	}
+	if !t.is(n, yaml.MappingNode, what) {
+		return nil, false
+	}
+	pairs = make([]pair, 0, len(n.Content)/2)
+	first := make(map[string]*yaml.Node)
+	var merged []*yaml.Node
+	for i := 0; i+1 < len(n.Content); i += 2 {
+		key, value := resolve(n.Content[i]), resolve(n.Content[i+1])
+		if !t.is(key, yaml.ScalarNode, "a key") {
+			continue
+		}
+		name := norm.NFC.String(key.Value)
+		if earlier := first[name]; earlier != nil {
+			t.faultf(n.Content[i], "duplicate key %s, first given at line %d: keep one", sheet.Quote(name), earlier.Line)
+			continue
+		}
+		first[name] = n.Content[i]
+		switch {
+		case key.Tag != "!!merge":
+			pairs = append(pairs, pair{name, key, value})
+		case value.Kind == yaml.SequenceNode:
+			merged = value.Content
+		default:
+			merged = []*yaml.Node{value}
+		}
+	}
+	for _, source := range merged {
+		inherited, _ := t.pairs(resolve(source), "what << merges")
+		for _, p := range inherited {
+			if first[p.name] == nil {
+				first[p.name] = p.key
+				pairs = append(pairs, p)
+			}
+		}
+	}
+	return pairs, true
+}
+
+// list returns what a sequence holds, with aliases resolved. An empty value is an empty list.
+func (t *tree) list(n *yaml.Node, what string) (items []*yaml.Node, ok bool) {
+	if isNull(n) {
+		return nil, true
+	}
+	if !t.is(n, yaml.SequenceNode, what) {
+		return nil, false
+	}
+	items = make([]*yaml.Node, len(n.Content))
+	for i, item := range n.Content {
+		items[i] = resolve(item)
+	}
+	return items, true
+}
+
+// text returns a scalar as it was typed, or "" after reporting a fault.
+func (t *tree) text(n *yaml.Node, what string) string {
+	if !t.is(n, yaml.ScalarNode, what) {
+		return ""
+	}
+	if isNull(n) && n.Value != "" {
+		t.faultf(n, "%s is null: give it a value or remove it, or put %s in quotes if that is a name", what, sheet.Quote(n.Value))
+		return ""
+	}
+	if strings.TrimSpace(n.Value) == "" {
+		t.faultf(n, "%s is empty: give it a value or remove it", what)
+		return ""
+	}
+	return norm.NFC.String(n.Value)
+}
+
+// appendJSON writes a node as JSON. A scalar that is not a number as JSON spells
+// them, such as 007 or a date, stays the text that was typed.
+func (t *tree) appendJSON(out []byte, n *yaml.Node) []byte {
+	switch {
+	case n.Kind == yaml.MappingNode:
+		pairs, _ := t.pairs(n, "meta")
+		out = append(out, '{')
+		for _, p := range pairs {
+			out = append(appendJSONString(out, p.key.Value), ':')
+			out = append(t.appendJSON(out, p.value), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), '}')
+	case n.Kind == yaml.SequenceNode:
+		items, _ := t.list(n, "meta")
+		out = append(out, '[')
+		for _, item := range items {
+			out = append(t.appendJSON(out, item), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), ']')
+	case !t.untagged(n) || isNull(n):
+		return append(out, "null"...)
+	case n.Tag == "!!bool" || n.Tag == "!!int" || n.Tag == "!!float":
+		if literal := []byte(strings.ToLower(n.Value)); json.Valid(literal) {
+			return append(out, literal...)
+		}
+	}
+	return appendJSONString(out, n.Value)
+}
+
+func appendJSONString(out []byte, text string) []byte {
+	quoted, _ := json.Marshal(text) // a string always marshals
+	return append(out, quoted...)
+}
