@@ -17,6 +17,13 @@ func init() {
 		r.seedIfZero()
 		r.ahead = -copy(r.words[bufferWords-len(words):], words)
 	}
+	kernel.Skip = func(src rand.Source, n int) {
+		for r := src.(*Rand); n > 0; {
+			skipped := len(r.peek(n))
+			r.ahead += skipped
+			n -= skipped
+		}
+	}
 }
 
 // Kernel names the code that makes batch draws on this CPU: "avx2", "neon" or

@@ -21,6 +21,9 @@ var (
 	// Inject makes words, at most 256 of them, the next that r yields.
 	// r must be an *alias.Rand.
 	Inject func(r rand.Source, words []uint32)
+
+	// Skip generates n words of r, an *alias.Rand, and discards them.
+	Skip func(r rand.Source, n int)
 )
 
 // Names lists the kernels that this CPU can run, the portable one first.

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/alias/alias"
+	"github.com/alias/alias/internal/kernel"
+)
+
+// What people write for themselves, on math/rand/v2.
+var (
+	linearScan = sampler{"linear scan", func(weights []float64) func([]int) {
+		sums, r := prefixSums(weights), newPCG()
+		return func(dst []int) {
+			for i := range dst {
+				u, item := r.Float64()*sums[len(sums)-1], 0
+				for item < len(sums)-1 && sums[item] <= u {
+					item++
+				}
+				dst[i] = item
+			}
+		}
+	}}
+
+	binarySearch = sampler{"binary search", func(weights []float64) func([]int) {
+		sums, r := prefixSums(weights), newPCG()
+		return func(dst []int) {
+			for i := range dst {
+				dst[i], _ = slices.BinarySearch(sums, r.Float64()*sums[len(sums)-1])
+			}
+		}
+	}}
+
+	textbookAlias = sampler{"textbook alias", func(weights []float64) func([]int) {
+		t, r := must(alias.New(weights)), newPCG()
+		accepts, aliases := make([]float64, t.Len()), make([]int, t.Len())
+		for i := range accepts {
+			accept, other := t.Column(i)
+			accepts[i], aliases[i] = float64(accept), int(other)
+		}
+		return func(dst []int) {
+			for i := range dst {
+				item := r.IntN(len(accepts))
+				if r.Float64() >= accepts[item] {
+					item = aliases[item]
+				}
+				dst[i] = item
+			}
+		}
+	}}
+)
+
+func prefixSums(weights []float64) []float64 {
+	sums := slices.Clone(weights)
+	for i := 1; i < len(sums); i++ {
+		sums[i] += sums[i-1]
+	}
+	return sums
+}
+
+// Parts of a draw's work, which no sampler of this design can beat.
+var (
+	storeLimit = sampler{"storing", func([]float64) func([]int) {
+		return func(dst []int) { clear(dst) }
+	}}
+
+	wordLimit = sampler{"words", func([]float64) func([]int) {
+		r := alias.NewRand(1)
+		return func(dst []int) { kernel.Skip(r, len(dst)) }
+	}}
+
+	readLimit = sampler{"random reads", func(weights []float64) func([]int) {
+		cells := make([]uint32, len(weights))
+		for i := range cells {
+			cells[i] = uint32(i) // untouched pages would all be the one zero page
+		}
+		state := uint64(1)
+		return func(dst []int) { state = readAtRandom(cells, state, len(dst)) }
+	}}
+)
+
+func readAtRandom(cells []uint32, state uint64, reads int) uint64 {
+	var sum uint32
+	for range reads / 2 {
+		state = state*6364136223846793005 + 1442695040888963407
+		sum += cells[state>>32*uint64(len(cells))>>32]
+		sum += cells[uint64(uint32(state>>8))*uint64(len(cells))>>32]
+	}
+	sink += int(sum)
+	return state
+}
