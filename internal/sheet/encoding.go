@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -176,96 +175,6 @@ func (d *decoder) garbled(text []byte) bool {
 		return !utf8.Valid(text)
 	}
 	return bytes.Contains(text, []byte("\uFFFD"))
-}
-
-// guessUTF16 looks for the zero halves of digits, delimiters and line ends.
-func guessUTF16(head []byte) (charset, bool) {
-	var little, big, zeros int
-	for i := 0; i+1 < len(head); i += 2 {
-		switch first, second := head[i], head[i+1]; {
-		case first == 0 && second == 0:
-			zeros++
-		case second == 0 && first < utf8.RuneSelf:
-			little++
-		case first == 0 && second < utf8.RuneSelf:
-			big++
-		}
-	}
-	most, rest := max(little, big), min(little, big)+zeros
-	if most < 3 || most < len(head)/16 || most < 4*rest {
-		return charset{}, false
-	}
-	if little > big {
-		return utf16LESet, true
-	}
-	return utf16BESet, true
-}
-
-// guessCharset tells UTF-8, GB18030 and Windows-1252 apart. If cut, the sample
-// may end in the middle of a character.
-func guessCharset(sample []byte, cut bool) charset {
-	if cut {
-		// No character of UTF-8 or GB18030 has a byte below '0' inside it.
-		end := len(sample)
-		for end > 0 && sample[end-1] >= '0' {
-			end--
-		}
-		if end > 1 {
-			sample = sample[:end]
-		}
-	}
-	var good, bad int
-	for rest := sample; len(rest) > 0; {
-		r, size := utf8.DecodeRune(rest)
-		if size > 1 {
-			good++
-		} else if r == utf8.RuneError {
-			bad++
-		}
-		rest = rest[size:]
-	}
-	// UTF-8 with a stray byte is still UTF-8, and earns an error at that line.
-	if bad == 0 || good >= 10*bad {
-		return utf8Set
-	}
-	decoded, _ := gbkSet.NewDecoder().Bytes(sample) // bad bytes become U+FFFD, never an error
-	broken := bytes.Count(decoded, []byte("\uFFFD"))
-	western, other := countRuns(sample)
-	if western > other || 10*broken > other {
-		return westernSet
-	}
-	return gbkSet
-}
-
-// countRuns sorts the runs of non-ASCII bytes into those that look like accents
-// or punctuation in a Latin word, and the others.
-func countRuns(sample []byte) (western, other int) {
-	for start := 0; start < len(sample); start++ {
-		if sample[start] < utf8.RuneSelf {
-			continue
-		}
-		end, plausible := start, true
-		for ; end < len(sample) && sample[end] >= utf8.RuneSelf; end++ {
-			r := charmap.Windows1252.DecodeByte(sample[end])
-			plausible = plausible && (r >= 'À' && unicode.IsLetter(r) || strings.ContainsRune("‘’“”–—…€£°\u00a0", r))
-		}
-		var before, after rune
-		if start > 0 {
-			before = rune(sample[start-1])
-		}
-		if end < len(sample) {
-			after = rune(sample[end])
-		}
-		// Two bytes beside a capital are more often Chinese, as in "T恤".
-		inWord := unicode.IsLower(before) || unicode.IsLower(after)
-		if plausible && (end-start == 1 || end-start == 2 && inWord) {
-			western++
-		} else {
-			other++
-		}
-		start = end
-	}
-	return western, other
 }
 
 // Text decodes the whole of a file that is not a table, with LF as its line end.

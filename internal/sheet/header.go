@@ -199,7 +199,7 @@ func (r *Reader) unnamedHeader() (at int, certain bool) {
 				score = 2 * known
 			}
 		case row.filled() >= 2 && hasValue(row):
-			return at, best > 1
+			return at, best > 2
 		case row.filled() >= 2 || row.Cells[0] == "":
 			score = 1 + knownRoles(cells)
 		}
@@ -208,7 +208,7 @@ func (r *Reader) unnamedHeader() (at int, certain bool) {
 			at, best = i, score
 		}
 	}
-	return at, best > 1
+	return at, best > 2
 }
 
 // uncommented returns a row's cells without the comment mark.

@@ -10,7 +10,8 @@ import (
 // A layout says where a weight list keeps its items and weights.
 type layout struct {
 	item, weight int
-	width        int // cells in a whole row
+	width        int // columns
+	padded       int // cells in most rows, which may end in empty ones
 }
 
 // findLayout chooses a weight list's two columns from its header and first rows.
@@ -30,9 +31,9 @@ func (r *Reader) findLayout() (layout, *Error) {
 		}
 		return layout{}, r.errorf(0, 0, noItems)
 	}
-	l := layout{item: -1, weight: -1, width: r.header.Width()}
+	l := layout{item: -1, weight: -1, width: r.header.Width(), padded: usualWidth(sample)}
 	if l.width == 0 {
-		l.width = usualWidth(sample)
+		l.width = l.padded
 	}
 	if r.Spaced() {
 		sample, l.width = r.joinWords(sample, l.width)
@@ -115,14 +116,17 @@ func (r *Reader) checkHeader(l layout) *Error {
 			r.Notef(title.Line, "skipped %s as a title, since line %d is the header", quoteRow(title), h.Rows[0].Line)
 		}
 	}
-	if h.certain || r.Weight != "" {
+	main := h.Rows[0]
+	_, byNumber := position(r.Weight, l.width)
+	if h.certain || h.Role(l.weight) != "" || r.Weight != "" && !byNumber {
 		return nil
 	}
-	main := h.Rows[0]
 	if name := main.Cell(l.weight); name == "" || strings.ContainsFunc(name, unicode.IsDigit) {
 		return r.errorf(main.Line, l.weight+1, "%s is not a number: mend it, or if this line is the header, name the column with --weight", Quote(name))
 	}
-	r.Notef(main.Line, "took %s for the header; --weight %s confirms it", quoteRow(main), Quote(main.Cell(l.weight)))
+	if h.Role(l.item) == "" {
+		r.Notef(main.Line, "took %s for the header; --weight %s confirms it", quoteRow(main), Quote(main.Cell(l.weight)))
+	}
 	return nil
 }
 
@@ -137,64 +141,6 @@ func usualWidth(sample []Row) int {
 		}
 	}
 	return usual
-}
-
-// joinWords puts together, for the sake of telling the columns apart, the words
-// of items that spaces have split. It returns the rows and their width.
-func (r *Reader) joinWords(sample []Row, width int) ([]Row, int) {
-	var before, after, both int
-	ends := func(row Row) (first, last bool) {
-		return looksLikeValue(row.Cells[0]), looksLikeValue(row.Cells[len(row.Cells)-1])
-	}
-	for _, row := range sample {
-		switch first, last := ends(row); {
-		case first && last:
-			both++
-		case first:
-			before++
-		case last:
-			after++
-		}
-	}
-	if len(r.header.Rows) == 0 {
-		if 2*(before+after) <= len(sample)-both {
-			// Notes follow the weights, or all cells are numbers: the shortest row shows the columns.
-			for _, row := range sample {
-				width = min(width, max(2, len(row.Cells)))
-			}
-			return sample, width
-		}
-		// One item, and as many numbers as every row has at that end.
-		width = MaxColumns
-		for _, row := range sample {
-			cells := slices.Clone(row.Cells)
-			if after >= before {
-				slices.Reverse(cells)
-			}
-			if n := slices.IndexFunc(cells, func(cell string) bool { return !looksLikeValue(cell) }); n > 0 {
-				width = min(width, n+1)
-			}
-		}
-	}
-	joined := slices.Clone(sample)
-	for i, row := range joined {
-		if len(row.Cells) > width {
-			item := 0
-			if named := r.header.ItemColumns(); len(named) > 0 {
-				item = named[0]
-			} else if before > after {
-				item = width - 1
-			}
-			joined[i].Cells = join(slices.Clone(row.Cells), item, len(row.Cells)-width)
-		}
-	}
-	return joined, width
-}
-
-// join merges a cell with the n after it, in place.
-func join(cells []string, column, n int) []string {
-	cells[column] = strings.Join(cells[column:column+n+1], " ")
-	return slices.Delete(cells, column+1, column+n+1)
 }
 
 // chosenColumn finds the column that an option names, or -1 if it is not given.

@@ -47,8 +47,13 @@ func (r *Reader) ReadList() (List, []*Error) {
 			l.unit = size
 		}
 	}
+	for _, title := range r.header.titles {
+		if title.Comment && !r.header.certain {
+			l.report(l.checkComment(title))
+		}
+	}
 	for row, ok := r.Next(); ok; row, ok = r.Next() {
-		if l.report(l.add(row)); len(l.errs) == maxListErrors {
+		if l.report(l.add(row)); len(l.errs) >= maxListErrors {
 			return List{}, append(l.errs, r.errorf(row.Line, 0, "stopped here after %d errors", maxListErrors))
 		}
 	}
@@ -64,17 +69,24 @@ func (l *listReader) report(err *Error) {
 	}
 }
 
+// checkComment refuses a comment that would also do as a row, such as "#1 fan,5".
+func (l *listReader) checkComment(row Row) *Error {
+	weight := row.Cell(l.weight)
+	if l.Spaced() && l.weight == l.width-1 {
+		weight = row.Cells[len(row.Cells)-1]
+	}
+	if !IsRemark(row.Cells[0]) && l.weight > 0 && isNumber(weight) {
+		return l.errorf(row.Line, 1, commentOrItem, Quote(row.Cells[0]))
+	}
+	return nil
+}
+
 func (l *listReader) add(row Row) *Error {
 	if row.Comment {
-		if !IsRemark(row.Cells[0]) && l.weight > 0 && (isNumber(row.Cell(l.weight)) || l.Spaced() && isNumber(row.Cells[len(row.Cells)-1])) {
-			return l.errorf(row.Line, 1, commentOrItem, Quote(row.Cells[0]))
-		}
-		return nil
+		return l.checkComment(row)
 	}
-	if len(row.Cells) > l.width {
-		if err := l.fit(&row); err != nil {
-			return err
-		}
+	if err := l.fit(&row); err != nil {
+		return err
 	}
 	item, fault := Name(row.Cell(l.item))
 	cell := row.Cell(l.weight)
@@ -157,52 +169,10 @@ func (l *listReader) watchScale(n Number, weight float64, here sighting) {
 	if l.percent.line == 0 && strings.HasSuffix(string(n), "%") {
 		l.percent = here
 	}
-	if l.overOne.line == 0 && weight > 1 && n.Bare() {
+	if l.overOne.line == 0 && weight > 1 && n.Bare() && l.unit == 1 {
 		l.overOne = here
 	}
 }
-
-// fit deals with a row that has more cells than the list has columns.
-func (l *listReader) fit(row *Row) *Error {
-	surplus := len(row.Cells) - l.width
-	if l.Spaced() {
-		return l.fitWords(row, surplus)
-	}
-	// Extra cells are notes, unless a delimiter inside a cell may have moved or cut the weight.
-	extra := slices.IndexFunc(row.Cells[l.width:], func(cell string) bool { return cell != "" })
-	if extra < 0 || IsRemark(row.Cells[l.width+extra]) || l.item < l.weight && isNumber(row.Cell(l.weight)) && !looksLikeValue(row.Cell(l.weight+1)) ||
-		l.item > l.weight && l.item+1 < l.width && !looksLikeValue(row.Cell(l.weight+1)) {
-		return nil
-	}
-	return l.errorf(row.Line, l.width+extra+1, "%s has %d cells where the list has %d columns: put double quotes around a cell that has %s in it",
-		Quote(strings.Join(row.Cells, l.delimiter)), len(row.Cells), l.width, Quote(l.delimiter))
-}
-
-// fitWords gives a row's surplus words to its item, or leaves some to a note at the end.
-func (l *listReader) fitWords(row *Row, surplus int) *Error {
-	words := surplus
-	if last := l.width - 1; l.item < last && l.weight < last {
-		if l.item > l.weight {
-			return l.errorf(row.Line, l.item+1, unclearWords, quoteRow(*row))
-		}
-		if len(l.header.Rows) == 0 || l.header.Role(last) == Remark || !isNumber(row.Cells[len(row.Cells)-1]) {
-			rest := row.Cells[l.weight : l.weight+surplus+1]
-			words = max(0, slices.IndexFunc(rest, isNumber))
-			if !isNumber(row.Cells[len(row.Cells)-1]) && slices.ContainsFunc(rest[words+1:], isNumber) {
-				return l.errorf(row.Line, l.item+1, unclearWords, quoteRow(*row))
-			}
-			if slices.ContainsFunc(rest[words+1:], isNumber) {
-				words = surplus
-			}
-		}
-	} else if l.item < l.weight && !looksLikeValue(row.Cells[len(row.Cells)-1]) && isNumber(row.Cell(l.weight)) && !slices.ContainsFunc(row.Cells[l.width:], looksLikeValue) {
-		words = 0 // a note on this row alone
-	}
-	row.Cells = join(row.Cells, l.item, words)
-	return nil
-}
-
-const unclearWords = "cannot tell where the item ends in %s: put it in double quotes, or set the columns two spaces apart"
 
 func (l *listReader) finish() (List, []*Error) {
 	comma, err := l.DecimalComma(&l.numbers)

@@ -1,10 +1,6 @@
 package sheet
 
-import (
-	"slices"
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 // split appends the cells of text, stopping once there are too many. It reports
 // whether the text ends inside quotes.
@@ -100,106 +96,4 @@ func cutAtGap(text string, wide bool) (cell, rest string) {
 		}
 	}
 	return text, ""
-}
-
-// A comma comes after those that leave it free for numbers.
-var delimiters = []string{"\t", ";", ",", "|", "，", "；"}
-
-func (r *Reader) findDelimiter() {
-	var sample []string
-	for i, l := range r.unsplit {
-		text := strings.TrimLeft(l.text, `" `)
-		if mark, ok := strings.CutPrefix(strings.ToLower(text), "sep="); ok && len(sample) == 0 {
-			// Excel's own hint. A spreadsheet that saves the line again pads it.
-			if _, size := utf8.DecodeRuneInString(mark); size > 0 {
-				r.delimiter, r.unsplit = mark[:size], r.unsplit[i+1:]
-				return
-			}
-		}
-		if text = trim(l.text); text != "" && !isComment(text) {
-			sample = append(sample, l.text)
-		}
-	}
-	for _, text := range sample[:min(len(sample), titleRows)] {
-		for _, d := range delimiters {
-			if cells, _ := split(nil, text, d); knownRoles(cells) >= 2 {
-				r.delimiter = d
-				return
-			}
-		}
-	}
-	r.delimiter = r.voteOnDelimiter(sample)
-}
-
-// voteOnDelimiter picks the delimiter under which the lines look most like data.
-func (r *Reader) voteOnDelimiter(sample []string) string {
-	votes := make([]int, len(delimiters))
-	for i, d := range delimiters {
-		votes[i] = countData(sample, d)
-	}
-	most, spaced := slices.Max(votes), countData(sample, spaces)
-	if most == 0 && spaced == 0 {
-		// No line has a number. Any delimiter that is there gives the clearest complaint.
-		for _, d := range delimiters {
-			if slices.ContainsFunc(sample, func(text string) bool { return strings.Contains(text, d) }) {
-				return d
-			}
-		}
-	}
-	if most == 0 {
-		return spaces
-	}
-	best := slices.IndexFunc(votes, func(n int) bool { return 2*n >= most })
-	d := delimiters[best]
-
-	// A title such as "Drops for 2024" has no say once the delimiter has shown up.
-	first := slices.IndexFunc(sample, func(text string) bool { return isData(text, d) })
-	if 2*votes[best] < spaced || slices.ContainsFunc(sample[first:], func(text string) bool {
-		return spaced > votes[best] && !strings.Contains(text, d) && isData(text, spaces)
-	}) {
-		return spaces
-	}
-	if d != "," || spaced < votes[best] {
-		return d
-	}
-	// Every line reads both ways: "Level 1,250" is level 1 at 250, or "Level" at 1250.
-	if !slices.ContainsFunc(sample, func(text string) bool { return strings.Contains(text, d) && !isData(text, d) }) {
-		if slices.ContainsFunc(sample, hasSpacedNumber) || !strings.Contains(sample[0], d) && isData(sample[0], spaces) {
-			return spaces
-		}
-		r.Notef(0, `read as split by commas, though spaces would fit too; a first line "sep=," or "sep= " settles it`)
-	}
-	return d
-}
-
-// hasSpacedNumber reports whether a line shows that its commas are inside a
-// number: it stands after a wide gap, or is grouped as only thousands are.
-func hasSpacedNumber(text string) bool {
-	cells, _ := split(nil, text, spaces)
-	return slices.ContainsFunc(cells, func(cell string) bool {
-		groups := strings.Count(cell, ",")
-		return groups > 0 && isNumber(cell) && (groups > 1 || strings.Contains(cell, ",0") && !strings.Contains(cell, ",0.") && !strings.HasSuffix(cell, ",0") || isAligned(text))
-	})
-}
-
-func countData(sample []string, delimiter string) int {
-	n := 0
-	for _, text := range sample {
-		if isData(text, delimiter) {
-			n++
-		}
-	}
-	return n
-}
-
-// isData reports whether a line splits into a number and something more.
-func isData(text, delimiter string) bool {
-	cells, _ := split(nil, text, delimiter)
-	if delimiter == "\t" || delimiter == spaces {
-		// White space after a comma is only padding.
-		if slices.ContainsFunc(cells, func(cell string) bool { return strings.HasSuffix(cell, ",") || strings.HasSuffix(cell, ";") }) {
-			return false
-		}
-	}
-	return Row{Cells: cells}.filled() >= 2 && slices.ContainsFunc(cells, isNumber)
 }

@@ -1,0 +1,395 @@
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// An outcome is all that reading a list gives, as text.
+type outcome struct{ list, notes, errors string }
+
+func read(in io.Reader, opts Options) (List, outcome) {
+	var notes, faults, entries []string
+	opts.Note = func(message string) { notes = append(notes, message) }
+	var list List
+	r, err := NewReader("f", in, opts)
+	errs := []*Error{err}
+	if err == nil {
+		list, errs = r.ReadList()
+	}
+	for _, err := range errs {
+		faults = append(faults, err.Error())
+	}
+	for i, item := range list.Items {
+		entries = append(entries, fmt.Sprintf("%s=%.10g", item, list.Weights[i]))
+	}
+	return list, outcome{strings.Join(entries, "|"), strings.Join(notes, "\n"), strings.Join(faults, "\n")}
+}
+
+func readText(text string, opts Options) outcome {
+	_, got := read(strings.NewReader(text), opts)
+	return got
+}
+
+func TestFormsOfOneList(t *testing.T) {
+	for name, text := range map[string]string{
+		"clean":               "item,weight\nIron Sword,12.5\nshield,1500\n",
+		"no header":           "Iron Sword,12.5\nshield,1500",
+		"CRLF":                "item,weight\r\nIron Sword,12.5\r\nshield,1500\r\n",
+		"CR":                  "item,weight\rIron Sword,12.5\rshield,1500\r",
+		"mixed line ends":     "item,weight\r\nIron Sword,12.5\rshield,1500\n\x1a",
+		"semicolons":          "item;weight\nIron Sword;12,5\nshield;1.500\n",
+		"semicolons, bare":    "Iron Sword;12,5\nshield;1 500,0\n",
+		"tabs":                "Iron Sword\t12.5\nshield\t1,500\n",
+		"padded tabs":         "Iron Sword \t 12.5\nshield \t 1500\n",
+		"tabs to line up":     "item\t\tweight\nIron Sword\t12.5\nshield\t\t1500\n",
+		"tabs and spaces":     "Iron Sword\t12.5\nshield 1500\n",
+		"comma and tab":       "Iron Sword,\t12.5\nshield,\t1500\n",
+		"single spaces":       "Iron Sword 12.5\nshield 1500\n",
+		"spaces and header":   "item weight\nIron Sword 12.5\nshield 1,500\n",
+		"spaces, weight 1st":  "12.5 Iron Sword\n1500 shield\n",
+		"spaces and notes":    "item weight note\nIron Sword 12.5 very sharp\nshield 1500\n",
+		"spaces and quotes":   "\"Iron Sword\" 12.5 # sharp\nshield 1500\n",
+		"spaces and title":    "Drops of the boss\nitem weight\nIron Sword 12.5\nshield 1500\n",
+		"aligned":             "Item Name    Weight\nIron Sword     12,5\nshield        1.500\n",
+		"uniq -c":             "   12.5 Iron Sword\n   1500 shield\n",
+		"Markdown":            "| item | weight |\n|---|--:|\n| Iron Sword | 12.5 |\n| shield | 1500 |\n",
+		"code fence":          "```csv\nitem,weight\nIron Sword,12.5\nshield,1500\n```\n",
+		"full-width commas":   "Iron Sword，１２．５\nshield，１５００\n",
+		"Excel's hint":        "sep=;\nitem;weight\nIron Sword;12.5\nshield;1500\n",
+		"all in quotes":       "\"item\",\"weight\"\n\"Iron Sword\", \"12.5\"\n\"shield\",\"1,500\"\n",
+		"blank rows":          "\n\nitem,weight\n\n  \nIron Sword,12.5\n,\nshield,1500\n,,\n\n",
+		"stray spaces":        " item , weight \n Iron Sword\u00a0, 12.5\u3000\nshield\x00\x00,\u200b1500\n",
+		"empty columns":       ",item,weight,,\n,Iron Sword,12.5,,\n,shield,1500,,\n",
+		"comments":            "# it's \"odd\n// two\n#three\nitem,weight\nIron Sword,12.5 # sharp\n# bow,3\n\"# a, b\",\nshield,1500,# round\n",
+		"long preamble":       strings.Repeat("# licence\n\n", 50_000) + "Iron Sword;12.5\nshield;1500\n",
+		"comment as header":   "# item,weight,level\nIron Sword,12.5,1\nshield,1500,2\n",
+		"title":               "Drops for 2024,\n,\nItem,WEIGHT\nIron Sword,12.5\nshield,1500\n",
+		"title with a comma":  "Drops, by boss\nitem;weight\nIron Sword;12.5\nshield;1500\n",
+		"types":               "item,weight\nstring,float\nIron Sword,12.5\nshield,1500\n",
+		"translation below":   "item,weight\n道具的名字,抽中的权值\nstring,int\ncs,s\nIron Sword,12.5\nshield,1500\n",
+		"translation above":   "物品,权重\nitem,weight\nIron Sword,12.5\nshield,1500\n",
+		"types above":         "string,int\nitem,weight\nIron Sword,12.5\nshield,1500\n",
+		"Luban":               "##var,name,weight\n##type,string,int\n,Iron Sword,12.5\n,shield,1500\n",
+		"units row":           "item,weight\n,-\nIron Sword,12.5\nshield,1500\n",
+		"two-line header":     "\"item\n物品\",\"weight\n权重\"\nIron Sword,12.5\nshield,1500\n",
+		"weight first":        "weight,item\n12.5,Iron Sword\n1500,shield\n",
+		"weight first, bare":  "12.5,Iron Sword\n1500,shield\n",
+		"notes":               "note,item,weight,level\n\"a,\nb\",Iron Sword,12.5,3\n,shield,1500,4\n",
+		"notes, bare":         "Iron Sword,12.5,sharp\nshield,1500\n",
+		"a note on one row":   "item,weight\nIron Sword,12.5,sharp\nshield,1500\n",
+		"Chinese":             "序号,名称,数量,权重,备注\n1,Iron Sword,1,12.5,\n2,shield,2,1500,好\n",
+		"Chinese, count only": "物品,数量\nIron Sword,12.5\nshield,1500\n",
+		"id and name":         "id,name,score\n1,Iron Sword,12.5\n2,shield,1500\n",
+		"row numbers":         "#,item,weight\n1,Iron Sword,12.5\n2,shield,1500\n",
+		"pandas":              ",weight\nIron Sword,12.5\nshield,1500\n",
+		"year column":         "item,weight,2024\nIron Sword,12.5,1\nshield,1500,2\n",
+		"repeats":             "Iron Sword,10\nshield,1500\nIron Sword,2.5\n",
+		"two files joined":    "\ufeffitem,weight\nIron Sword,12.5\n\ufeffitem,weight\nshield,1500\n",
+		"unit":                "item,weight (%)\nIron Sword,1250\nshield,150000%\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			want := outcome{list: "Iron Sword=12.5|shield=1500"}
+			assert.Equal(t, want, readText(text, Options{}))
+			_, trickled := read(iotest.OneByteReader(strings.NewReader(text)), Options{})
+			assert.Equal(t, want, trickled)
+		})
+	}
+}
+
+func TestListsAndTheirNotes(t *testing.T) {
+	for _, c := range []struct {
+		text       string
+		opts       Options
+		list, note string
+	}{
+		{text: "id,weight\n007,1\n7,2\n1e3,3\n=\"0042\",4\n", list: "007=1|7=2|1e3=3|0042=4"},
+		{text: "1001,5\n1002,7\n", list: "1001=5|1002=7", note: "f:1: both columns are numbers"},
+		{text: "1001,5,sword\n1002,7,bow\n", opts: Options{Weight: "2"}, list: "1001=5|1002=7"},
+		{text: "0.5,1001\n0.25,1002\n", list: "1001=0.5|1002=0.25"},
+		{text: "5,1001\n7,1002\n", opts: Options{Weight: "1"}, list: "1001=5|1002=7"},
+		{text: "caf\u00e9,1\ncafe\u0301,2\n", list: "café=3"},
+		{text: "\"Big\" Sword,1\n6\" nail,2\n\"say \"\"hi\"\"\",3\n\"#1 fan\",4\n", list: `"Big" Sword=1|6" nail=2|say "hi"=3|#1 fan=4`},
+		{text: "name,5\nweight,3\nnote,2\nstring,1\nc,4\n", list: "name=5|weight=3|note=2|string=1|c=4"},
+		{text: "a,0\nb,-0\nc,1\n", list: "a=0|b=0|c=1"},
+		{text: "a,25%\nb,1/128\nc,1e-6\nd,5‰\n", list: "a=0.25|b=0.0078125|c=1e-06|d=0.005"},
+		{text: "a,25%\nb,75\n", list: "a=0.25|b=75", note: `f:2: "75" has no % sign`},
+		{text: "物品,概率（万分比）\na,2500\nb,75%\n", list: "a=0.25|b=0.75"},
+		{text: "item,chance\n,%\na,25\nb,75\n", list: "a=0.25|b=0.75"},
+		{text: "a,\"1,234\"\nb,5\n", list: "a=1234|b=5", note: `f:1: "1,234" is read as 1234`},
+		{text: "a,\"1,234\"\nb,\"4,779,736\"\n", list: "a=1234|b=4779736"},
+		{text: "a,1.234\nb,5\n", list: "a=1.234|b=5"},
+		{text: "a;1,234\nb;7\na;1\nc;0,5\n", list: "a=2.234|b=7|c=0.5"},
+		{text: "a;1,234\nb;7\n", opts: Options{Decimal: ","}, list: "a=1.234|b=7"},
+		{text: "a;1,234\nb;7\n", opts: Options{Decimal: "."}, list: "a=1234|b=7"},
+		{text: "Ohio 11,536,504\nNew York 19,378,102\n", list: "Ohio=11536504|New York=19378102"},
+		{text: "a 500\nb 1,5\n", list: "a=500|b=1.5"},
+		{text: "Level 1,250\nLevel 2,100\n", list: "Level 1=250|Level 2=100", note: "f: read as split by commas"},
+		{text: "sep=,\nLevel 1,250\nLevel 2,100\n", list: "Level 1=250|Level 2=100"},
+		{text: "Level 1,0.5\nLevel 2,0\n", list: "Level 1=0.5|Level 2=0"},
+		{text: "Potion 2 10\nIron Sword 5\n", list: "Potion 2=10|Iron Sword=5"},
+		{text: "Iron Sword 10\nGold Coin 5\n", list: "Iron Sword=10|Gold Coin=5"},
+		{text: "fruit,votes\napple,3\n", list: "apple=3", note: `f:1: took "fruit votes" for the header`},
+		{text: "fruit,votes\napple,3\n", opts: Options{Weight: "Votes"}, list: "apple=3"},
+		{text: "city,2010,2020\nLyon,1,2\n", opts: Options{Weight: "2020"}, list: "Lyon=2"},
+		{text: "city,code,old,new\nLyon,LY,1,2\n", opts: Options{Item: "code", Weight: "4"}, list: "LY=2"},
+		{text: "My list\n\na,1\n", list: "a=1", note: `f:1: skipped "My list" as a title`},
+		{text: "Revision,3\nitem,weight\na,1\n", list: "a=1", note: `f:1: skipped "Revision 3" as a title`},
+		{text: "the,90\ntotal,7\nzebra,1\n", list: "the=90|total=7|zebra=1", note: `f:2: kept "total" as an item`},
+		{text: "a,1\nTotal Recall,1\n", list: "a=1|Total Recall=1"},
+	} {
+		t.Run(c.text, func(t *testing.T) {
+			got := readText(c.text, c.opts)
+			assert.Empty(t, got.errors)
+			assert.Equal(t, c.list, got.list)
+			assert.Contains(t, got.notes, c.note)
+			assert.Equal(t, c.note == "", got.notes == "", got.notes)
+		})
+	}
+}
+
+func TestRefusedLists(t *testing.T) {
+	for _, c := range []struct {
+		text string
+		opts Options
+		want string
+	}{
+		{text: "a\t5\nb\t125472s\nc\t1\n", want: `f:2:2: the weight "125472s" of "b" is not a number`},
+		{text: "a 5\nb 125472s\nc 1\n", want: `f:2:2: the weight "125472s" of "b" is not a number`},
+		{text: "a,12s\nb,5\nc,1\n", want: `f:1:2: the weight "12s"`},
+		{text: "a,l00\nb,5\n", want: `f:1:2: "l00" is not a number`},
+		{text: "name,x10\nb,5\n", want: `f:1:2: "x10" is not a number`},
+		{text: "a,\nb,5\n", want: `f:1:2: "a" has no weight`},
+		{text: "a\nb,5\n", want: `f:1:2: "a" has no weight`},
+		{text: "item,weight\nstring,\nb,5\n", want: `f:2:2: "string" has no weight`},
+		{text: "item,weight\nc,-\nb,5\n", want: `f:2:2: the weight "-"`},
+		{text: "item,weight\nsword,long\nb,5\n", want: `f:2:2: the weight "long"`},
+		{text: "item,weight\n剑,概率待定\nb,5\n", want: `f:2:2: the weight "概率待定"`},
+		{text: "Drops 2024\nb\t5\n", want: `f:1:2: "Drops 2024" has no weight`},
+		{text: "a,NaN\nb,5\n", want: `f:1:2: the weight "NaN"`},
+		{text: "a,1\nb,inf\n", want: `f:2:2: the weight "inf"`},
+		{text: "a,1\nb,0x10\n", want: `f:2:2: the weight "0x10"`},
+		{text: "a,1\nb,−2\n", want: `f:2:2: the weight "−2" of "b" is negative`},
+		{text: "a,1\nb,1e999\n", want: "is too large"},
+		{text: "a,1\nb,1e-999\n", want: "is too small to tell from 0"},
+		{text: "a,1\nb,1/0\n", want: "divides by zero"},
+		{text: "a,1e308\na,1e308\n", want: `f:2:2: the sum of the weights of "a" is too large`},
+		{text: "a,1\nb,28-Jan\n", want: `f:2:2: the weight "28-Jan" is a date`},
+		{text: "a,1\nb,1月8日\n", want: "is a date"},
+		{text: "a,1\nb,#DIV/0!\n", want: `f:2:2: the weight "#DIV/0!" is a spreadsheet's error value`},
+		{text: "a,1\n#N/A,2\n", want: `f:2:1: the item "#N/A" is a spreadsheet's error value`},
+		{text: "1,a\n#REF!,b\n", want: `f:2:1: the weight "#REF!"`},
+		{text: "item,weight\n1.23457E+11,2\n", want: "f:2:1: the item \"1.23457E+11\" is a long id"},
+		{text: "a,1\n#1 fan,2\n", want: `f:2:1: "#1 fan" could be an item or a comment`},
+		{text: "#1 fan,2\nfruit,votes\na,1\n", want: `f:1:1: "#1 fan" could be an item or a comment`},
+		{text: "#f00,1\n#0f0,2\n", want: `f:1:1: "#f00" could be an item or a comment`},
+		{text: "a,1\nb,2\nTotal,3\n", want: `f:3:1: "Total" looks like a sum`},
+		{text: "a,1\nb,2\n合计：,99\n", want: `f:3:1: "合计：" looks like a sum`},
+		{text: "TOTAL (all),3\na,1\nb,2\n", want: `f:1:1: "TOTAL (all)" looks like a sum`},
+		{text: "a,1\nb,2\nSubtotal,3\nc,4\nSubtotal,4\nd,9\n", want: `f:5:1: "Subtotal" looks like a sum`},
+		{text: "a,1\nb,2\n,3\n", want: `f:3:1: the weight "3" has no item`},
+		{text: "a,1\nSource: census\n", want: `f:2:2: "Source: census" has no weight`},
+		{text: "city,old,new\nLyon,1,2\n", want: `f:1: "old" or "new" could be the weight: choose one with --weight`},
+		{text: "item,weight,chance\na,1,2\n", want: `"weight" or "chance" could be the weight`},
+		{text: "1,a,5\n2,b,6\n", want: "column 1 or column 3 could be the weight"},
+		{text: "item,物品,weight\na,b,1\n", want: "could be the item: choose one with --item"},
+		{text: "city,old,new\nLyon,1,2\n", opts: Options{Weight: "nwe"}, want: `there is no column "nwe": give --weight one of "city", "old" or "new"`},
+		{text: "a,1\n", opts: Options{Weight: "3"}, want: "give --weight a number from 1 to 2"},
+		{text: "a,1\n", opts: Options{Weight: "2", Item: "2"}, want: "give two different columns"},
+		{text: "a,1\n", opts: Options{Decimal: "x"}, want: "the decimal mark must be"},
+		{text: "item,weight\nOhio,11,536,504\n", want: `f:2:3: "Ohio,11,536,504" has 4 cells`},
+		{text: "item,weight,note\na,1,234,big\n", want: "f:2:4:"},
+		{text: "weight,item\n1,Sword, long\n", want: "f:2:3:"},
+		{text: "item,weight,\na,1,\nb,1,234\n", want: "f:3:3:"},
+		{text: "item,weight,note\na,1,\nb,2,\nc,1,234,\n", want: `f:4:3: the weight could be "1" or "1,234"`},
+		{text: "a,1\nb,2,500\nc,3,500\n", want: "could be the weight"},
+		{text: "item weight note\nPotion 2 10 red\n", want: "cannot tell where the item ends"},
+		{text: "a;1,234\nb;7\n", want: `f:1:2: "1,234" could be 1234 or 1.234`},
+		{text: "a;1.234\nb;7\n", want: `f:1:2: "1.234" could be 1.234 or 1234`},
+		{text: "a\t4,779,736\nb\t71,23\n", want: `f:2:2: "71,23" has a decimal mark that sets thousands apart`},
+		{text: "a,1\n\"b,2\nc,3\n", want: "f:2:1: a quote opens here and never closes"},
+		{text: "a,1\n\"b,2\n\"c\",3\n", want: "f:2:1: a quote opens here and runs into the text of line 3"},
+		{text: "a,1\n\"b,2\nc\",3\n", want: "runs over several lines"},
+		{text: "", want: "f: there are no items"},
+		{text: "item,weight\n", want: "f: there are no items"},
+		{text: "a\nb\n", want: "no column holds weights"},
+		{text: "1\n2\n", want: "there are weights but no items"},
+		{text: "a,0\nb,0\n", want: "every weight is 0"},
+		{text: "PK\x03\x04\x14\x00", want: "save it as CSV"},
+		{text: "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", want: "save it as CSV"},
+		{text: "a,1\n" + strings.Repeat("x", MaxLineBytes+5) + ",1\n", want: "f:2: the line is longer than the limit of 1 MiB"},
+		{text: "a,1" + strings.Repeat(",", MaxColumns), want: "more than the limit of 16384 cells"},
+		{text: "a,1\n" + strings.Repeat("b,x\n", 50), want: "f:21: stopped here after 20 errors"},
+	} {
+		t.Run(Quote(c.text), func(t *testing.T) {
+			got := readText(c.text, c.opts)
+			assert.Contains(t, got.errors, c.want)
+			assert.Empty(t, got.list)
+		})
+	}
+}
+
+// endless repeats a text for ever.
+type endless struct {
+	text string
+	at   int
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	n := copy(p, e.text[e.at:])
+	e.at = (e.at + n) % len(e.text)
+	return n, nil
+}
+
+func TestEndlessInputIsRefused(t *testing.T) {
+	_, got := read(&endless{text: strings.Repeat("x", 4096)}, Options{})
+	assert.Contains(t, got.errors, "the line is longer than the limit")
+
+	_, got = read(io.MultiReader(strings.NewReader("a,1\n\"b"), &endless{text: strings.Repeat("text\n", 1000)}), Options{})
+	assert.Contains(t, got.errors, "f:2:1: a quote opens here and never closes")
+
+	for want, nearLimit := range map[string]func(*lineReader){
+		"more than the limit of 50000000 lines": func(l *lineReader) { l.number = MaxLines - 10 },
+		"larger than the limit of 2 GiB":        func(l *lineReader) { l.size = MaxBytes - 100 },
+	} {
+		r, err := NewReader("f", &endless{text: strings.Repeat("a,1\n", 1000)}, Options{})
+		require.Nil(t, err)
+		nearLimit(r.lines)
+		_, errs := r.ReadList()
+		require.Len(t, errs, 1)
+		assert.ErrorContains(t, errs[0], want)
+	}
+}
+
+func TestFailedReadIsNotAShortList(t *testing.T) {
+	broken := errors.New("disk on fire")
+	for _, rows := range []int{0, 3, 100_000} {
+		_, got := read(io.MultiReader(strings.NewReader(strings.Repeat("a,1\n", rows)+"b,"), iotest.ErrReader(broken)), Options{})
+		assert.Equal(t, outcome{errors: "f: disk on fire"}, got)
+	}
+}
+
+// heapWatcher notes the largest live heap that it sees while it is read.
+type heapWatcher struct {
+	io.Reader
+	reads int
+	peak  uint64
+}
+
+func liveHeap() uint64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
+
+func (w *heapWatcher) Read(p []byte) (int, error) {
+	if w.reads++; w.reads%500 == 0 {
+		w.peak = max(w.peak, liveHeap())
+	}
+	return w.Reader.Read(p)
+}
+
+func TestMemoryFollowsItemsNotRows(t *testing.T) {
+	const rows = 100_000
+	row := "item,1," + strings.Repeat("n", 92) + "\n"
+	before := liveHeap()
+	w := &heapWatcher{Reader: io.LimitReader(&endless{text: strings.Repeat(row, 40)}, rows*int64(len(row)))}
+	_, got := read(w, Options{})
+	assert.Equal(t, outcome{list: "item=100000"}, got)
+	require.NotZero(t, w.peak)
+	assert.Less(t, w.peak, before+1<<20)
+}
+
+// TestRandomListsSurviveSaving writes lists in random forms, past the rows that are sampled.
+func TestRandomListsSurviveSaving(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	pick := func(options ...string) string { return options[rng.IntN(len(options))] }
+	for range 100 {
+		delimiter, end, swap := pick(",", ";", "\t", "   "), pick("\n", "\r\n", "\r"), rng.IntN(2) == 0
+		var text strings.Builder
+		write := func(item, weight string) {
+			cells := []string{item, weight}
+			for i, cell := range cells {
+				if strings.ContainsAny(cell, `"#`) || strings.Contains(cell, delimiter) || rng.IntN(9) == 0 {
+					cells[i] = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+				}
+			}
+			if swap {
+				cells[0], cells[1] = cells[1], cells[0]
+			}
+			text.WriteString(cells[0] + delimiter + cells[1] + end + pick("", "", "", end, "# note"+end))
+		}
+		if rng.IntN(2) == 0 {
+			write(pick("item", "NAME", "物品"), pick("Weight", "权重"))
+		}
+		want, decimal := map[string]float64{}, pick(".", ",")
+		for range 1 + rng.IntN(2*sampleRows) {
+			item := pick("sword", "龙", "épée", "#one", `6" nail`, "a,b", "c;d") + pick("", " of fire", "_x") + fmt.Sprintf("%c", 'a'+rng.IntN(26))
+			weight := float64(1+rng.IntN(4000)) / 4
+			want[item] += weight
+			write(item, strings.Replace(fmt.Sprint(weight), ".", decimal, 1))
+		}
+		list, got := read(strings.NewReader(text.String()), Options{})
+		require.Empty(t, got.errors+got.notes, text.String())
+		require.Len(t, list.Items, len(want), text.String())
+		for i, item := range list.Items {
+			require.Equal(t, want[item], list.Weights[i], "%q in %q", item, text.String())
+		}
+	}
+}
+
+func FuzzList(f *testing.F) {
+	for _, seed := range []string{
+		"item,weight\na,1\n\"b\nc\",2%\n", "# c\r1/2;x\r1.234,5;y\r", "T\n\nname weight note\na b 1 c\n", "\xff\xfea\x00\t\x001\x00",
+		"\xce\xef\xc6\xb7,\xc8\xa8\xd6\xd8\nstring,int\n\xbd\xa3,5\nTotal,5", "sep=|\n=\"01\"|1e3", "a\t\t1\nbb\t2\n",
+	} {
+		f.Add([]byte(seed), "", "")
+		f.Add([]byte(seed), "name", "2")
+	}
+	f.Fuzz(func(t *testing.T, data []byte, item, weight string) {
+		opts := Options{Item: item, Weight: weight}
+		list, got := read(strings.NewReader(string(data)), opts)
+		require.NotEqual(t, got.list == "", got.errors == "", "a list or errors, never both")
+		seen := map[string]bool{"": true}
+		for i, w := range list.Weights {
+			require.True(t, w >= 0 && !math.IsInf(w, 0))
+			require.False(t, seen[list.Items[i]])
+			seen[list.Items[i]] = true
+		}
+		for _, message := range strings.Split(got.notes+"\n"+got.errors, "\n") {
+			require.True(t, message == "" || strings.HasPrefix(message, "f:"), "one line each: %q", message)
+			require.NotContains(t, message, "\x1b")
+		}
+		_, trickled := read(iotest.OneByteReader(strings.NewReader(string(data))), opts)
+		require.Equal(t, got, trickled)
+	})
+}
+
+func BenchmarkReadList(b *testing.B) {
+	for _, rows := range []int{1e5, 1e6} {
+		var text strings.Builder
+		for i := range rows {
+			fmt.Fprintf(&text, "item%d,%d.5\n", i, i%1000)
+		}
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			b.SetBytes(int64(text.Len()))
+			for b.Loop() {
+				r, err := NewReader("f", strings.NewReader(text.String()), Options{})
+				require.Nil(b, err)
+				list, _ := r.ReadList()
+				require.Len(b, list.Items, rows)
+			}
+		})
+	}
+}
