@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/alias/alias"
+)
+
+func TestDrawGivesTheLibrarysDraws(t *testing.T) {
+	names := strings.Fields("slime goblin wolf skeleton troll wyvern dragon")
+	table, err := alias.New([]int{40, 25, 15, 10, 6, 3, 1})
+	require.NoError(t, err)
+	sampler := table.Sampler(7)
+	want := make([]string, 20_001) // several batches and chunks
+	tally := make(map[string]int)
+	for i := range want {
+		want[i] = names[sampler.Sample()]
+		tally[want[i]]++
+	}
+
+	args := []string{"draw", monsters, "-n", "20001", "--seed", "7"}
+	o := lots(t, args...)
+	assert.Equal(t, want, lines(o.stdout))
+	assert.Equal(t, "lots: kernel "+alias.Kernel()+"\n", o.stderr)
+	assert.Equal(t, append([]string{"item"}, want...), lines(succeed(t, append(args, "--format", "csv")...)))
+	assert.Equal(t, `{"item":"`+want[0]+`"}`, lines(succeed(t, append(args, "--format", "json")...))[0])
+
+	args = append(args, "--counts")
+	text := lines(succeed(t, args...))
+	rows := fromCSV(t, succeed(t, append(args, "--format", "csv")...))
+	object := fromJSON[struct{ Items []struct{ Count int } }](t, succeed(t, append(args, "--format", "json")...))
+	for i, name := range names {
+		assert.Equal(t, name+"\t"+strconv.Itoa(tally[name]), text[i])
+		assert.Equal(t, []string{name, strconv.Itoa(tally[name])}, rows[i+1][:2])
+		assert.Equal(t, tally[name], object.Items[i].Count)
+	}
+
+	assert.Len(t, lines(succeed(t, "draw", monsters)), 1)
+	assert.Empty(t, succeed(t, "draw", monsters, "-n", "0"))
+}
+
+func TestDrawDistinct(t *testing.T) {
+	const list = "a,4\nnever,0\nb,1\n"
+	o := lotsWithInput(t, list, "draw", "-", "--distinct", "-n", "2")
+	assert.ElementsMatch(t, []string{"a", "b"}, lines(o.stdout))
+	o = lotsWithInput(t, list, "draw", "-", "--distinct", "-n", "3")
+	assert.Equal(t, outcome{"", "lots: standard input: cannot draw 3 distinct items: only 2 can be drawn\n", exitFailed}, o)
+}
+
+func TestDrawFileFlags(t *testing.T) {
+	const list = "town,code,adults,children\nAsh,A,\"1,200,000\",0\nElm,E,0,5\n"
+	o := lotsWithInput(t, list, "draw", "-", "--item", "town")
+	assert.Equal(t, exitFailed, o.status)
+	assert.Regexp(t, "adults.*children.*--weight", o.stderr)
+	assert.Equal(t, "Ash\n", lotsWithInput(t, list, "draw", "-", "--item", "town", "--weight", "adults").stdout)
+	assert.Equal(t, "E\n", lotsWithInput(t, list, "draw", "-", "--item", "code", "--weight", "4").stdout)
+
+	const gbk = "\xce\xef\xc6\xb7,\xc8\xa8\xd6\xd8\n\xbd\xf0\xb1\xd2,1\n"
+	o = lotsWithInput(t, gbk, "draw", "-")
+	assert.Equal(t, "金币\n", o.stdout)
+	assert.Contains(t, o.stderr, "--encoding", "a guess is reported")
+	o = lotsWithInput(t, gbk, "draw", "-", "--encoding", "gbk")
+	assert.Equal(t, "金币\n", o.stdout)
+	assert.NotContains(t, o.stderr, "--encoding")
+}
+
+// A cancellingWriter discards its input, and presses Ctrl-C after enough.
+type cancellingWriter struct {
+	left   int
+	cancel func()
+}
+
+func (w *cancellingWriter) Write(p []byte) (int, error) {
+	if w.left -= len(p); w.left < 0 {
+		w.cancel()
+	}
+	return len(p), nil
+}
+
+func TestDrawStreamsInConstantMemory(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	status := run(ctx, []string{"draw", monsters, "-n", "1e18"}, nil, &cancellingWriter{8 << 20, cancel}, new(strings.Builder))
+	runtime.ReadMemStats(&after)
+	assert.Equal(t, exitInterrupted, status)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(2<<20))
+}

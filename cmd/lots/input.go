@@ -1,0 +1,90 @@
+package main
+
+import (
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/lootfile"
+)
+
+// fileFlags gives cmd the flags that say how to read a sheet.
+func (a *app) fileFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&a.loader.Item, "item", "", "the `COLUMN` of a weight list that holds the items, by header or number")
+	flags.StringVar(&a.loader.Weight, "weight", "", "the `COLUMN` of a weight list that holds the weights")
+	flags.StringVar(&a.loader.Encoding, "encoding", "", "text encoding by `NAME`, such as utf-8 or gbk (default: detected)")
+	flags.StringVar(&a.loader.Decimal, "decimal", "", "decimal `MARK` of a sheet, . or , (default: detected)")
+	complete(cmd, "item")
+	complete(cmd, "weight")
+	complete(cmd, "encoding", "utf-8", "utf-16le", "utf-16be", "gbk", "gb18030", "windows-1252")
+	complete(cmd, "decimal", ".", ",")
+}
+
+// displayName is what messages call the file at path.
+func displayName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+var errStdinTwice = usagef("only one argument can be - (standard input)")
+
+// takeStdin returns standard input, which can be read only once.
+func (a *app) takeStdin() (io.Reader, error) {
+	if a.stdinUsed {
+		return nil, errStdinTwice
+	}
+	a.stdinUsed = true
+	return a.stdin, nil
+}
+
+// open opens the file at path, or standard input for "-".
+func (a *app) open(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		r, err := a.takeStdin()
+		return io.NopCloser(r), err
+	}
+	return os.Open(path)
+}
+
+// loadList reads the weight list at path, as the fileFlags say.
+func (a *app) loadList(path string) (*lootfile.List, error) {
+	return load(a, []string{path}, func(l lootfile.Loader) (*lootfile.List, error) { return l.LoadList(path) })
+}
+
+// loadRules reads files and folders as one set of rules, as the fileFlags say.
+func (a *app) loadRules(paths ...string) (*loot.Set, error) {
+	return load(a, paths, func(l lootfile.Loader) (*loot.Set, error) { return l.Load(paths...) })
+}
+
+// load has read load paths, and then prints the loader's notes.
+func load[T any](a *app, paths []string, read func(lootfile.Loader) (T, error)) (value T, err error) {
+	var notes []string
+	loader := a.loader
+	loader.Note = func(message string) { notes = append(notes, message) }
+	for _, path := range paths {
+		if path == "-" {
+			if loader.Stdin, err = a.takeStdin(); err != nil {
+				return value, err
+			}
+		}
+	}
+
+	work := func() (T, error) { return read(loader) }
+	if loader.Stdin != nil {
+		value, err = await(a.ctx, 0, work) // no spinner: someone may be typing
+	} else {
+		value, err = compute(a, "reading", work)
+	}
+	if a.ctx.Err() != nil {
+		return value, a.ctx.Err() // an abandoned loader still owns the notes
+	}
+	for _, note := range notes {
+		a.notef("%s", note)
+	}
+	return value, err
+}

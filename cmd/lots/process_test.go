@@ -1,0 +1,201 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// process returns lots as a real process, after a line of shell if there is one.
+func process(t *testing.T, shell string, args ...string) (*exec.Cmd, *strings.Builder) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("starts the test binary again, which an emulator cannot")
+	}
+	self, err := os.Executable()
+	require.NoError(t, err)
+	cmd := exec.CommandContext(t.Context(), "sh", append([]string{"-c", shell + "\n" + `exec "$0" "$@"`, self}, args...)...)
+	cmd.Env = append(os.Environ(), asCommand+"=1")
+	stderr := new(strings.Builder)
+	cmd.Stderr = stderr
+	return cmd, stderr
+}
+
+// start starts cmd and returns its output, once there is some.
+func start(t *testing.T, cmd *exec.Cmd) (*bufio.Reader, io.Closer) {
+	t.Helper()
+	r, w, err := os.Pipe()
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = r.Close() })
+	if cmd.Stderr == nil {
+		cmd.Stderr = w
+	} else {
+		cmd.Stdout = w
+	}
+	require.NoError(t, cmd.Start())
+	require.NoError(t, w.Close())
+	out := bufio.NewReader(r)
+	_, err = out.Peek(1)
+	require.NoError(t, err)
+	return out, r
+}
+
+func requireKilledBy(t *testing.T, cmd *exec.Cmd, sig syscall.Signal) {
+	t.Helper()
+	require.Error(t, cmd.Wait())
+	require.Equal(t, sig, cmd.ProcessState.Sys().(syscall.WaitStatus).Signal())
+}
+
+func readAll(t *testing.T, r io.Reader) string {
+	t.Helper()
+	data, err := io.ReadAll(r)
+	require.NoError(t, err)
+	return string(data)
+}
+
+func TestClosedPipe(t *testing.T) {
+	cmd, stderr := process(t, "", "draw", monsters, "-n", "1e18", "--seed", "1")
+	_, pipe := start(t, cmd)
+	require.NoError(t, pipe.Close())
+	require.NoError(t, cmd.Wait())
+	assert.Len(t, lines(stderr.String()), 1, "only the kernel is named")
+
+	dir := t.TempDir()
+	cmd, stderr = process(t, "", endlessRolls(dir)...)
+	_, pipe = start(t, cmd)
+	require.NoError(t, pipe.Close())
+	require.NoError(t, cmd.Wait())
+	saved := rollsIn(t, filepath.Join(dir, "state"))
+	assert.Contains(t, stderr.String(), plural(saved, "roll")+" printed and saved")
+	requireInStep(t, dir, succeed(t, "roll", counter, "--seed", "1", "-n", itoa(int64(saved))))
+}
+
+func TestClosedPipeHidesNoFailure(t *testing.T) {
+	r, w, err := os.Pipe()
+	require.NoError(t, err)
+	require.NoError(t, r.Close())
+	for _, format := range []string{"text", "json", "csv"} {
+		for _, args := range [][]string{{"diff", boss, banner, "--fail-above", "1%"}, {"check", boss, boss + "x"}} {
+			cmd, _ := process(t, "", append(args, "--format", format)...)
+			cmd.Stdout = w
+			require.EqualError(t, cmd.Run(), "exit status 1")
+		}
+	}
+	require.NoError(t, w.Close())
+}
+
+func TestOutputToFullDisk(t *testing.T) {
+	dir := t.TempDir()
+	for _, args := range [][]string{
+		{"--help"},
+		{"completion", "bash"},
+		{"draw", monsters},
+		{"draw", monsters, "-n", "1e18"},
+		{"draw", monsters, "--counts"},
+		{"check", boss},
+		endlessRolls(dir),
+		{"odds", banner, "--html", "-"},
+		{"simulate", boss, "-t", "common", "-n", "10"},
+		{"diff", boss, boss},
+	} {
+		cmd, stderr := process(t, "exec >/dev/full", args...)
+		assert.EqualError(t, cmd.Run(), "exit status 1", args)
+		assert.Equal(t, 1, strings.Count(stderr.String(), "cannot write the output: no space left on device"), stderr)
+	}
+	requireInStep(t, dir, "")
+}
+
+// A limit on file size makes writes fail part way, as a full disk does.
+func TestFilesOnFullDisk(t *testing.T) {
+	for _, blocks := range []string{"0", "500"} {
+		dir := t.TempDir()
+		cmd, stderr := process(t, "ulimit -f "+blocks, endlessRolls(dir)...)
+		printed, err := cmd.Output()
+		require.EqualError(t, err, "exit status 1")
+		assert.Contains(t, stderr.String(), "cannot write "+dir)
+		assert.Equal(t, blocks == "0", len(printed) == 0)
+		requireInStep(t, dir, string(printed))
+	}
+
+	state := filepath.Join(t.TempDir(), "state")
+	succeed(t, "roll", counter, "--state", state)
+	cmd, _ := process(t, "ulimit -f 0", "roll", counter, "--state", state)
+	printed, err := cmd.Output()
+	require.EqualError(t, err, "exit status 1")
+	assert.Empty(t, printed, "a roll that cannot be saved is not shown")
+	assert.Equal(t, 1, rollsIn(t, state))
+
+	page := tempFile(t, "report.html", "old page")
+	cmd, _ = process(t, "ulimit -f 2", "odds", banner, "--html", page)
+	require.EqualError(t, cmd.Run(), "exit status 1")
+	requireOnlyOldPage(t, page)
+}
+
+func requireOnlyOldPage(t *testing.T, page string) {
+	t.Helper()
+	require.Equal(t, "old page", readFile(t, page))
+	files, err := os.ReadDir(filepath.Dir(page))
+	require.NoError(t, err)
+	require.Len(t, files, 1)
+}
+
+func TestInterruptedRoll(t *testing.T) {
+	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		dir := t.TempDir()
+		cmd, _ := process(t, "", endlessRolls(dir)...)
+		out, _ := start(t, cmd)
+		require.NoError(t, cmd.Process.Signal(sig))
+		printed := readAll(t, out)
+		requireKilledBy(t, cmd, sig)
+		assert.True(t, strings.HasSuffix(printed, "\n"))
+		requireInStep(t, dir, printed)
+	}
+}
+
+func TestInterruptedWhileNobodyReads(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	cmd, _ := process(t, "", endlessRolls(dir)...)
+	out, _ := start(t, cmd)
+	time.Sleep(300 * time.Millisecond) // for the pipe to fill; the test holds either way
+	require.NoError(t, cmd.Process.Signal(syscall.SIGINT))
+	requireKilledBy(t, cmd, syscall.SIGINT)
+	requireInStep(t, dir, readAll(t, out))
+}
+
+func TestInterruptedWork(t *testing.T) {
+	page := tempFile(t, "report.html", "old page")
+	for _, args := range [][]string{
+		{"draw", monsters, "-n", "1e18", "--counts"},
+		{"simulate", boss, "-t", "boss", "-n", "1e12", "--html", page},
+	} {
+		cmd, _ := process(t, "", args...)
+		cmd.Stderr = nil // the seed shows that the work has begun
+		start(t, cmd)
+		require.NoError(t, cmd.Process.Signal(syscall.SIGINT))
+		requireKilledBy(t, cmd, syscall.SIGINT)
+	}
+	requireOnlyOldPage(t, page)
+}
+
+func TestInterruptedWhileReading(t *testing.T) {
+	cmd, _ := process(t, "", "draw", "-")
+	stdin, err := cmd.StdinPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	_, err = io.WriteString(stdin, strings.Repeat("a,1\n", 50_000)) // more than a pipe holds, so it is being read
+	require.NoError(t, err)
+	require.NoError(t, cmd.Process.Signal(syscall.SIGINT))
+	requireKilledBy(t, cmd, syscall.SIGINT)
+}

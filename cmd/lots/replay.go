@@ -1,0 +1,84 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/alias/alias/loot"
+)
+
+func (a *app) replayCommand() *cobra.Command {
+	var explain bool
+	cmd := &cobra.Command{
+		Use:   "replay RECEIPT PATH...",
+		Short: "Reproduce rolls from their receipts",
+		Long: `Roll again from saved receipts, and print the drops as lots roll did.
+
+RECEIPT holds one or more receipts in JSON, from lots roll --receipt or from a
+game server. Replay fails if the rules are not the ones that were rolled, or if
+a receipt's drops do not follow from its random words.`,
+		Example: `  lots roll banner.yaml --times 10 --receipt pulls.jsonl
+  lots replay pulls.jsonl banner.yaml
+  sed -n 7p pulls.jsonl | lots replay - banner.yaml --explain`,
+		Args: needArgs("RECEIPT", "PATH..."),
+		RunE: func(_ *cobra.Command, args []string) error { return a.replay(args[0], args[1:], explain) },
+	}
+	explainFlag(cmd, &explain)
+	a.formatFlag(cmd)
+	a.fileFlags(cmd)
+	return cmd
+}
+
+func (a *app) replay(path string, rulePaths []string, explain bool) error {
+	if explain && a.format == formatCSV {
+		return errExplainCSV
+	}
+	file, err := await(a.ctx, 0, func() (io.ReadCloser, error) { return a.open(path) })
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	set, err := a.loadRules(rulePaths...)
+	if err != nil {
+		return err
+	}
+
+	receipts := newReceiptReader(file)
+	var done int64
+	for ; ; done++ {
+		receipt, err := await(a.ctx, 0, receipts.next)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		var result rollResult
+		if err == nil {
+			result, err = replayOne(set, receipt, explain)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: receipt %d: %w", displayName(path), done+1, err)
+		}
+		if done == 0 {
+			a.printRollHeader(a.out)
+		}
+		// This goes on past a closed pipe: the exit status vouches for every receipt.
+		if err := a.printRoll(a.out, done+1, result); err != nil {
+			return err
+		}
+	}
+	if done == 0 {
+		return fmt.Errorf("%s holds no receipt", displayName(path))
+	}
+	a.notef("%s reproduced", plural(done, "receipt"))
+	return nil
+}
+
+func replayOne(set *loot.Set, receipt *loot.Receipt, explain bool) (result rollResult, err error) {
+	result.Drops, _, err = set.Replay(receipt)
+	if err == nil && explain {
+		result.Explanation, err = set.Explain(receipt)
+	}
+	return result, err
+}

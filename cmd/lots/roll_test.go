@@ -1,0 +1,197 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/alias/alias/loot"
+)
+
+func TestCheck(t *testing.T) {
+	assert.Contains(t, succeed(t, "check", boss, banner, monsters), "ok: 4 tables, 2 pity tracks")
+	mixed := lotsWithInput(t, readFile(t, boss), "check", "-", banner, "--format", "json")
+	assert.Equal(t, succeed(t, "check", boss, banner, "--format", "json"), mixed.stdout)
+
+	broken := edited(t, boss, "95%", "150%", "from: common", "from: comon")
+	o := lots(t, "check", broken, "--format", "json")
+	assert.Equal(t, exitFailed, o.status)
+	result := fromJSON[checkResult](t, o.stdout)
+	assert.False(t, result.OK)
+	require.Len(t, result.Errors, 2)
+	assert.Equal(t, checkFault{broken, 7, 13, result.Errors[0].Message}, result.Errors[0])
+	assert.True(t, strings.HasPrefix(lines(o.stderr)[1], broken+":15:20: "), o.stderr)
+	assert.Len(t, fromCSV(t, lots(t, "check", broken, "--format", "csv").stdout), 3)
+}
+
+func TestRollFormats(t *testing.T) {
+	rules := tempFile(t, "rules.yaml", `
+version: 1
+vars: {open: true, zone: cave}
+tables:
+  chest:
+    when: open and zone != "a=b,c"
+    groups: [{mode: all, entries: [{item: gold, count: 1200}, {item: key}]}]
+`)
+	for _, c := range []struct{ flags, want string }{
+		{"", "gold x1200, key\n"},
+		{"--var open=false", "nothing\n"},
+		{"--format json", `{"drops":[{"item":"gold","count":1200},{"item":"key","count":1}]}` + "\n"},
+		{"--format json --var zone=a=b,c", `{"drops":[]}` + "\n"},
+		{"--format csv -n 2", "roll,item,count\n1,gold,1200\n1,key,1\n2,gold,1200\n2,key,1\n"},
+		{"--format csv --var open=false", "roll,item,count\n1,nothing,0\n"},
+	} {
+		assert.Equal(t, c.want, succeed(t, append([]string{"roll", rules}, strings.Fields(c.flags)...)...))
+	}
+}
+
+func TestExplainChangesNothing(t *testing.T) {
+	args := []string{"roll", boss, "-t", "boss", "--var", "level=50", "-n", "50", "--seed", "3", "--format", "json"}
+	plain, explained := lines(succeed(t, args...)), lines(succeed(t, append(args, "--explain")...))
+	require.Len(t, explained, 50)
+	for i := range plain {
+		got := fromJSON[rollResult](t, explained[i])
+		assert.Equal(t, fromJSON[rollResult](t, plain[i]).Drops, got.Drops)
+		assert.NotEmpty(t, got.Explanation)
+	}
+	assert.Contains(t, succeed(t, append(args, "--explain", "--format", "text")...), "level >= 40")
+}
+
+// rollsIn returns how many rolls of the counter table a state file has seen.
+func rollsIn(t *testing.T, path string) int {
+	t.Helper()
+	return int(fromJSON[*loot.State](t, readFile(t, path)).Counter("rolls"))
+}
+
+func TestStateCarriesPity(t *testing.T) {
+	rules := edited(t, counter, "1000000000", "5")
+	state := filepath.Join(t.TempDir(), "player.json")
+	assert.Contains(t, lots(t, "roll", rules, "-n", "3", "--state", state).stderr, "new player")
+	assert.Equal(t, 3, rollsIn(t, state))
+
+	succeed(t, "roll", banner, "--state", state)
+	assert.Equal(t, 3, rollsIn(t, state), "other rules keep a track they do not know")
+
+	assert.Equal(t, "jackpot", lines(succeed(t, "roll", rules, "-n", "3", "--state", state))[1])
+	assert.Equal(t, 1, rollsIn(t, state))
+}
+
+func TestWrongStateIsKept(t *testing.T) {
+	receipt := filepath.Join(t.TempDir(), "receipt.json")
+	succeed(t, "roll", banner, "--receipt", receipt)
+	for _, content := range []string{`{"version":1,`, `{"version":99}`, `{"name":"app"}`, `[]`, `null`, "item,weight\n", readFile(t, receipt)} {
+		state := tempFile(t, "player.json", content)
+		o := lots(t, "roll", counter, "--state", state)
+		assert.Equal(t, exitFailed, o.status, content)
+		assert.Contains(t, o.stderr, state)
+		assert.Empty(t, o.stdout)
+		assert.Equal(t, content, readFile(t, state))
+	}
+}
+
+func TestSavedFilesSurviveWindowsEditors(t *testing.T) {
+	dir := t.TempDir()
+	state, receipts := filepath.Join(dir, "player.json"), filepath.Join(dir, "receipts.jsonl")
+	rolled := succeed(t, "roll", counter, "-n", "3", "--state", state, "--receipt", receipts)
+	toUTF16 := func(s string) string {
+		s, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
+		require.NoError(t, err)
+		return s
+	}
+	for _, save := range []func(string) string{
+		toUTF16,
+		func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n") },
+	} {
+		resaved := tempFile(t, "player.json", save(readFile(t, state)))
+		succeed(t, "roll", counter, "--state", resaved)
+		assert.Equal(t, 4, rollsIn(t, resaved))
+		assert.Equal(t, rolled, lotsWithInput(t, save(readFile(t, receipts)), "replay", "-", counter).stdout)
+	}
+}
+
+func TestReplay(t *testing.T) {
+	receipts := filepath.Join(t.TempDir(), "receipts.jsonl")
+	for _, flags := range [][]string{{"--explain"}, {"--format", "csv"}, {"--format", "json"}} {
+		rolled := succeed(t, append([]string{"roll", banner, "-n", "200", "--receipt", receipts}, flags...)...)
+		assert.Equal(t, rolled, succeed(t, append([]string{"replay", receipts, banner}, flags...)...))
+	}
+	whole := readFile(t, receipts)
+	for message, args := range map[string][]string{
+		"receipt 1: .*other rules":      {receipts, edited(t, banner, "0.6%", "0.7%")},
+		`receipt \d+: .*bad receipt`:    {edited(t, receipts, `"shard"`, `"star"`), banner},
+		"receipt 200: the file ends in": {tempFile(t, "cut.jsonl", whole[:len(whole)-10]), banner},
+	} {
+		o := lots(t, append([]string{"replay"}, args...)...)
+		assert.Equal(t, exitFailed, o.status)
+		assert.Regexp(t, message, o.stderr)
+	}
+}
+
+// A fullDisk takes so many bytes, and then fails.
+type fullDisk struct {
+	strings.Builder
+	room int
+}
+
+func (d *fullDisk) Write(p []byte) (int, error) {
+	n := min(len(p), d.room-d.Len())
+	d.Builder.Write(p[:n])
+	if n < len(p) {
+		return n, errors.New("disk full")
+	}
+	return n, nil
+}
+
+// requireInStep checks that dir holds a state and receipts for just the whole
+// lines printed, and nothing else.
+func requireInStep(t *testing.T, dir, printed string) {
+	t.Helper()
+	printed = printed[:strings.LastIndexByte(printed, '\n')+1]
+	files, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	if printed == "" {
+		require.Empty(t, files)
+		return
+	}
+	require.Len(t, files, 2)
+	require.Equal(t, len(lines(printed)), rollsIn(t, filepath.Join(dir, "state")))
+	require.Equal(t, printed, succeed(t, "replay", filepath.Join(dir, "receipts"), counter))
+}
+
+func endlessRolls(dir string) []string {
+	return []string{"roll", counter, "-n", "1e8", "--seed", "1", "--state", filepath.Join(dir, "state"), "--receipt", filepath.Join(dir, "receipts")}
+}
+
+func TestOutputFailsPartWay(t *testing.T) {
+	for _, room := range []int{0, 3, 25, pipeBuf - 1, pipeBuf, pipeBuf + 17, 3 * pipeBuf} {
+		dir := t.TempDir()
+		stdout := &fullDisk{room: room}
+		var stderr strings.Builder
+		assert.Equal(t, exitFailed, run(t.Context(), endlessRolls(dir), nil, stdout, &stderr))
+		assert.Contains(t, stderr.String(), "disk full")
+		requireInStep(t, dir, stdout.String())
+	}
+}
+
+func TestRollFailsPartWay(t *testing.T) {
+	rules := tempFile(t, "rules.yaml", `
+version: 1
+vars: {zero: 0}
+pity: {rolls: {hard: 4}}
+tables:
+  top: {groups: [{entries: [{from: broken, chance: 0%, pity: rolls}, {item: coin}]}]}
+  broken: {groups: [{entries: [{item: gem, weight: 1 / zero}]}]}
+`)
+	state := filepath.Join(t.TempDir(), "player.json")
+	o := lots(t, "roll", rules, "-t", "top", "-n", "9", "--state", state)
+	assert.Equal(t, exitFailed, o.status)
+	assert.Regexp(t, "roll 4: .*division by zero", o.stderr)
+	assert.Equal(t, "coin\ncoin\ncoin\n", o.stdout)
+	assert.Equal(t, 3, rollsIn(t, state))
+}

@@ -1,0 +1,136 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/alias/alias/internal/term"
+	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/odds"
+)
+
+const maxChartRows = 200
+
+// A comparison charts how far each observed figure is from its expected one.
+// Relative differences put a common item and a rare one on the same axis.
+type comparison struct {
+	Checked bool // there are expected figures
+	Class   string
+	Ticks   []tick
+	Band    span
+	Rows    []comparisonRow
+	Omitted int64
+}
+
+// Positions on a chart are percentages of its width or height.
+type (
+	tick struct {
+		At    float64
+		Label string
+	}
+	span struct{ From, Width float64 }
+)
+
+type comparisonRow struct {
+	Name, Verdict, Class string
+	Marks                []mark
+}
+
+type mark struct {
+	Observed, Expected, Detail string
+	At                         float64
+	Interval                   span
+}
+
+func compare(set *loot.Set, r *odds.Report) *comparison {
+	items := slices.DeleteFunc(slices.Clone(r.Items), func(o odds.Observation) bool {
+		return o.Hits == 0 && o.Chance.Expected == 0
+	})
+	rank := func(o odds.Observation) float64 { // disagreements come first, so they are never omitted
+		if o.Verdict == odds.Disagrees {
+			return 2
+		}
+		return o.Chance.Observed
+	}
+	slices.SortStableFunc(items, func(a, b odds.Observation) int { return cmp.Compare(rank(b), rank(a)) })
+
+	c := &comparison{Checked: r.Limit == nil, Class: class(r.Verdict), Omitted: int64(max(0, len(items)-maxChartRows))}
+	items = items[:min(len(items), maxChartRows)]
+	x := axisFor(items)
+	c.Band = x.span(-odds.Tolerance, odds.Tolerance)
+	for _, at := range []float64{-1, -0.5, 0, 0.5, 1} {
+		label := fmt.Sprintf("%+g%%", math.Round(1000*at*float64(x))/10)
+		if at == 0 {
+			label = "0"
+		}
+		c.Ticks = append(c.Ticks, tick{50 + 50*at, label})
+	}
+	for _, o := range items {
+		row := comparisonRow{Name: set.Item(o.ID).Name, Verdict: o.Verdict.String(), Class: class(o.Verdict)}
+		row.Marks = append(row.Marks, x.mark(o.Chance, term.Percent))
+		if CountMatters(o) {
+			row.Marks = append(row.Marks, x.mark(o.Mean, func(n float64) string { return "×" + term.Number(n) }))
+		}
+		c.Rows = append(c.Rows, row)
+	}
+	return c
+}
+
+// CountMatters reports whether an item's mean count says more than its chance,
+// as it does unless the item always drops singly.
+func CountMatters(o odds.Observation) bool {
+	return o.Mean.Observed != o.Chance.Observed || math.Abs(o.Mean.Expected-o.Chance.Expected) > 1e-9*o.Mean.Expected
+}
+
+func class(v odds.Verdict) string {
+	switch v {
+	case odds.Agrees:
+		return "agrees"
+	case odds.Disagrees:
+		return "disagrees"
+	}
+	return "unsure"
+}
+
+// An axis runs from minus to plus this relative difference.
+type axis float64
+
+// axisFor returns the narrowest axis that holds every observed figure.
+// Intervals may run off its ends.
+func axisFor(items []odds.Observation) axis {
+	farthest := 0.0
+	for _, o := range items {
+		for _, e := range []odds.Estimate{o.Chance, o.Mean} {
+			if e.Expected > 0 {
+				farthest = max(farthest, math.Abs(e.Observed/e.Expected-1))
+			}
+		}
+	}
+	for _, x := range []axis{0.1, 0.2, 0.5} {
+		if farthest < float64(x) {
+			return x
+		}
+	}
+	return 1
+}
+
+func (x axis) at(difference float64) float64 {
+	if math.IsNaN(difference) {
+		return 50
+	}
+	return 50 + 50*max(-1, min(1, difference/float64(x)))
+}
+
+func (x axis) span(low, high float64) span { return span{x.at(low), x.at(high) - x.at(low)} }
+
+func (x axis) mark(e odds.Estimate, format func(float64) string) mark {
+	return mark{
+		Observed: format(e.Observed),
+		Expected: format(e.Expected),
+		Detail:   format(e.Low) + " to " + format(e.High),
+		At:       x.at(e.Observed/e.Expected - 1),
+		Interval: x.span(e.Low/e.Expected-1, e.High/e.Expected-1),
+	}
+}
