@@ -1,0 +1,140 @@
+package odds
+
+import "github.com/alias/alias/internal/plan"
+
+// The yields in this file are those of one roll with every counter held at
+// zero. They are the true ones for each item on which no track bears.
+
+func (m *model) tableYield(t *table) yield {
+	if t.fixed != nil {
+		return t.fixed
+	}
+	parts := make([]yield, len(t.groups))
+	held := 0
+	for i, g := range t.groups {
+		parts[i] = m.groupYield(g)
+		held += len(parts[i])
+		checkValues(held)
+	}
+	if len(parts) == 1 {
+		t.fixed = m.keep(parts[0].gate(t.pass))
+		return t.fixed
+	}
+	sum := tally{m: m}
+	for _, y := range parts {
+		sum.also(1, y)
+	}
+	t.fixed = m.keep(sum.total().gate(t.pass))
+	return t.fixed
+}
+
+// keptYield is groupYield, remembered.
+func (m *model) keptYield(g *group) yield {
+	if g.fixed == nil {
+		g.fixed = m.keep(m.groupYield(g))
+	}
+	return g.fixed
+}
+
+// keep returns a copy of y with no spare capacity, which is never nil.
+func (m *model) keep(y yield) yield {
+	checkValues(m.stored + len(y))
+	m.stored += len(y)
+	return append(make(yield, 0, len(y)), y...)
+}
+
+func (m *model) groupYield(g *group) yield {
+	m.prepare(g, g.there)
+	if g.Unique && g.Rolls.Max > 1 {
+		return m.uniqueYield(g)
+	}
+	none := g.Shares(g.there, m.zeros)
+	sum := tally{m: m}
+	var buf yield
+	for _, c := range g.there {
+		if y := m.entryYield(g, c.Index, &buf); g.Mode == plan.All {
+			sum.also(c.Share, y)
+		} else {
+			sum.either(c.Share, y)
+		}
+	}
+	sum.either(none, nil)
+	y := sum.total()
+	m.repeat(y, g.Rolls)
+	return y.gate(g.pass)
+}
+
+// prepare computes the tables that the candidates roll, so that entryYield can
+// then be called in the middle of a tally.
+func (m *model) prepare(g *group, candidates []plan.Candidate) {
+	for _, c := range candidates {
+		if t := g.nested[c.Index]; t != nil {
+			m.tableYield(t)
+		}
+	}
+}
+
+// entryYield returns what a hit on an entry gives. The result may be in buf.
+func (m *model) entryYield(g *group, index int, buf *yield) yield {
+	e := &g.Entries[index]
+	switch t := g.nested[index]; {
+	case t != nil && e.Count == plan.Range{Min: 1, Max: 1}:
+		return m.tableYield(t)
+	case t != nil:
+		*buf = append((*buf)[:0], m.tableYield(t)...)
+	case e.Item != plan.None && e.Count.Max > 0:
+		*buf = append((*buf)[:0], gain{item: e.Item, sure: true, hit: 1, mean: 1})
+	default:
+		return nil
+	}
+	m.repeat(*buf, e.Count)
+	return *buf
+}
+
+func (m *model) repeat(y yield, r plan.Range) {
+	if r.Min == 1 && r.Max == 1 {
+		return
+	}
+	m.spend(expCost * len(y))
+	for i := range y {
+		y[i] = y[i].repeat(r)
+	}
+}
+
+// mostOf returns, in each gain's mean, a bound on the count that one roll drops.
+func (m *model) mostOf(root *table) yield {
+	bounds := map[*table]yield{}
+	held := 0
+	for _, t := range m.reach(root) {
+		var groups []yield
+		for _, g := range t.groups {
+			sum := tally{m: m}
+			for _, c := range g.there {
+				e := &g.Entries[c.Index]
+				y := bounds[g.nested[c.Index]]
+				if e.Item != plan.None {
+					y = yield{{item: e.Item, mean: 1}}
+				}
+				m.spend(3 * len(y))
+				for _, one := range y {
+					i := sum.find(one.item)
+					count := one.mean * float64(e.Count.Max) * float64(g.Rolls.Max)
+					if most := &sum.gains[i].mean; g.Mode == plan.All {
+						*most += count
+					} else {
+						*most = max(*most, count)
+					}
+				}
+			}
+			groups = append(groups, sum.gains)
+		}
+		sum := tally{m: m}
+		for _, y := range groups {
+			sum.also(1, y)
+		}
+		bounds[t] = sum.gains
+		held += len(sum.gains)
+		checkValues(held)
+	}
+	return bounds[root]
+}

@@ -1,0 +1,99 @@
+package odds
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Limits on one exact answer. Past any of them the error is a [LimitError].
+const (
+	// MaxStates bounds the states of the tracks that bear on one item. Each
+	// reachable set of counters is a state, once for every point in a roll at
+	// which it can be met.
+	MaxStates = 2_000_000
+	// MaxValues bounds the numbers held in memory: the transitions between
+	// states, or the items of all nested tables together.
+	MaxValues = 20_000_000
+	// MaxWork bounds the steps of arithmetic, and so the time, to a few seconds.
+	MaxWork = 2_000_000_000
+)
+
+// ErrLimit matches every [LimitError] in [errors.Is].
+var ErrLimit = errors.New("exact odds are out of reach")
+
+// A LimitError says that the exact answer needs more than a limit allows.
+// [Simulate] still works on such rules.
+type LimitError struct {
+	What  string // what there is too much of, such as "states"
+	Limit int64
+}
+
+func (e *LimitError) Error() string {
+	return fmt.Sprintf("%v: they take more than %d %s", ErrLimit, e.Limit, e.What)
+}
+
+// Unwrap returns [ErrLimit].
+func (e *LimitError) Unwrap() error { return ErrLimit }
+
+// A failure carries an error out of a deep computation, by panic, to try.
+type failure struct{ err error }
+
+func fail(err error) { panic(failure{err}) }
+
+// try runs f and returns the error that it failed with, if any.
+func try(f func()) (err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case failure:
+			err = r.err
+		default:
+			panic(r)
+		}
+	}()
+	f()
+	return nil
+}
+
+func tooManyStates() { fail(&LimitError{"states", MaxStates}) }
+
+func checkValues(n int) {
+	if n > MaxValues {
+		fail(&LimitError{"values in memory", MaxValues})
+	}
+}
+
+// A budget counts work, not time, so that the same rules are answered or
+// refused on every machine. A step is about one multiplication and addition.
+type budget struct {
+	ctx       context.Context
+	spent     float64
+	nextCheck float64
+}
+
+// What costs more than a step.
+const (
+	lookupCost = 25 // of a key in a large map
+	expCost    = 10
+)
+
+func (b *budget) spend(steps int) { b.spendMany(float64(steps)) }
+
+func (b *budget) spendMany(steps float64) {
+	if b.spent += steps; b.spent >= b.nextCheck {
+		b.check()
+	}
+}
+
+func (b *budget) check() {
+	if err := b.ctx.Err(); err != nil {
+		fail(err)
+	}
+	if b.spent > MaxWork {
+		fail(&LimitError{"steps of work", MaxWork})
+	}
+	b.nextCheck = b.spent + 1e6
+}
+
+func (b *budget) left() float64 { return MaxWork - b.spent }

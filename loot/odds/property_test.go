@@ -1,0 +1,232 @@
+package odds
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/alias/alias/loot"
+)
+
+var ruleSets = flag.Int("rulesets", 250, "random rule sets for TestRandomRules")
+
+func oneOf[T any](r *rand.Rand, values ...T) T { return values[r.IntN(len(values))] }
+
+// randomSpec also returns the highest counter that matters on each track, and
+// whether one grows for ever.
+func randomSpec(r *rand.Rand) (s *spec, highest counters, endless bool) {
+	s = &spec{tables: make([]specTable, 1+r.IntN(3))}
+	var onWeights [specTracks]bool
+	for i := range s.tracks {
+		t := &s.tracks[i]
+		t.hard, onWeights[i] = oneOf(r, 0, 0, 1, 2, 2, 3, 4), r.IntN(3) == 0
+		highest[i] = int8(max(t.hard, 1))
+		switch kind := r.IntN(8); {
+		case kind < 2:
+			t.ramp = map[int]float64{1 + r.IntN(2): oneOf(r, 25.0, 50)}
+		case kind == 2:
+			t.ramp = map[int]float64{1: 10, 3: oneOf(r, 0.0, 40)}
+		case kind == 3 && t.hard == 0 && !onWeights[i]:
+			t.prd = true
+		}
+		if t.hard == 0 && (t.ramp != nil || t.prd) {
+			highest[i] = 6
+		}
+		if r.IntN(4) == 0 {
+			t.resets = []int{(i + 1 + r.IntN(2)) % specTracks}
+		}
+	}
+	pityOdds := oneOf(r, 0.0, 0.2, 0.4, 0.7)
+	for ti := range s.tables {
+		t := &s.tables[ti]
+		t.chance = oneOf(r, 100.0, 100, 100, 60)
+		for range 1 + r.IntN(3-min(ti, 1)) {
+			g := specGroup{
+				mode: oneOf(r, "pick", "pick", "pick", "all", "first"), absent: r.IntN(15) == 0,
+				chance: oneOf(r, 100.0, 100, 100, 30), rolls: oneOf(r, [][2]int{{1, 1}, {1, 1}, {1, 1}, {1, 1}, {2, 2}, {0, 2}}...),
+			}
+			if g.unique = g.mode == "pick" && r.IntN(3) == 0; g.unique {
+				g.rolls = oneOf(r, [][2]int{{2, 2}, {1, 3}}...)
+			}
+			tracks := r.Perm(specTracks)
+			for range 1 + r.IntN(4) {
+				e := specEntry{
+					item: r.IntN(specItems+1) - 1, from: -1, track: -1, absent: r.IntN(12) == 0,
+					weighted: g.mode == "pick" && r.IntN(2) == 0, count: oneOf(r, [][2]int{{1, 1}, {1, 1}, {1, 1}, {1, 1}, {2, 2}, {0, 1}, {0, 0}}...),
+				}
+				if later := len(s.tables) - ti - 1; later > 0 && r.IntN(3) == 0 {
+					e.item, e.from = -1, ti+1+r.IntN(later)
+				} else if e.item < 0 {
+					e.count = [2]int{1, 1}
+				}
+				if len(tracks) > 0 && r.Float64() < pityOdds && (g.mode == "pick" || !onWeights[tracks[0]]) {
+					e.track, tracks = tracks[0], tracks[1:]
+					e.weighted = onWeights[e.track]
+				}
+				if e.value = oneOf(r, 0.0, 5, 20, 35, 50, 100); e.track >= 0 {
+					track := s.tracks[e.track]
+					if track.prd {
+						e.value = oneOf(r, 40.0, 50)
+					}
+					if e.weighted && track.hard == 0 && track.ramp != nil {
+						highest[e.track], endless = math.MaxInt8-1, true
+					}
+				}
+				g.entries = append(g.entries, e)
+			}
+			t.groups = append(t.groups, g)
+		}
+	}
+	return s, highest, endless
+}
+
+// rules spells a spec out, with expressions where constants would be refused
+// and at random elsewhere.
+func (s *spec) rules(r *rand.Rand) loot.Rules {
+	rules := loot.Rules{
+		Vars:  []loot.Var{{Name: "one", Default: loot.Number(1)}},
+		Items: []loot.Item{{ID: "item0", NoStack: true}},
+	}
+	percent := func(x float64) string { return fmt.Sprint(x, "%") }
+	span := func(r [2]int) string { return fmt.Sprint(r[0], "-", r[1]) }
+	when := func(absent bool) string {
+		if absent {
+			return "one > 1"
+		}
+		return oneOf(r, "", "", "", "one == 1")
+	}
+	for i, t := range s.tracks {
+		track := loot.Track{Name: fmt.Sprint("track", i), Hard: int64(t.hard), PRD: t.prd}
+		for from, add := range t.ramp {
+			track.Ramp = append(track.Ramp, loot.Ramp{From: int64(from), Add: percent(add)})
+		}
+		for _, other := range t.resets {
+			track.Resets = append(track.Resets, fmt.Sprint("track", other))
+		}
+		rules.Tracks = append(rules.Tracks, track)
+	}
+	name := func(table int) string { return "t" + "uuu"[:table] }
+	for i, t := range s.tables {
+		table := loot.Table{Name: name(i), Chance: percent(t.chance)}
+		for _, g := range t.groups {
+			group := loot.Group{Mode: loot.Mode(g.mode), Unique: g.unique, When: when(g.absent), Chance: percent(g.chance), Rolls: span(g.rolls)}
+			chances := 0.0
+			for _, e := range g.entries {
+				entry := loot.Entry{Item: loot.Nothing, When: when(e.absent)}
+				if e.from >= 0 {
+					entry.Item, entry.From, entry.Count = "", name(e.from), span(e.count)
+				} else if e.item >= 0 {
+					entry.Item, entry.Count = fmt.Sprint("item", e.item), span(e.count)
+				}
+				if e.track >= 0 {
+					entry.Pity = fmt.Sprint("track", e.track)
+				}
+				if e.weighted {
+					entry.Weight = percent(e.value) + oneOf(r, "", "", " * one")
+				} else if entry.Chance, chances = percent(e.value), chances+e.value; chances > 100 && entry.When == "" {
+					entry.When = "one == 1"
+				}
+				group.Entries = append(group.Entries, entry)
+			}
+			table.Groups = append(table.Groups, group)
+		}
+		rules.Tables = append(rules.Tables, table)
+	}
+	return rules
+}
+
+// TestRandomRules holds the odds of random rules against a listing of every way
+// that they can go, and against real rolls.
+func TestRandomRules(t *testing.T) {
+	sets := *ruleSets
+	if testing.Short() {
+		sets /= 10
+	}
+	var listed, longRuns, verdicts int
+	for seed := range uint64(sets) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		s, highest, endless := randomSpec(r)
+		rules := s.rules(r)
+		set, err := loot.Compile(rules)
+		require.NoError(t, err, "seed %d", seed)
+		q := queryOf(t, set)
+		var start counters
+		for i := range start {
+			if r.IntN(3) == 0 {
+				start[i] = int8(r.IntN(6))
+				q = q.at(t, fmt.Sprint("track", i), int64(start[i]))
+			}
+		}
+
+		b := &brute{spec: s, highest: highest, rolled: map[bruteKey]worlds{}, prd: map[float64]float64{}}
+		if checkNext(t, b, q, start, 1+r.IntN(4)) {
+			listed++
+		}
+		if !endless && checkLongRun(t, b, q, start) {
+			longRuns++
+		}
+		if !endless {
+			verdicts += checkRolls(t, q, seed)
+		}
+		require.False(t, t.Failed(), "seed %d, from %v:\n%+v", seed, start, rules)
+	}
+	t.Logf("%d rule sets: %d listed for the next rolls, %d for the long run; %d items simulated", sets, listed, longRuns, verdicts)
+	assert.Greater(t, listed, sets*2/3)
+	assert.Greater(t, longRuns, sets/2)
+	assert.Greater(t, verdicts, sets)
+}
+
+func checkNext(t *testing.T, b *brute, q Query, start counters, rolls int) bool {
+	if b.next(start, 0, rolls); b.tooLong() {
+		return false
+	}
+	got := next(t, q, int64(rolls))
+	for item := range specItems {
+		id := fmt.Sprint("item", item)
+		want, canMiss := b.next(start, item, rolls)
+		exact(t, want.Chance, got[id].Chance, "chance of %s in %d rolls", id, rolls)
+		exact(t, want.Mean, got[id].Mean, "mean of %s in %d rolls", id, rolls)
+		if _, named := got[id]; named {
+			w := wait(t, q, id)
+			assert.Equal(t, canMiss, w.Most > float64(rolls), "most for %s: %v, against %d rolls", id, w, rolls)
+			for goal, needed := range map[float64]float64{0.5: w.P50, 0.9: w.P90, 0.99: w.P99} {
+				assert.Equal(t, want.Chance >= goal-1e-14, needed <= float64(rolls), "%v for %s: %v, against %d rolls", goal, id, w, rolls)
+			}
+		}
+	}
+	return true
+}
+
+func checkLongRun(t *testing.T, b *brute, q Query, start counters) bool {
+	want, ok := b.longRun(start)
+	if !ok {
+		return false
+	}
+	const many = 1e18
+	got, far := longRun(t, q), next(t, q, many)
+	for item := range specItems {
+		id := fmt.Sprint("item", item)
+		exact(t, want[item].Chance, got[id].Chance, "long-run chance of %s", id)
+		exact(t, want[item].Mean, got[id].Mean, "long-run mean of %s", id)
+		assert.InDelta(t, want[item].Mean, far[id].Mean/many, 1e-10*want[item].Mean+1e-13, "mean of %s over many rolls", id)
+	}
+	return true
+}
+
+// checkRolls is Simulate at a risk that thousands of runs can bear.
+func checkRolls(t *testing.T, q Query, seed uint64) int {
+	s := Simulation{Rolls: 10_001, Seed: seed}
+	subjects, limit, err := q.subjects(t.Context(), s)
+	require.NoError(t, err)
+	require.Nil(t, limit)
+	sample, err := s.sample(t.Context(), len(subjects), q.players(subjects))
+	require.NoError(t, err)
+	report := newReport(subjects, sample, nil, 1e-6)
+	assert.NotEqual(t, Disagrees, report.Verdict, report.Err())
+	return len(subjects)
+}

@@ -1,0 +1,165 @@
+package odds
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/alias/alias"
+)
+
+// A Simulation says how to roll. The report depends on Rolls and Seed alone.
+type Simulation struct {
+	Rolls   int64
+	Seed    uint64
+	Workers int // goroutines; 0 for one a core
+	// Progress, if not nil, is called often with the number of rolls done, and
+	// last with Rolls. It is called from the workers, one call at a time.
+	Progress func(done int64)
+}
+
+func (s Simulation) check() error {
+	if s.Rolls < 1 {
+		return fmt.Errorf("a simulation needs at least 1 roll, not %d", s.Rolls)
+	}
+	if s.Workers < 0 {
+		return fmt.Errorf("the number of workers is negative: %d", s.Workers)
+	}
+	return nil
+}
+
+// players returns how many share the rolls. There must be enough to measure the
+// variance by, and each should roll long enough for pity to reach its stride.
+// Seeded results depend on this number.
+func (s Simulation) players() int {
+	return int(min(s.Rolls, max(32, min(s.Rolls/100_000, 1024))))
+}
+
+// A sample holds the totals of a simulation.
+type sample struct {
+	rolls   int64
+	players int
+	items   []totals
+}
+
+type totals struct {
+	hits               int64
+	count              float64
+	hitRate, countRate moments // among the players
+}
+
+// moments holds a weighted mean, and the weighted squares around it.
+type moments struct{ mean, squares float64 }
+
+// add takes in a value of the given weight, which brings all weights to total.
+func (m *moments) add(x, weight, total float64) {
+	delta := x - m.mean
+	m.mean += float64(delta * (weight / total))
+	m.squares += max(0, float64(weight*delta*(x-m.mean)))
+}
+
+// A haul is what one player got of one item.
+type haul struct {
+	hits  int64
+	count float64
+}
+
+// A player makes more rolls and adds what drops to hauls, by item. It stops
+// early if told to.
+type player func(rolls int, hauls []haul, stop *atomic.Bool) error
+
+// A run is a simulation under way.
+type run struct {
+	Simulation
+	newPlayer func(*alias.Rand) player
+	stop      atomic.Bool
+	nextUp    atomic.Int64
+
+	mu     sync.Mutex
+	turn   sync.Cond // signals a change of sample.players
+	done   int64
+	sample sample
+	err    error
+}
+
+// sample has each player roll on a stream of its own.
+func (s Simulation) sample(ctx context.Context, items int, newPlayer func(*alias.Rand) player) (*sample, error) {
+	r := &run{Simulation: s, newPlayer: newPlayer, sample: sample{items: make([]totals, items)}}
+	r.turn.L = &r.mu
+	defer context.AfterFunc(ctx, func() { r.stop.Store(true) })()
+	var workers sync.WaitGroup
+	for range min(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), s.players()) {
+		workers.Add(1)
+		go func() {
+			defer workers.Done()
+			r.work(make([]haul, items))
+		}()
+	}
+	workers.Wait()
+	if err := cmp.Or(ctx.Err(), r.err); err != nil {
+		return nil, err
+	}
+	return &r.sample, nil
+}
+
+func (r *run) work(hauls []haul) {
+	players := int64(r.players())
+	for !r.stop.Load() {
+		number := r.nextUp.Add(1) - 1
+		if number >= players {
+			return
+		}
+		rolls := r.Rolls / players
+		if number < r.Rolls%players {
+			rolls++
+		}
+		clear(hauls)
+		err := r.play(r.newPlayer(alias.NewStream(r.Seed, uint64(number))), rolls, hauls)
+		r.merge(int(number), rolls, hauls, err)
+	}
+}
+
+func (r *run) play(p player, rolls int64, hauls []haul) error {
+	const batch = 1 << 14
+	for ; rolls > 0 && !r.stop.Load(); rolls -= batch {
+		n := min(rolls, batch)
+		if err := p(int(n), hauls, &r.stop); err != nil {
+			return err
+		}
+		if r.Progress != nil && !r.stop.Load() {
+			r.mu.Lock()
+			r.done += n
+			r.Progress(r.done)
+			r.mu.Unlock()
+		}
+	}
+	return nil
+}
+
+// merge adds a player to the sample. Players take turns by number, since the
+// order of a floating-point sum must not depend on the workers.
+func (r *run) merge(number int, rolls int64, hauls []haul, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for r.sample.players < number {
+		r.turn.Wait()
+	}
+	if err != nil && r.err == nil {
+		r.err = err
+		r.stop.Store(true)
+	}
+	r.sample.rolls += rolls
+	n, total := float64(rolls), float64(r.sample.rolls)
+	for i, h := range hauls {
+		t := &r.sample.items[i]
+		t.hits += h.hits
+		t.count += h.count
+		t.hitRate.add(float64(h.hits)/n, n, total)
+		t.countRate.add(h.count/n, n, total)
+	}
+	r.sample.players++
+	r.turn.Broadcast()
+}

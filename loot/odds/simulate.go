@@ -1,0 +1,194 @@
+package odds
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/alias/alias"
+	"github.com/alias/alias/loot"
+)
+
+// Simulate rolls the table for real, and holds each item's chance and mean count
+// against the exact ones. It lists the same items as [LongRun].
+//
+// The rolls are shared among 32 to 1,024 players, who all start from the
+// query's state. The expected values are exact for those players, so under pity
+// they differ a little from those of the long run. Where they are out of reach,
+// the report still has the observed values, and the verdict [Unchecked].
+func Simulate(ctx context.Context, q Query, s Simulation) (*Report, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	subjects, limit, err := q.subjects(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	sample, err := s.sample(ctx, len(subjects), q.players(subjects))
+	if err != nil {
+		return nil, err
+	}
+	return newReport(subjects, sample, limit, 1-Confidence), nil
+}
+
+// subjects returns the table's items with what the simulation should show.
+func (q Query) subjects(ctx context.Context, s Simulation) (subjects []subject, limit *LimitError, err error) {
+	err = q.run(ctx, func(m *model, table int) {
+		root := m.open(table)
+		for _, item := range m.list(table, nil) {
+			subjects = append(subjects, subject{Item: item, most: math.Inf(1), pity: root.touches != ""})
+		}
+		for i, bound := range m.list(table, m.mostOf(root)) {
+			subjects[i].most = bound.Mean
+		}
+		y, pity := m.average(root, s.Rolls, int64(s.players()))
+		for i, item := range m.list(table, y) {
+			subjects[i].Item, subjects[i].pity = item, pity[item.ID]
+		}
+	})
+	if errors.As(err, &limit) && subjects != nil {
+		err = nil
+	}
+	return subjects, limit, err
+}
+
+// average returns the yield of one roll, averaged over those that the players
+// share, and the items on which pity bears.
+func (m *model) average(root *table, rolls, players int64) (yield, map[string]bool) {
+	each, longer := float64(rolls/players), float64(rolls%players)
+	var fixed, moving []yield
+	chains := map[int32][]*chain{}
+	for _, part := range m.independent(root) {
+		plain, all := m.slices(part)
+		fixed = append(fixed, plain)
+		for _, s := range all {
+			c, y := m.solve(s, m.limits(s), func(c *chain) ([]float64, yield) {
+				visits := make([]float64, c.states)
+				addTo(visits, (float64(players)-longer)/float64(rolls), c.visits(each))
+				if longer > 0 {
+					addTo(visits, longer/float64(rolls), c.visits(each+1))
+				}
+				return visits, c.perRoll(visits)
+			})
+			moving = append(moving, y)
+			for _, g := range y {
+				chains[g.item] = append(chains[g.item], c)
+			}
+		}
+	}
+	y, pity := m.together(moving), map[string]bool{}
+	for i, g := range y {
+		pity[m.plan.Items[g.item].ID] = true
+		if len(chains[g.item]) > 1 {
+			y[i].hit = m.averageInStep(g.item, chains[g.item], rolls, players)
+		}
+	}
+	return m.together(append(fixed, y)), pity
+}
+
+// averageInStep returns the average chance of an item that several chains drop.
+// They are independent at each roll, but all start low together.
+func (m *model) averageInStep(item int32, chains []*chain, rolls, players int64) float64 {
+	m.spendMany(float64(rolls/players) * float64(4*expCost*len(chains)))
+	var chances []func(float64) float64
+	for _, c := range chains {
+		chances = append(chances, c.chanceAt(item))
+	}
+	sum := 0.0
+	for n, left := 0.0, rolls; left > 0; n, left = n+1, left-players {
+		hit := 0.0
+		for _, chanceAt := range chances {
+			hit = union(hit, chanceAt(n))
+		}
+		sum += hit * float64(min(left, players))
+	}
+	return min(1, sum/float64(rolls))
+}
+
+// players returns a function that makes a player of the table.
+func (q Query) players(subjects []subject) func(*alias.Rand) player {
+	place := make(map[string]int, len(subjects))
+	for i, s := range subjects {
+		place[s.ID] = i
+	}
+	return func(r *alias.Rand) player {
+		state := new(loot.State)
+		if q.State != nil {
+			state = q.State.Clone()
+		}
+		var drops []loot.Drop
+		// An item that does not stack comes as several drops, but is one hit.
+		roll, lastHit := int64(0), make([]int64, len(subjects))
+		return func(rolls int, hauls []haul, stop *atomic.Bool) (err error) {
+			for ; rolls > 0 && !stop.Load(); rolls-- {
+				if drops, err = q.Roller.Roll(drops[:0], r, q.Vars, state); err != nil {
+					return err
+				}
+				roll++
+				for _, d := range drops {
+					i := place[d.Item]
+					hauls[i].count += float64(d.Count)
+					if lastHit[i] != roll {
+						lastHit[i] = roll
+						hauls[i].hits++
+					}
+				}
+			}
+			return nil
+		}
+	}
+}
+
+// CheckTable draws s.Rolls items from t with [alias.Table.Fill], and holds their
+// counts against the weights. Each item's ID in the report is its index.
+func CheckTable[W alias.Weight](t *alias.Table, weights []W, s Simulation) (*Report, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	if _, err := alias.New(weights); err != nil {
+		return nil, err
+	}
+	if t == nil || t.Len() == 0 {
+		return nil, errors.New("the table is nil or empty")
+	}
+	if t.Len() != len(weights) {
+		return nil, fmt.Errorf("the table has %d items, but there are %d weights", t.Len(), len(weights))
+	}
+	sample, err := s.sample(context.Background(), len(weights), func(r *alias.Rand) player {
+		buf := make([]int, 1024)
+		return func(rolls int, hauls []haul, _ *atomic.Bool) error {
+			for ; rolls > 0; rolls -= len(buf) {
+				items := buf[:min(rolls, len(buf))]
+				t.Fill(r, items)
+				for _, item := range items {
+					hauls[item].hits++
+					hauls[item].count++
+				}
+			}
+			return nil
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return newReport(weighted(weights), sample, nil, 1-Confidence), nil
+}
+
+func weighted[W alias.Weight](weights []W) []subject {
+	var largest, total float64
+	for _, w := range weights {
+		largest = max(largest, float64(w))
+	}
+	for _, w := range weights {
+		total += float64(w) / largest
+	}
+	subjects := make([]subject, len(weights))
+	for i, w := range weights {
+		p := float64(w) / largest / total
+		subjects[i] = subject{Item: Item{strconv.Itoa(i), p, p}, most: 1}
+	}
+	return subjects
+}

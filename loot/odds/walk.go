@@ -1,0 +1,187 @@
+package odds
+
+import (
+	"math"
+	"slices"
+)
+
+// A walk follows the distribution of the player's state, roll by roll, and
+// notices when it starts to repeat, so that any number of rolls is within reach.
+type walk struct {
+	c      *chain
+	now    []float64
+	rolls  int
+	mark   []float64 // now, as it was after markAt rolls
+	markAt int
+}
+
+func (c *chain) walk() *walk {
+	w := &walk{c: c, now: make([]float64, c.states)}
+	w.now[0] = 1
+	w.mark = slices.Clone(w.now)
+	return w
+}
+
+// step rolls once. With hits, it goes on with only the players who missed, and
+// returns the parts that hit and that missed.
+func (w *walk) step(hits []float64) (hit, missed float64) {
+	if w.rolls >= 2*w.markAt {
+		copy(w.mark, w.now)
+		w.markAt = w.rolls
+	}
+	w.c.spend(2 * w.c.states)
+	hit, to := w.c.flow(w.now, hits)
+	w.rolls++
+	return hit, normalize(w.now, to)
+}
+
+// repeats reports whether the rolls since the mark repeat from now on: whether
+// every state, however rare, is as likely as it was then. Only a mark that lies
+// a third of the walk back counts, since a slow drift hides in a short gap.
+func (w *walk) repeats() bool {
+	if w.rolls == 0 || 2*w.rolls < 3*w.markAt {
+		return false
+	}
+	for s, p := range w.now {
+		if !near(p, w.mark[s], 1e-11) {
+			w.c.spend(s)
+			return false
+		}
+	}
+	return true
+}
+
+// shouldLeap reports whether to reach n rolls by squaring a matrix. The walk
+// first gets as much work as that would take, since it may end much sooner.
+func (w *walk) shouldLeap(n float64) bool {
+	states, perRoll := float64(w.c.states), float64(w.c.size()+2*w.c.states)
+	if float64(w.rolls)*perRoll < min(squaringCost(states), MaxWork/1000) {
+		return false
+	}
+	leap := squaringCost(states)*math.Log2(n) + states*perRoll
+	return leap < (n-float64(w.rolls))*perRoll && leap < w.c.left() && float64(w.rolls)*perRoll >= min(leap, w.c.left()-leap)/2
+}
+
+// visits returns how many of the next n rolls start in each state, on average.
+func (c *chain) visits(n float64) []float64 {
+	w := c.walk()
+	total, recent := make([]float64, c.states), make([]float64, c.states)
+	for settled := false; n > 0; n-- {
+		if !settled && w.repeats() {
+			gap := float64(w.rolls - w.markAt)
+			rest := math.Mod(n, gap)
+			addTo(total, (n-rest)/gap, recent)
+			if n, settled = rest, true; n == 0 {
+				break
+			}
+		}
+		if !settled && w.shouldLeap(n+float64(w.rolls)) {
+			addTo(total, 1, c.powers(nil).visits(w.now, n))
+			break
+		}
+		if w.rolls >= 2*w.markAt { // the mark is about to move
+			addTo(total, 1, recent)
+			clear(recent)
+		}
+		addTo(recent, 1, w.now)
+		w.step(nil)
+	}
+	addTo(total, 1, recent)
+	return total
+}
+
+func addTo(dst []float64, times float64, src []float64) {
+	for i, x := range src {
+		dst[i] += times * x
+	}
+}
+
+// A series is the running sum of one number a roll, worked out on demand.
+type series struct {
+	*walk
+	next func() float64 // steps the walk and returns that roll's number
+	sums []float64      // sums[n] is that of the first n rolls
+	// Once the walk repeats, the sum of one round.
+	round   float64
+	settled bool
+}
+
+// extend works towards n rolls while goOn allows. It reports whether sum can
+// then be asked for n.
+func (s *series) extend(n float64, goOn func() bool) bool {
+	for !s.settled && float64(s.rolls) < n {
+		if !goOn() {
+			return false
+		}
+		s.c.spend(4 * expCost)
+		checkValues(s.rolls)
+		x := s.next()
+		if s.rolls == s.markAt+1 {
+			s.round = 0
+		}
+		s.round += x
+		s.sums = append(s.sums, s.sums[s.rolls-1]+x)
+		s.settled = s.repeats()
+	}
+	return true
+}
+
+func (s *series) sum(n float64) float64 {
+	if n <= float64(s.rolls) {
+		return s.sums[int(n)]
+	}
+	n -= float64(s.markAt)
+	gap := float64(s.rolls - s.markAt)
+	rest := math.Mod(n, gap)
+	return s.sums[s.markAt+int(rest)] + (n-rest)/gap*s.round
+}
+
+// certain is a logarithm of the chance of missing that rounds the chance of a
+// hit to 1.
+const certain = -40
+
+// survival returns a function that gives the logarithm of the chance that the
+// next n rolls all miss an item, or some number below certain.
+func (c *chain) survival(item int32) func(n float64) float64 {
+	hits := c.hits(item, nil)
+	s := &series{walk: c.walk(), sums: []float64{0}}
+	s.next = func() float64 { return logMiss(s.step(hits)) }
+	var leaps *powers
+	return func(n float64) float64 {
+		over := func() bool { return s.sums[s.rolls] < certain }
+		switch {
+		case s.extend(n, func() bool { return !over() && leaps == nil && !s.shouldLeap(n) }):
+			return s.sum(n)
+		case over():
+			return s.sums[s.rolls]
+		case leaps == nil:
+			leaps = c.powers(hits)
+		}
+		return s.sums[s.rolls] + leaps.survival(s.now, n-float64(s.rolls))
+	}
+}
+
+// logMiss returns the logarithm of missed, which is 1-hit, from whichever of
+// the two is more precise.
+func logMiss(hit, missed float64) float64 {
+	if hit < 0.5 {
+		return math.Log1p(-hit)
+	}
+	return math.Log(missed)
+}
+
+// chanceAt returns a function that gives the chance that the roll after n others
+// drops an item, to an absolute precision of about n·1e-16.
+func (c *chain) chanceAt(item int32) func(n float64) float64 {
+	hits := c.hits(item, nil)
+	s := &series{walk: c.walk(), sums: []float64{0}}
+	s.next = func() float64 {
+		hit, _ := c.flow(s.now, hits)
+		s.step(nil)
+		return hit
+	}
+	return func(n float64) float64 {
+		s.extend(n+1, func() bool { return true })
+		return s.sum(n+1) - s.sum(n)
+	}
+}
