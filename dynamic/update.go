@@ -1,0 +1,177 @@
+package dynamic
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+
+	"github.com/alias/alias"
+)
+
+// Set changes the weight of item i. An item of weight zero is never drawn.
+//
+// If the weight is negative, infinite or NaN, the error is an
+// [*alias.WeightError]. An i out of range is an error too. Neither changes the table.
+func (t *Table) Set(i int, weight float64) error {
+	// This is a shortcut through set, for normal numbers above the tail when
+	// the new group has space and tickets to spare.
+	next := math.Float64bits(weight)
+	to := normalRank(next)
+	index := uint(to.level() - t.base)
+	if uint(i) >= uint(len(t.items)) || !isNormal(next) || index >= uint(len(t.groups)) {
+		return t.checkAndSet(i, weight)
+	}
+	it, g := &t.items[i], &t.groups[index]
+	from, place := normalRank(it.weight()), it.place
+	if it.weight() < minNormal || from.level() <= t.tailLevel {
+		return t.checkAndSet(i, weight)
+	}
+	if from.level() != to.level() {
+		if g.len == g.cap || need(to.level(), g.len+1) > g.room {
+			return t.checkAndSet(i, weight)
+		}
+		t.leave(from.level(), place)
+		place = g.len
+		g.len++
+	}
+	*it = item{uint32(next), uint32(next >> 32), place}
+	t.members[g.start+int(place)] = t.member(i, to)
+	t.change = t.change.plus(t.scaled(to)).minus(t.scaled(from))
+	if t.fallen() {
+		t.deal()
+	}
+	return nil
+}
+
+func (t *Table) checkAndSet(i int, weight float64) error {
+	if !t.accepts(i, weight) {
+		return t.refusal(i, weight)
+	}
+	t.set(i, weightBits(weight))
+	return nil
+}
+
+// set gives item i a weight, as bits.
+func (t *Table) set(i int, weight uint64) {
+	it := &t.items[i]
+	old := it.weight()
+	it.setWeight(weight)
+	from, to := rankOf(old), rankOf(weight) // for 0, above every level
+
+	if old != 0 {
+		t.debit(from)
+		if from.level() != to.level() {
+			t.leave(from.level(), it.place)
+		}
+	}
+	covered := true
+	if weight != 0 {
+		if from.level() != to.level() {
+			t.join(it, to.level())
+		}
+		t.putMember(i, to)
+		covered = t.credit(to)
+	}
+	if !covered || t.fallen() {
+		t.deal()
+	}
+}
+
+// debit takes a weight out of the counts and sums.
+func (t *Table) debit(r rank) {
+	t.live--
+	if r.level() > t.tailLevel {
+		t.change = t.change.minus(t.scaled(r))
+	} else {
+		t.tail.len--
+		t.sum.subWeight(r)
+	}
+}
+
+// credit puts a weight into the counts and sums, once its item is in its group.
+// It reports whether there were tickets enough to cover it.
+func (t *Table) credit(r rank) (covered bool) {
+	t.live++
+	if l := r.level(); l <= t.tailLevel {
+		t.tail.len++
+		covered = t.cover(&t.tail, 0, t.tailLevel)
+	} else if t.cover(t.group(l), l-t.base, l) {
+		t.change = t.change.plus(t.scaled(r))
+		return true
+	}
+	t.sum.addWeight(r)
+	return covered
+}
+
+// SetBatch has the effect of Set(items[k], weights[k]) for each k in order,
+// and is faster on a large table. If any of those would fail, or the lengths
+// differ, it returns an error and changes nothing. The Index of an
+// [*alias.WeightError] is the item, not k.
+func (t *Table) SetBatch(items []int, weights []float64) error {
+	if len(items) != len(weights) {
+		return fmt.Errorf("dynamic: batch has %d items but %d weights", len(items), len(weights))
+	}
+	for k, i := range items {
+		if !t.accepts(i, weights[k]) {
+			return fmt.Errorf("%w (update %d of the batch)", t.refusal(i, weights[k]), k)
+		}
+	}
+	for k, i := range items {
+		if k%chunk == 0 && len(t.items) > cachedItems {
+			t.prefetchItems(items[k:min(k+chunk, len(items))])
+		}
+		_ = t.Set(i, weights[k]) // checked above
+	}
+	return nil
+}
+
+// prefetchItems loads these items and their members into the cache.
+func (t *Table) prefetchItems(items []int) {
+	var seen uint32
+	for _, i := range items {
+		seen += t.items[i].lo + t.items[i].place
+	}
+	runtime.KeepAlive(seen)
+
+	var at [chunk]int
+	for k, i := range items {
+		if it := &t.items[i]; it.weight() != 0 {
+			at[k] = t.group(rankOf(it.weight()).level()).start + int(it.place)
+		}
+	}
+	t.touchMembers(at[:len(items)])
+}
+
+// Append adds an item and returns its index. It fails as [New] does, and then
+// adds nothing.
+func (t *Table) Append(weight float64) (int, error) {
+	i := len(t.items)
+	if i == maxItems {
+		return 0, errTooMany
+	}
+	if !valid(weight) {
+		return 0, &alias.WeightError{Index: i, Value: weight}
+	}
+	if i == cap(t.items) {
+		// append would double a small slice, past 32 bytes an item.
+		t.items = append(make([]item, 0, min(i+i/4+4, maxItems)), t.items...)
+	}
+	t.items = append(t.items, item{})
+	if uint32(i) > t.indexMask {
+		t.repack()
+	}
+	t.set(i, weightBits(weight))
+	return i, nil
+}
+
+func (t *Table) accepts(i int, weight float64) bool {
+	return uint(i) < uint(len(t.items)) && valid(weight)
+}
+
+// refusal explains an update that t does not accept.
+func (t *Table) refusal(i int, weight float64) error {
+	if uint(i) >= uint(len(t.items)) {
+		return fmt.Errorf("dynamic: no item %d in a table of %d", i, len(t.items))
+	}
+	return &alias.WeightError{Index: i, Value: weight}
+}
