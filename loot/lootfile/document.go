@@ -162,6 +162,14 @@ func (t *tree) variable(p pair) loot.Var {
 	return v
 }
 
+// label reads a name that is only for show, and so may be empty.
+func (t *tree) label(p pair) string {
+	if !t.is(p.value, yaml.ScalarNode, p.name) || isNull(p.value) {
+		return ""
+	}
+	return norm.NFC.String(p.value.Value)
+}
+
 func (t *tree) flag(p pair) bool {
 	text := t.text(p.value, p.name)
 	value, ok := truth(text)
@@ -171,7 +179,7 @@ func (t *tree) flag(p pair) bool {
 	return value
 }
 
-// attempt reads the number of an attempt. After a fault it returns a harmless one.
+// attempt reads the number of an attempt, counted from 1.
 func (t *tree) attempt(n *yaml.Node, what string) (number int64, ok bool) {
 	text := t.text(n, what)
 	if number, ok = wholeNumber(text); ok && number >= 1 {
@@ -190,7 +198,7 @@ func (t *tree) item(p pair) loot.Item {
 	for _, f := range fields {
 		switch f.name {
 		case "name":
-			item.Name = t.text(f.value, f.name)
+			item.Name = t.label(f)
 		case "stack":
 			item.NoStack = !t.flag(f)
 		case "meta":
@@ -271,7 +279,7 @@ func (t *tree) group(n *yaml.Node) loot.Group {
 	for _, f := range fields {
 		switch f.name {
 		case "name":
-			group.Name = t.text(f.value, f.name)
+			group.Name = t.label(f)
 		case "mode":
 			group.Mode = loot.Mode(strings.ToLower(t.text(f.value, f.name)))
 		case "when":

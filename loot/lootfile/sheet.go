@@ -51,8 +51,29 @@ func (ld *load) isLootSheet(h sheet.Header) bool {
 	if len(h.Columns(sheet.Count)) > 0 && numbers > 0 || len(h.Columns(sheet.Weight)) > 0 && len(h.Columns(sheet.Chance)) > 0 {
 		return true
 	}
+	for i := range h.Width() {
+		if numbers > 0 && misspelling(h, i, []sheet.Role{sheet.Table, sheet.Chance, sheet.Count, sheet.Rolls, sheet.When}) != "" {
+			return true // so that it is reported, and not left out as a note
+		}
+	}
 	return len(h.Columns(lootRoles...)) > len(h.Columns(sheet.Item, sheet.Weight, sheet.Chance, sheet.Count))
 }
+
+// misspelling returns a hint if a column's header is near the name of one of the roles, or "".
+func misspelling(h sheet.Header, column int, roles []sheet.Role) string {
+	key := sheet.Key(h.Name(column))
+	if h.Role(column) != "" || slices.Contains(nearMisses, key) {
+		return ""
+	}
+	names := make([]string, len(roles))
+	for i, role := range roles {
+		names[i] = string(role)
+	}
+	return spell.Hint(key, names)
+}
+
+// nearMisses are usual headers in game data that are spelled much like a role.
+var nearMisses = []string{"code", "model", "height", "city"}
 
 // tableName names the table of a file that has no column for that.
 func tableName(file string) string {
@@ -88,6 +109,7 @@ type lootSheet struct {
 	name    string
 	rows    *sheet.Reader
 	columns []column
+	width   int // up to the last column that has a header
 	records []record
 	numbers sheet.Numbers
 	comma   bool // is the decimal mark
@@ -121,6 +143,9 @@ func (s *lootSheet) readHeader() bool {
 	first := make(map[sheet.Role]int)
 	ok := true
 	for i := range s.columns {
+		if h.Name(i) != "" {
+			s.width = i + 1
+		}
 		role := h.Role(i)
 		if slices.Contains(items, i) {
 			role = sheet.Item
@@ -136,23 +161,20 @@ func (s *lootSheet) readHeader() bool {
 		first[role] = i
 		s.columns[i] = column{role: role, unit: h.Unit(i)}
 	}
-	var absent []string
+	var absent []sheet.Role
 	for _, role := range lootRoles {
 		if _, ok := first[role]; !ok {
-			absent = append(absent, string(role))
+			absent = append(absent, role)
 		}
 	}
 	// Left out, a misspelled chance would make every drop certain.
-	for i, c := range s.columns {
-		if !c.unknown {
-			continue
-		}
-		if hint := spell.Hint(sheet.Key(h.Name(i)), absent); hint != "" {
+	for i := range s.columns {
+		if hint := misspelling(h, i, absent); hint != "" {
 			s.errorf(s.pos(line, i), "unknown column %s%s; head it \"note\" if it is one", sheet.Quote(h.Name(i)), hint)
 			s.columns[i].unknown = false
 		}
 	}
-	if len(items) == 0 && slices.Contains(absent, string(sheet.From)) {
+	if len(items) == 0 && slices.Contains(absent, sheet.From) {
 		s.errorf(s.pos(line, 0), "a loot sheet needs a column headed \"item\" or \"from\"; to read this as a weight list, name its columns with --item and --weight")
 		return false
 	}
@@ -204,7 +226,8 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 		if text == "" || text == "-" && s.rows.Spaced() {
 			continue
 		}
-		if i >= len(s.columns) {
+		// Under no header, a number is the tail of one that its comma has cut.
+		if _, isNumber := sheet.ParseNumber(text); i >= len(s.columns) || i >= s.width && isNumber {
 			if !sheet.IsRemark(text) {
 				s.errorf(s.pos(row.Line, i), "%s is past the last column: put double quotes around a cell that has a comma in it, or add a \"note\" column", sheet.Quote(text))
 			}

@@ -51,12 +51,8 @@ func (s *lootSheet) value(line int, c cell) string {
 	case sheet.Count, sheet.Rolls:
 		return s.span(parts, c.text, pos)
 	case sheet.When, sheet.TableWhen, sheet.GroupWhen:
-		// Spreadsheets write true and false in capitals, and in their own language.
-		if value, ok := truth(c.text); ok && len(c.text) > len("yes") || c.text == "是" || c.text == "否" {
-			if value {
-				return "true"
-			}
-			return "false"
+		if lower := strings.ToLower(c.text); lower == "true" || lower == "false" {
+			return lower // a spreadsheet puts these in capitals
 		}
 		return expression(c.text)
 	}

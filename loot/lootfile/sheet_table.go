@@ -13,6 +13,7 @@ type sheetTable struct {
 	loot.Table
 	groups []*sheetGroup
 	byName map[string]*sheetGroup
+	alike  spellings
 	last   *sheetGroup // which an empty group cell continues
 }
 
@@ -25,7 +26,7 @@ type sheetGroup struct {
 func (s *lootSheet) addTables() {
 	var tables []*sheetTable
 	var table *sheetTable
-	byName := make(map[string]*sheetTable)
+	byName, alike := make(map[string]*sheetTable), make(spellings)
 	for _, rec := range s.records {
 		if s.isTotal(rec) {
 			continue
@@ -39,7 +40,8 @@ func (s *lootSheet) addTables() {
 		}
 		if name != "" {
 			if table = byName[name]; table == nil {
-				table = &sheetTable{Table: loot.Table{Name: name, Origin: newOrigin(pos)}, byName: make(map[string]*sheetGroup)}
+				s.noteLookalike(alike, name, pos)
+				table = &sheetTable{Table: loot.Table{Name: name, Origin: newOrigin(pos)}, byName: make(map[string]*sheetGroup), alike: make(spellings)}
 				tables, byName[name] = append(tables, table), table
 			}
 		}
@@ -52,6 +54,20 @@ func (s *lootSheet) addTables() {
 			t.Groups = append(t.Groups, g.Group)
 		}
 		s.rules.Tables = append(s.rules.Tables, t.Table)
+	}
+}
+
+// spellings holds the first of the names that differ only in case or width.
+type spellings map[string]string
+
+// noteLookalike points out a new name that is probably an old one, as
+// autocorrect or a Chinese keyboard changed it.
+func (s *lootSheet) noteLookalike(seen spellings, name string, pos loot.Pos) {
+	key := strings.ToLower(sheet.Narrow(name))
+	if first, ok := seen[key]; ok {
+		s.notef(pos, "%s is kept apart from %s: spell them alike if they are one", sheet.Quote(name), sheet.Quote(first))
+	} else {
+		seen[key] = name
 	}
 }
 
@@ -105,6 +121,7 @@ func (s *lootSheet) addRecord(table *sheetTable, rec record) {
 	// A row that only sets up its table starts no group.
 	group := func() *sheetGroup {
 		if table.last == nil {
+			s.noteLookalike(table.alike, name, pos)
 			table.last = &sheetGroup{Group: loot.Group{Name: name, Origin: newOrigin(pos)}}
 			table.groups, table.byName[name] = append(table.groups, table.last), table.last
 		}

@@ -72,7 +72,10 @@ func yamlFault(name string, text []byte, err error) (loot.Pos, string) {
 	if strings.HasPrefix(message, "exceeded max depth") {
 		return loot.Pos{File: name, Line: max(line, 1), Column: 1}, tooDeep
 	}
-	line, source := faultyLine(text, max(line, 1), err)
+	line, source, above := faultyLine(text, max(line, 1), err)
+	if brokenKey.MatchString(above) {
+		line, source = line-1, above
+	}
 	pos := loot.Pos{File: name, Line: line, Column: len(source) - len(strings.TrimLeft(source, " ")) + 1}
 	message = "this is not valid YAML: " + strings.Trim(sheet.Quote(message), `"`)
 	for _, slip := range yamlSlips {
@@ -89,7 +92,7 @@ func yamlFault(name string, text []byte, err error) (loot.Pos, string) {
 
 // faultyLine finds the first line by which text fails in the same way. The
 // parser itself names where the enclosing block starts, or the line before.
-func faultyLine(text []byte, reported int, err error) (number int, source string) {
+func faultyLine(text []byte, reported int, err error) (number int, source, above string) {
 	var ends []int
 	for end := range text {
 		if text[end] == '\n' {
@@ -97,7 +100,7 @@ func faultyLine(text []byte, reported int, err error) (number int, source string
 		}
 	}
 	if len(ends) == 0 {
-		return 1, string(text)
+		return 1, string(text), ""
 	}
 	i := min(reported, len(ends)) - 1
 	const searchable = 1 << 20 // each probe parses the file again
@@ -109,8 +112,12 @@ func faultyLine(text []byte, reported int, err error) (number int, source string
 		})
 	}
 	start := bytes.LastIndexByte(text[:ends[i]], '\n') + 1
-	return i + 1, string(text[start:ends[i]])
+	before := text[:max(0, start-1)]
+	return i + 1, string(text[start:ends[i]]), string(before[bytes.LastIndexByte(before, '\n')+1:])
 }
+
+// brokenKey matches a key that the parser takes for text, and stumbles over only on the next line.
+var brokenKey = regexp.MustCompile(`^[ -]*[^\s:#]+(：|:[\x{a0}\x{3000}])`)
 
 // The first group of each pattern marks the place.
 var yamlSlips = []struct {
@@ -120,7 +127,7 @@ var yamlSlips = []struct {
 	{regexp.MustCompile("^\\s*(```)"), "remove the code fence"},
 	{regexp.MustCompile(`^ *(\t)`), "indent with spaces, not tabs"},
 	{regexp.MustCompile(`(\x{a0}|\x{3000})`), "this is a no-break or full-width space: type an ordinary one"},
-	{regexp.MustCompile(`\w(：)`), "this is a full-width colon: type an ordinary one and a space"},
+	{regexp.MustCompile(`^[ -]*[^\s:#]+(：)`), "this is a full-width colon: type an ordinary one and a space"},
 	{regexp.MustCompile(`\b(?:when|weight|chance):\s+([!%@>|*]|(?:"[^"]*"|'[^']*')\s*[=!&|a-z])`), "put the whole expression in single quotes, as in when: '!hard'"},
 	{regexp.MustCompile(`\{.*\b(?:when|weight|chance):\s+([^,"'{}]*\([^)]*,)`), "put an expression that has a comma in quotes, as in weight: 'min(1, luck)'"},
 	{regexp.MustCompile(`^[^{\[#]*?:\s+([^\s{\["'#][^#]*:)(\s|$)`), "put a value that has a colon in quotes"},

@@ -1,0 +1,117 @@
+package lootfile_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/alias/alias/loot/lootfile"
+)
+
+const sheetVars = "vars: {luck: 0, kill: x}\n"
+
+func TestFormsOfOneSheet(t *testing.T) {
+	want := files{"f.yaml": sheetVars + `tables: {boss: {groups: [
+  {name: a, mode: all, entries: [{item: gold, chance: 12.5%, count: 800-1200}]},
+  {name: b, rolls: 2, unique: true, entries: [{item: 007, weight: 1500, when: kill == "火（大）"}, {item: string, weight: 1 + luck}]}]}}`}.fingerprint(t)
+	const (
+		header = "table,group,mode,rolls,unique,item,weight,chance,count,when\n"
+		rows   = "boss,a,all,,,gold,,12.5%,800-1200,\n,b,,2,yes,007,1500,,,kill == \"火（大）\"\n,,,,,string,1 + luck,,,\n"
+	)
+	for name, text := range map[string]string{
+		"clean":        header + rows,
+		"title, types": "Drops v3,,,\n\n" + strings.ToUpper(header) + "string,string,enum,int,bool,string,float,float,string,string\n# comment\n" + rows + ",,,,\n",
+		"Chinese":      "掉落表,分组,模式,次数,不重复,物品,权重,概率（万分比）,数量,条件,备注\nboss,a,独立,,,gold,,１２５０,８００～１２００,,金币\n,b,单选,２,是,007,1500,,,kill＝＝“火（大）”,\n,,,,,string,1＋luck,,,,\n",
+		"unit above":   "表,组,模式,次数,唯一,物品,权重,概率(%),数量,条件\n" + header + strings.Replace(rows, "12.5%", "12.5", 1),
+		"unit 1/10000": strings.Replace(header, "chance", "chance (1/10000)", 1) + strings.Replace(rows, "12.5%", "1250", 1),
+		"German":       strings.ReplaceAll(header, ",", ";") + "boss;a;All;;FALSCH;gold;;12,5 %;800 - 1.200;TRUE\n;b;;2,0;WAHR;007;1.500;;;kill == '火（大）'\n;;;;;string;1 + luck;;;\n",
+		"filled down":  header + "boss,a,all,,,gold,,1/8,'800-1200,\nboss,b,pick,2,yes,007,\"1,500\",,,kill == \"火（大）\"\nboss,b,pick,2.0,TRUE,string,1 + luck # lucky,,,\n",
+		"out of order": header + "boss,a,all,,,,,,,\n,b,,,,007,1500,,,kill == \"火（大）\"\n,a,,,,gold,,0.125,800..1200,\n,b,,2,yes,string,1 + luck,,,\n",
+		"no table":     "Item ID,Name,Count,Chance,Weight,Group,Mode,Rolls,Unique,When\ngold,Gold,800-1200,12.5%,,a,all,,,\n007,Spy,,,1500,b,,2,x,kill == \"火（大）\"\nstring,,,,1 + luck,,,,,\n",
+		"spaces":       strings.ReplaceAll(header, ",", "  ") + "boss  a  all  -  -  gold  -  12.5%  800-1200  -\n-  b  -  2  yes  007  1500  -  -  kill == \"火（大）\"\n-  -  -  -  -  string  1 + luck  -  -  -\n",
+		"no header":    "boss,a,all,,,gold,,,12.5%,800-1200,,\n,b,,2,yes,007,,1500,,,kill == \"火（大）\",\n,,,,,string,,1 + luck,,,,\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			assert.Equal(t, want, files{"boss.csv": text, "vars.yaml": sheetVars}.fingerprint(t))
+		})
+	}
+}
+
+func TestListOrSheet(t *testing.T) {
+	for text, entries := range map[string]string{
+		"item,weight\na,1\nb,3\na,1\n":            "{item: a, weight: 2}, {item: b, weight: 3}",
+		"item,count\na,1\nb,3\n":                  "{item: a, weight: 1}, {item: b, weight: 3}",
+		"item,chance\na,25%\nb,75%\n":             "{item: a, weight: 0.25}, {item: b, weight: 0.75}",
+		"a,1e-6\nnothing,1e30\n":                  "{item: a, weight: 1e-6}, {item: nothing, weight: 1e30}",
+		"物品,权重,数量\na,1,2-4\na,3,5\n":              "{item: a, weight: 1, count: 2-4}, {item: a, weight: 3, count: 5}",
+		"item,weight,chance\na,,5%\nb,1,\n":       "{item: a, chance: 5%}, {item: b, weight: 1}",
+		"item,chance (%),mode\na,2 + luck,pick\n": "{item: a, chance: (2 + luck) / 100}",
+		"table,item\nt,a\n,string\n,b\n":          "{item: a}, {item: string}, {item: b}",
+	} {
+		want := files{"f.yaml": sheetVars + "tables: {t: {groups: [{entries: [" + entries + "]}]}}"}.fingerprint(t)
+		assert.Equal(t, want, files{"t.csv": text, "vars.yaml": sheetVars}.fingerprint(t), text)
+	}
+}
+
+func TestSheetFaults(t *testing.T) {
+	for text, want := range map[string]string{
+		"table,item,count\nt,a,4-Feb\n":               `:2:3 the count "4-Feb" is a date`,
+		"table,item,count\nt,a,2月4日\n":                ":2:3 is a date",
+		"table,item,chance\nt,a,2026/1/3\n":           ":2:3 is a date",
+		"table,item,weight\nt,a,2026-02-04\n":         ":2:3 is a date",
+		"table,item,weight\nt,a,125472s\n":            `:2:3 "125472s"`,
+		"table,item,weight\nt,a,#DIV/0!\n":            ":2:3 error value",
+		"table,item,weight\nt,#N/A,1\n":               ":2:2 error value",
+		"table,item,chance\nt,a,5\n":                  `:2:3 (did you mean "5%"?)`,
+		"table,item,chance (%)\nt,a,1% + 1\n":         ":2:3 has a unit, and so has its column",
+		"table,item,chanse\nt,a,5%\n":                 `:1:3 unknown column "chanse" (did you mean "chance"?)`,
+		"item,weight,cuont\na,5,2-4\n":                `:1:3 unknown column "cuont" (did you mean "count"?)`,
+		"table,item,weight,权重\nt,a,1,2\n":             ":1:4 and so is column 3",
+		"table,weight\nt,1\n":                         `:1:1 needs a column headed "item" or "from"`,
+		"table,item,weight\nt,a,1\nTotal,,1\n":        `:3:1 "Total" looks like a sum`,
+		"table,item,weight\nt,a,1\n,合计,1\n":           ":3:2 looks like a sum",
+		"table,item,weight\nt,a,1\n,,2\n":             ":3:3 needs an item",
+		"table,item\n,a\nt,b\n":                       ":2:1 the first row must name its table",
+		"table,mode,item\nt,all,a\n,pick,b\n":         `:3:2 mode is "pick" here but "all" on line 2`,
+		"table,table_chance,item\nt,5%,a\nt,6%,b\n":   ":3:2 name a new table",
+		"table,mode,item\nt,al,a\n":                   `:2:2 (did you mean "all"?)`,
+		"table,unique,item\nt,maybe,a\n":              ":2:2 unique must be yes or no",
+		"table,item,weight\nt,a,1,500\n":              `:2:4 "500" is past the last column`,
+		"table,item,weight,\nt,a,1,500\n":             `:2:4 "500" is past the last column`,
+		"table;item;weight\nt;a;1,500\n":              ":2:3 could be 1500 or 1.500",
+		"table item weight chance\nt a 1 -\nt b 5%\n": ":3:1 write - for an empty cell",
+		"table,item,version\nt,a,2\n":                 ":2:3 version 2 is newer",
+		"table,item\n":                                " has a header but no rows",
+		"item,chance\na,5%\nb,10%\n":                  " the chances add up to 15%",
+		"PK\x03\x04":                                  " save it as CSV",
+	} {
+		t.Run(want, func(t *testing.T) { files{"f.csv": text}.assertFaults(t, "f.csv"+want) })
+	}
+}
+
+func TestSheetNotes(t *testing.T) {
+	for text, want := range map[string]string{
+		"table,item,weight\nt,a,5\n,b,\n":  `f.csv:3:3: "b" has no weight, so it gets 1`,
+		"table,item,rarity\nt,a,5\n,b,6\n": `f.csv:2:3: column 3, headed "rarity", is not one of a loot sheet's`,
+		"table,item,count\nt,a,46057\n":    "f.csv:2:3: 46057 may be a range",
+		"table,item\nt,Nothing\n":          `f.csv:2:2: "Nothing" is an item that drops`,
+		"table,item\nboss,a\nBoss,b\n":     `f.csv:3:1: "Boss" is kept apart from "boss"`,
+		"table,group,item\nt,g,a\n,ｇ,b\n":  `f.csv:3:2: "ｇ" is kept apart from "g"`,
+		"table,item\nt,a\n#t,b\n":          `f.csv:3:1: skipped the row of "#t" as a comment`,
+		"table,item\n\xc1\xfa,\xbd\xa3\n":  "f.csv: the encoding is a guess: read as GB18030",
+	} {
+		_, notes, err := files{"f.csv": text}.load(lootfile.Loader{})
+		require.NoError(t, err)
+		assert.Contains(t, notes, want)
+		assert.Equal(t, 1, strings.Count(notes, "\n"), notes)
+	}
+}
+
+func TestSheetLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads a million rows")
+	}
+	files{"f.csv": "table,item\n" + strings.Repeat("t,a\n", 1_000_001)}.assertFaults(t, "f.csv:1000002:1 the limit of 1000000 rows")
+}
