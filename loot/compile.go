@@ -173,15 +173,14 @@ func (c *compiler) compileVars(parts []Var) {
 }
 
 func (c *compiler) compileItems(items []Item, tables []Table) {
-	// One long list is mostly distinct items, while many short ones share theirs.
-	longest := 0
+	room := len(items)
 	for i := range tables {
 		for j := range tables[i].Groups {
-			longest = max(longest, len(tables[i].Groups[j].Entries))
+			room += len(tables[i].Groups[j].Entries)
 		}
 	}
-	c.items = make(map[string]int32, max(longest, len(items)))
-	c.plan.Items = make([]plan.Item, 0, max(longest, len(items)))
+	c.items = make(map[string]int32, room)
+	c.plan.Items = make([]plan.Item, 0, room)
 	for _, item := range items {
 		c.at = place{origin: item.Origin, kind: "item", name: item.ID}
 		if first, ok := c.described[item.ID]; ok {

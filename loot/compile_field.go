@@ -25,9 +25,9 @@ type compiled struct {
 
 func (c compiled) value() plan.Value { return plan.Value{Const: c.Const, Expr: c.Expr} }
 
-// maxCached bounds the memory spent on remembering expressions. Rules repeat a
-// few of them many times.
-const maxCached = 1 << 16
+// maxCached is how many recent expressions are remembered. Rules repeat a few of
+// them many times, and a cache that outgrew the CPU's would cost more than it saves.
+const maxCached = 512
 
 // expr compiles a field, which messages call label.
 func (c *compiler) expr(field, label, src string, kind expr.Kind) (out compiled, ok bool) {
@@ -47,9 +47,10 @@ func (c *compiler) expr(field, label, src string, kind expr.Kind) (out compiled,
 			out.low, _ = rounded.Sub(exact, rounded).Float64()
 		}
 	}
-	if len(c.exprs) < maxCached {
-		c.exprs[key] = out
+	if len(c.exprs) == maxCached {
+		clear(c.exprs)
 	}
+	c.exprs[key] = out
 	return out, true
 }
 

@@ -2,14 +2,12 @@ package loot
 
 import "github.com/alias/alias/internal/plan"
 
-// A merger remembers where in dst the first few items of a roll are. The rest
-// are indexed in the workspace, so merging never takes quadratic time.
-type merger struct {
-	seen  uint64 // bit i%64 is set once item i has dropped
-	known int
-	items [8]int32
-	at    [8]int
-}
+// searched is how many of a roll's drops are merged by looking through them. The
+// rest are indexed in the workspace, so merging never takes quadratic time.
+const searched = 16
+
+// itemBit is shared by many items, so it can only show that one has not dropped.
+func itemBit(index int32) uint64 { return 1 << (index & 63) }
 
 // drop adds copies of an item to dst. Compile has bounded the merged counts.
 func (r *run) drop(dst []Drop, index int32, count int64) []Drop {
@@ -20,19 +18,17 @@ func (r *run) drop(dst []Drop, index int32, count int64) []Drop {
 		}
 		return dst
 	}
-	bit := uint64(1) << (index & 63)
+	own, bit := dst[r.first:], itemBit(index)
 	if r.seen&bit != 0 {
-		for i, known := range r.items[:r.known] {
-			if known == index {
-				dst[r.at[i]].Count += count
+		for i := range min(len(own), searched) {
+			if own[i].Item == item.ID {
+				own[i].Count += count
 				return dst
 			}
 		}
 	}
-	if r.known < len(r.items) {
+	if len(own) < searched {
 		r.seen |= bit
-		r.items[r.known], r.at[r.known] = index, len(dst)
-		r.known++
 	} else if at := r.workspace().place(index, len(dst), len(r.set.plan.Items)); at < len(dst) {
 		dst[at].Count += count
 		return dst
@@ -68,7 +64,7 @@ func (r *run) release() {
 }
 
 // place returns the index of an item in dst, which is next if the item is new.
-// The merger's own items come first in dst, so next is never 0.
+// The searched drops come first, so next is never 0.
 func (w *workspace) place(item int32, next, items int) int {
 	if w.at == nil {
 		w.at = make([]int, items)

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
-	"github.com/alias/alias"
 	"github.com/alias/alias/internal/plan"
 )
 
@@ -14,28 +13,18 @@ import (
 //
 // None rejects a word and tries again, so no source can keep a roll going.
 // A decision with one possible result reads nothing.
-type dice struct {
-	src  rand.Source
-	fast *alias.Rand // src, if it is one, to save the indirect call
-}
-
-func (d *dice) word() uint64 {
-	if d.fast != nil {
-		return d.fast.Uint64()
-	}
-	return d.src.Uint64()
-}
+type dice struct{ src rand.Source }
 
 // coin reports whether U < p, where the words are the digits of U in base 2⁶⁴.
 // It is exact for every p.
-func (d *dice) coin(p float64) bool {
+func (d dice) coin(p float64) bool {
 	if p >= 1 {
 		return true
 	}
 	for p > 0 {
 		p = float64(p * 0x1p64)
 		digit := uint64(p)
-		if word := d.word(); word != digit {
+		if word := d.src.Uint64(); word != digit {
 			return word < digit
 		}
 		p -= float64(digit)
@@ -43,20 +32,31 @@ func (d *dice) coin(p float64) bool {
 	return false
 }
 
+// odds are a chance below 1, with the first round of its coin worked out.
+type odds struct {
+	digit uint64
+	rest  float64
+}
+
+func newOdds(p float64) odds {
+	p = float64(p * 0x1p64)
+	return odds{uint64(p), p - float64(uint64(p))}
+}
+
 // within returns Min + floor(U·n) for the n numbers of the range. It reads a
 // second word of U only if that could matter, which leaves a bias under 2⁻⁶⁴.
-func (d *dice) within(r plan.Range) int64 {
+func (d dice) within(r plan.Range) int64 {
 	if r.Min == r.Max {
 		return r.Min
 	}
-	return r.Min + d.below(uint64(r.Max-r.Min)+1)
+	return r.Min + d.below(d.src.Uint64(), uint64(r.Max-r.Min)+1)
 }
 
-func (d *dice) below(n uint64) int64 {
-	whole, fraction := bits.Mul64(d.word(), n)
-	if fraction > -n {
-		more, _ := bits.Mul64(d.word(), n)
-		_, carry := bits.Add64(fraction, more, 0)
+func (d dice) below(word, n uint64) int64 {
+	whole, rest := bits.Mul64(word, n)
+	if rest > -n {
+		more, _ := bits.Mul64(d.src.Uint64(), n)
+		_, carry := bits.Add64(rest, more, 0)
 		whole += carry
 	}
 	return int64(whole)
@@ -67,7 +67,7 @@ func (d *dice) below(n uint64) int64 {
 const tiny = 0x1p-28
 
 // choose returns the index of the candidate that hits, or plan.None.
-func (d *dice) choose(there []plan.Candidate, none float64) int {
+func (d dice) choose(there []plan.Candidate, none float64) int {
 	least, total := math.Inf(1), 0.0
 	for i := range there {
 		if share := there[i].Share; share > 0 {
@@ -86,7 +86,7 @@ func (d *dice) choose(there []plan.Candidate, none float64) int {
 	}
 	target := 0.0
 	if least < total {
-		target = d.fraction() * total
+		target = fraction(d.src.Uint64()) * total
 	}
 	reached, last := 0.0, plan.None
 	for i := range there {
@@ -103,12 +103,12 @@ func (d *dice) choose(there []plan.Candidate, none float64) int {
 	return last
 }
 
-func (d *dice) fraction() float64 { return float64(int64(d.word()>>11)) * 0x1p-53 }
+func fraction(word uint64) float64 { return float64(int64(word>>11)) * 0x1p-53 }
 
 // chooseWithTiny lets an exact coin decide between the tiny shares together and
 // the rest, and then chooses on that side alone, where they are less unequal.
 // Each round keeps the larger side or shrinks the total, so the rounds end.
-func (d *dice) chooseWithTiny(there []plan.Candidate, none float64) int {
+func (d dice) chooseWithTiny(there []plan.Candidate, none float64) int {
 	total := 0.0
 	for i := range there {
 		total += there[i].Share

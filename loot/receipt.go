@@ -98,16 +98,17 @@ func (s *Set) rollAgain(r *Receipt, trace *tracer) ([]Drop, *State, error) {
 			return nil, nil, err
 		}
 	}
+	state, src := r.State.boundTo(s.tracks), player{words: r.Words}
+	run := run{dice: dice{&src}, set: s, env: vars.env, counters: state.counters, trace: trace}
 	if trace != nil {
 		trace.env = vars.env
 	}
-	state, src := r.State.Clone(), player{words: r.Words}
-	drops, err := roller.roll(nil, &src, vars, state, trace)
+	drops := run.table(nil, roller)
 	switch {
 	case src.read > len(r.Words):
 		return nil, nil, fmt.Errorf("the roll needs more than its %d random words", len(r.Words))
-	case err != nil:
-		return nil, nil, err
+	case run.err != nil:
+		return nil, nil, run.err
 	case src.read < len(r.Words):
 		return nil, nil, fmt.Errorf("the roll reads only %d of its %d random words", src.read, len(r.Words))
 	}
@@ -116,7 +117,7 @@ func (s *Set) rollAgain(r *Receipt, trace *tracer) ([]Drop, *State, error) {
 			return nil, nil, fmt.Errorf("it gives drop %d as %s, but the roll gives %s", i+1, describeDrop(r.Drops, i), describeDrop(drops, i))
 		}
 	}
-	return drops, state, nil
+	return drops, &state, nil
 }
 
 func describeDrop(drops []Drop, i int) string {
@@ -131,24 +132,32 @@ const receiptVersion = 1
 // receiptJSON has its words in hexadecimal, because many readers of JSON keep
 // only 53 bits of a number.
 type receiptJSON struct {
-	Version     int              `json:"version"`
+	Version     whole            `json:"version"`
 	Fingerprint string           `json:"fingerprint"`
 	Table       string           `json:"table"`
 	Vars        map[string]Value `json:"vars"`
 	State       *State           `json:"state"`
 	Words       []string         `json:"words"`
-	Drops       []Drop           `json:"drops"`
+	Drops       []dropJSON       `json:"drops"`
+}
+
+type dropJSON struct {
+	Item  string `json:"item"`
+	Count whole  `json:"count"`
 }
 
 // MarshalJSON writes the receipt with a version. Every later release can read it.
 func (r Receipt) MarshalJSON() ([]byte, error) {
 	out := receiptJSON{
 		Version: receiptVersion, Fingerprint: r.Fingerprint, Table: r.Table, Vars: map[string]Value{},
-		State: r.State.Clone(), Words: make([]string, len(r.Words)), Drops: append([]Drop{}, r.Drops...),
+		State: r.State.Clone(), Words: make([]string, len(r.Words)), Drops: make([]dropJSON, len(r.Drops)),
 	}
 	maps.Copy(out.Vars, r.Vars)
 	for i, word := range r.Words {
 		out.Words[i] = fmt.Sprintf("%016x", word)
+	}
+	for i, drop := range r.Drops {
+		out.Drops[i] = dropJSON{drop.Item, whole(drop.Count)}
 	}
 	return json.Marshal(out)
 }
@@ -173,6 +182,10 @@ func (r *Receipt) UnmarshalJSON(data []byte) error {
 			return fmt.Errorf("%w: word %d is %s, not 16 hexadecimal digits", ErrBadReceipt, i+1, quote(text))
 		}
 	}
-	*r = Receipt{in.Fingerprint, in.Table, in.Vars, in.State, words, in.Drops}
+	var drops []Drop
+	for _, drop := range in.Drops {
+		drops = append(drops, Drop{drop.Item, int64(drop.Count)})
+	}
+	*r = Receipt{in.Fingerprint, in.Table, in.Vars, in.State, words, drops}
 	return nil
 }

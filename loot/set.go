@@ -29,19 +29,21 @@ type Set struct {
 type Roller struct {
 	set     *Set
 	table   *plan.Table
+	start   *op // of its program
 	groups  []group
-	gated   bool
 	canFail bool
+	list    list
 }
 
 // A group is a plan.Group with what could be worked out at load.
 type group struct {
 	*plan.Group
-	gated bool
-	fixed bool // every roll has the same shares
+	fixed    bool // every roll has the same shares
+	coins    bool // each entry is decided by a coin of its own
+	byWeight bool // the shares are the weights over their sum
 
-	// In a fixed group: the entries that can hit, and their shares. Unless the
-	// mode is All they are drawn by alias, where a nil entry is no hit.
+	// A fixed group has the entries that can hit, and an alias table of them
+	// unless it tosses coins. In that table, a nil entry is no hit.
 	outcomes []outcome
 	alias    *alias.Table // nil for a single outcome
 }
@@ -49,11 +51,6 @@ type group struct {
 type outcome struct {
 	entry *plan.Entry
 	share float64
-}
-
-func isGated(g plan.Gate) bool {
-	always := plan.Value{Const: 1}
-	return g.When != always || g.Chance != always
 }
 
 func newSet(c *compiler, costs []cost) (*Set, error) {
@@ -72,13 +69,21 @@ func newSet(c *compiler, costs []cost) (*Set, error) {
 		groups := make([]group, len(t.Groups))
 		for j := range groups {
 			g := &t.Groups[j]
-			groups[j] = group{Group: g, gated: isGated(g.Gate), fixed: isFixed(g)}
+			groups[j] = group{
+				Group: g, fixed: isFixed(g),
+				coins:    g.Mode == plan.All || len(g.Entries) == 1,
+				byWeight: !g.Pity && !slices.ContainsFunc(g.Entries, func(e plan.Entry) bool { return !e.Weighted }),
+			}
 			if err := f.fix(&groups[j]); err != nil {
 				c.errs.Add(Pos{}, fmt.Sprintf("table %s: %v", quote(t.Name), err))
 				return nil, c.errs.Err()
 			}
 		}
-		s.rollers[i] = Roller{set: s, table: t, groups: groups, gated: isGated(t.Gate), canFail: costs[i].canFail}
+		s.rollers[i] = Roller{set: s, table: t, groups: groups, canFail: costs[i].canFail}
+	}
+	for i := range s.rollers {
+		r := &s.rollers[i]
+		r.start, r.list = r.program(nil), r.asList()
 	}
 	return s, nil
 }
@@ -103,10 +108,13 @@ func (f *fixer) fix(g *group) (err error) {
 			g.outcomes = append(g.outcomes, outcome{&g.Entries[c.Index], c.Share})
 		}
 	}
+	if g.coins {
+		return nil
+	}
 	if none > 0 {
 		g.outcomes = append(g.outcomes, outcome{nil, none})
 	}
-	if g.Mode == plan.All || len(g.outcomes) == 1 {
+	if len(g.outcomes) == 1 {
 		return nil
 	}
 	f.shares = slices.Grow(f.shares[:0], len(g.outcomes))

@@ -1,10 +1,8 @@
 package loot
 
 import (
-	"bytes"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -17,8 +15,8 @@ const (
 )
 
 type stateJSON struct {
-	Version int              `json:"version"`
-	Pity    map[string]int64 `json:"pity"`
+	Version whole            `json:"version"`
+	Pity    map[string]whole `json:"pity"`
 }
 
 // MarshalJSON writes {"version":1,"pity":{"mount":41}}, without the counters
@@ -27,7 +25,11 @@ type stateJSON struct {
 // The marshalling methods take a value so that a State inside a game's own
 // struct is saved, whether or not that struct is passed by pointer.
 func (s State) MarshalJSON() ([]byte, error) {
-	return json.Marshal(stateJSON{stateVersion, maps.Collect(s.All())})
+	out := stateJSON{stateVersion, map[string]whole{}}
+	for track, misses := range s.All() {
+		out.Pity[track] = whole(misses)
+	}
+	return json.Marshal(out)
 }
 
 // UnmarshalJSON replaces s with what [State.MarshalJSON] wrote. Anything else
@@ -36,10 +38,7 @@ func (s *State) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil // as encoding/json does
 	}
-	var in struct {
-		Version int               `json:"version"`
-		Pity    map[string]*int64 `json:"pity"`
-	}
+	var in stateJSON
 	if err := decodeVersioned(data, stateVersion, &in); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadState, err)
 	}
@@ -48,56 +47,11 @@ func (s *State) UnmarshalJSON(data []byte) error {
 	}
 	var read State
 	for _, track := range slices.Sorted(maps.Keys(in.Pity)) {
-		if in.Pity[track] == nil {
-			return fmt.Errorf("%w: the counter of track %s is null", ErrBadState, quote(track))
-		}
-		if err := read.SetCounter(track, *in.Pity[track]); err != nil {
+		if err := read.SetCounter(track, int64(in.Pity[track])); err != nil {
 			return err
 		}
 	}
 	*s = read
-	return nil
-}
-
-// decodeVersioned reads a JSON object strictly. It looks at the version first,
-// since a newer one may have fields that this release does not know.
-func decodeVersioned[T any](data []byte, version int, into *T) error {
-	var head struct {
-		Version *int `json:"version"`
-	}
-	if err := json.Unmarshal(data, &head); err != nil {
-		return plainJSONError(err)
-	}
-	if head.Version == nil {
-		return errors.New(`it has no "version"`)
-	}
-	if err := checkVersion(*head.Version, version); err != nil {
-		return err
-	}
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.DisallowUnknownFields()
-	return plainJSONError(dec.Decode(into))
-}
-
-// plainJSONError keeps Go's type names out of a message about a user's file.
-func plainJSONError(err error) error {
-	var wrong *json.UnmarshalTypeError
-	switch {
-	case !errors.As(err, &wrong):
-		return err
-	case wrong.Field == "":
-		return fmt.Errorf("it is a JSON %s, not an object", wrong.Value)
-	}
-	return fmt.Errorf("%s cannot hold the JSON %.60s", quote(wrong.Field), wrong.Value)
-}
-
-func checkVersion(got, newest int) error {
-	if got > newest {
-		return fmt.Errorf("version %d needs a newer release; this one reads up to %d", got, newest)
-	}
-	if got < 1 {
-		return fmt.Errorf("there is no version %d", got)
-	}
 	return nil
 }
 
@@ -123,7 +77,7 @@ func (s *State) UnmarshalBinary(data []byte) error {
 	if len(data) < 2 || data[0] != stateMagic {
 		return fmt.Errorf("%w: the bytes do not start as a state does", ErrBadState)
 	}
-	if err := checkVersion(int(data[1]), stateVersion); err != nil {
+	if err := checkVersion(int64(data[1]), stateVersion); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadState, err)
 	}
 	data = data[2:]

@@ -73,6 +73,7 @@ type Expr struct {
 	Source string
 	root   *node
 	size   int
+	eval   evaluator
 }
 
 type node struct {
@@ -83,7 +84,7 @@ type node struct {
 }
 
 func newExpr(src string, root *node) *Expr {
-	return &Expr{Source: src, root: root, size: root.size()}
+	return &Expr{Source: src, root: root, size: root.size(), eval: root.evaluator()}
 }
 
 func (n *node) size() int {
@@ -94,60 +95,38 @@ func (n *node) size() int {
 }
 
 // CanFail reports whether some variables might make Eval return NaN.
-func (e *Expr) CanFail() bool { return e.root.canFail() }
-
-// canFail takes any arithmetic to be able to: overflow leads to Inf - Inf.
-func (n *node) canFail() bool {
-	return n != nil && (opAdd <= n.op && n.op <= opDiv || n.x.canFail() || n.y.canFail())
+func (e *Expr) CanFail() bool {
+	_, undefined := e.root.hazards()
+	return undefined
 }
+
+// hazards reports whether n might be infinite, and whether it might be NaN.
+func (n *node) hazards() (infinite, undefined bool) {
+	if n == nil {
+		return false, false
+	}
+	infX, nanX := n.x.hazards()
+	infY, nanY := n.y.hazards()
+	undefined = nanX || nanY
+	switch n.op {
+	case opAdd, opSub:
+		return true, undefined || infX && infY
+	case opMul:
+		return true, undefined || infX && n.y.mayBeZero() || infY && n.x.mayBeZero()
+	case opDiv:
+		return true, undefined || n.y.mayBeZero()
+	}
+	return infX || infY, undefined
+}
+
+func (n *node) mayBeZero() bool { return n.op != opConst || n.value.Num == 0 }
 
 // Size returns the number of operands and operators.
 func (e *Expr) Size() int { return e.size }
 
 // Eval returns the value of the expression, with 0 and 1 for false and true.
 // It returns NaN where the value is undefined: see [ErrUndefined].
-func (e *Expr) Eval(env Env) float64 { return e.root.eval(env) }
-
-func (n *node) text(env Env) string {
-	if n.op == opVar {
-		return env[n.slot].Text
-	}
-	return n.value.Text
-}
-
-// eval carries a failure upward as NaN, through comparisons and logic too.
-func (n *node) eval(env Env) float64 {
-	switch n.op {
-	case opConst:
-		return n.value.Num
-	case opVar:
-		return env[n.slot].Num
-	case opTextEq:
-		return truth(n.x.text(env) == n.y.text(env))
-	case opTextNe:
-		return truth(n.x.text(env) != n.y.text(env))
-	}
-	x := n.x.eval(env)
-	switch n.op {
-	case opNeg:
-		return -x
-	case opFloor:
-		return math.Floor(x)
-	case opNot:
-		return 1 - x
-	case opAnd:
-		if x != 1 {
-			return x
-		}
-		return n.y.eval(env)
-	case opOr:
-		if x != 0 {
-			return x
-		}
-		return n.y.eval(env)
-	}
-	return apply(n.op, x, n.y.eval(env))
-}
+func (e *Expr) Eval(env Env) float64 { return e.eval(env) }
 
 func apply(op op, x, y float64) float64 {
 	switch op {

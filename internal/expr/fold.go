@@ -35,6 +35,9 @@ func (p *parser) lower(t term) *node {
 	if t.exact == nil {
 		return t.node
 	}
+	if t.exact.IsInt() && t.exact.Num().IsInt64() {
+		return &node{value: Value{Num: float64(t.exact.Num().Int64())}}
+	}
 	x, _ := t.exact.Float64()
 	if math.IsInf(x, 0) {
 		p.fail(errors.New("a constant is too large: the limit is about 1.8e308"))

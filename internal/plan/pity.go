@@ -1,7 +1,39 @@
 package plan
 
+import "math"
+
+// Rise counts an attempt.
+func (t *Track) Rise(counters []int64) {
+	if counters[t.Slot] < math.MaxInt64 {
+		counters[t.Slot]++
+	}
+}
+
+// Reset applies a hit.
+func (t *Track) Reset(counters []int64) {
+	counters[t.Slot] = 0
+	for _, other := range t.Resets {
+		counters[other] = 0
+	}
+}
+
 // Forces reports whether the attempt after counter misses is forced.
 func (t *Track) Forces(counter int64) bool { return t.Hard > 0 && counter >= t.Hard-1 }
+
+// Calm returns the least counter at which the track may have an effect.
+func (t *Track) Calm() int64 {
+	calm := int64(math.MaxInt64)
+	if t.PRD {
+		return 0
+	}
+	if t.Hard > 0 {
+		calm = t.Hard - 1
+	}
+	if len(t.Ramp) > 0 {
+		calm = min(calm, t.Ramp[0].From-1)
+	}
+	return calm
+}
 
 // Added returns what the ramps add at the attempt after counter misses.
 func (t *Track) Added(counter int64) float64 {

@@ -7,8 +7,8 @@ import (
 	"github.com/alias/alias/internal/expr"
 )
 
-// eval returns the value, or NaN if it is undefined.
-func (v *Value) eval(env expr.Env) float64 {
+// Eval returns the value, or NaN if it is undefined.
+func (v *Value) Eval(env expr.Env) float64 {
 	if v.Expr == nil {
 		return v.Const
 	}
@@ -32,14 +32,14 @@ func clamp(x, most float64) float64 {
 // Pass returns the chance that the gate lets a roll through: 0 if its
 // condition is false.
 func (g *Gate) Pass(env expr.Env) (float64, error) {
-	when := g.When.eval(env)
+	when := g.When.Eval(env)
 	if when == 0 {
 		return 0, nil
 	}
 	if math.IsNaN(when) {
 		return 0, g.When.undefined()
 	}
-	chance := g.Chance.eval(env)
+	chance := g.Chance.Eval(env)
 	if math.IsNaN(chance) {
 		return 0, g.Chance.undefined()
 	}
@@ -58,7 +58,7 @@ type Candidate struct {
 func (g *Group) Open(dst []Candidate, env expr.Env) ([]Candidate, error) {
 	for i := range g.Entries {
 		e := &g.Entries[i]
-		when := e.When.eval(env)
+		when := e.When.Eval(env)
 		if when == 0 {
 			continue
 		}
@@ -84,10 +84,13 @@ func (e *Entry) most() float64 {
 	return 1
 }
 
+// Takes reports whether a hit removes e from the group's later rolls.
+func (g *Group) Takes(e *Entry) bool { return g.Unique && !e.IsNothing() }
+
 // Take returns the candidates for the next roll, after there[hit] has hit.
 // It works in place. When none is left, the group's rolls stop.
 func (g *Group) Take(there []Candidate, hit int) []Candidate {
-	if !g.Unique || g.Entries[there[hit].Index].IsNothing() {
+	if !g.Takes(&g.Entries[there[hit].Index]) {
 		return there
 	}
 	for i := hit + 1; i < len(there); i++ {
@@ -192,11 +195,12 @@ func (g *Group) takeChances(there []Candidate) (left, weight float64) {
 		chance := c.Share
 		if c.exact(e) {
 			noise += 0x1p-100
-			c.Share = min(chance, high)
 			low -= e.Low
 		} else {
 			noise += float64(chance * 0x1p-51)
-			c.Share = min(chance, high)
+		}
+		if chance > high {
+			c.Share = high
 		}
 		rest := high - chance
 		low += (high - rest) - chance
@@ -231,16 +235,13 @@ func (g *Group) divide(there []Candidate, left, total float64) {
 // Nested tables roll after it.
 func (g *Group) Advance(there []Candidate, hits []int, counters []int64) {
 	for _, c := range there {
-		if t := g.Entries[c.Index].Track; t != nil && counters[t.Slot] < math.MaxInt64 {
-			counters[t.Slot]++
+		if t := g.Entries[c.Index].Track; t != nil {
+			t.Rise(counters)
 		}
 	}
 	for _, hit := range hits {
 		if t := g.Entries[there[hit].Index].Track; t != nil {
-			counters[t.Slot] = 0
-			for _, other := range t.Resets {
-				counters[other] = 0
-			}
+			t.Reset(counters)
 		}
 	}
 }

@@ -1,0 +1,97 @@
+package expr
+
+import "math"
+
+// An evaluator carries a failure upward as NaN, through comparisons and logic too.
+type evaluator func(Env) float64
+
+func (n *node) evaluator() evaluator {
+	if fused := n.fused(); fused != nil {
+		return fused
+	}
+	switch n.op {
+	case opConst:
+		c := n.value.Num
+		return func(Env) float64 { return c }
+	case opVar:
+		slot := n.slot
+		return func(env Env) float64 { return env[slot].Num }
+	case opTextEq, opTextNe:
+		equal := n.op == opTextEq
+		return func(env Env) float64 { return truth((n.x.text(env) == n.y.text(env)) == equal) }
+	}
+	x := n.x.evaluator()
+	switch n.op {
+	case opNeg:
+		return func(env Env) float64 { return -x(env) }
+	case opFloor:
+		return func(env Env) float64 { return math.Floor(x(env)) }
+	case opNot:
+		return func(env Env) float64 { return 1 - x(env) }
+	}
+	op, y := n.op, n.y.evaluator()
+	if op != opAnd && op != opOr {
+		return func(env Env) float64 { return apply(op, x(env), y(env)) }
+	}
+	undecided := truth(op == opAnd)
+	return func(env Env) float64 {
+		if left := x(env); left != undecided {
+			return left
+		}
+		return y(env)
+	}
+}
+
+func (n *node) text(env Env) string {
+	if n.op == opVar {
+		return env[n.slot].Text
+	}
+	return n.value.Text
+}
+
+// fused returns a single function for the shapes that most rules are made of,
+// or nil. It gives the same values as the general evaluator.
+func (n *node) fused() evaluator {
+	if n.y == nil {
+		return nil
+	}
+	if a, b, slot, ok := n.linear(); ok {
+		return func(env Env) float64 { return a + float64(b*env[slot].Num) }
+	}
+	if n.x.op != opVar || n.y.op != opConst {
+		return nil
+	}
+	slot, c, text := n.x.slot, n.y.value.Num, n.y.value.Text
+	switch n.op {
+	case opTextEq:
+		return func(env Env) float64 { return truth(env[slot].Text == text) }
+	case opEq:
+		return func(env Env) float64 { return truth(env[slot].Num == c) }
+	case opLt:
+		return func(env Env) float64 { return truth(env[slot].Num < c) }
+	case opLe:
+		return func(env Env) float64 { return truth(env[slot].Num <= c) }
+	case opGt:
+		return func(env Env) float64 { return truth(env[slot].Num > c) }
+	case opGe:
+		return func(env Env) float64 { return truth(env[slot].Num >= c) }
+	}
+	return nil
+}
+
+// linear matches a + b*v and a - b*v, with b on either side of v or left out.
+func (n *node) linear() (a, b float64, slot int, ok bool) {
+	if n.op != opAdd && n.op != opSub || n.x.op != opConst {
+		return 0, 0, 0, false
+	}
+	v, b := n.y, 1.0
+	if v.op == opMul && v.x.op == opConst {
+		v, b = v.y, v.x.value.Num
+	} else if v.op == opMul && v.y.op == opConst {
+		v, b = v.x, v.y.value.Num
+	}
+	if n.op == opSub {
+		b = -b
+	}
+	return n.x.value.Num, b, v.slot, v.op == opVar
+}

@@ -1,0 +1,196 @@
+package loot
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/alias/alias/internal/expr"
+	"github.com/alias/alias/internal/plan"
+)
+
+// execute runs a table's program. It is one function, with one place that reads
+// a word, because calls are most of what a short roll would otherwise cost.
+func (r *run) execute(dst []Drop, t *Roller) []Drop {
+	var w weighing
+	for o := t.start; ; {
+		if o == nil {
+			if w.resume == nil {
+				return dst
+			}
+			o, w.resume = w.resume, nil
+		}
+		var word uint64
+		if o.readsWord {
+			if fast := r.fast; fast != nil {
+				// This is fast.Uint64 in a form that the compiler inlines.
+				word = uint64(fast.Uint32())
+				word |= uint64(fast.Uint32()) << 32
+			} else {
+				word = r.src.Uint64()
+			}
+		}
+		switch o.code {
+		case opCoin:
+			switch {
+			case word < o.odds.digit:
+				o = o.next
+			case word == o.odds.digit && r.coin(o.odds.rest):
+				o = o.next
+			default:
+				o = o.other
+			}
+		case opWhen:
+			switch o.when.Eval(r.env) {
+			case 1:
+				o = o.next
+			case 0:
+				o = o.other
+			default:
+				r.pass(t, int(o.index)) // for its error
+				return dst
+			}
+		case opGate:
+			if r.pass(t, int(o.index)) {
+				o = o.next
+			} else if o = o.other; r.err != nil {
+				return dst
+			}
+		case opPity:
+			e, hit := o.entry, false
+			if counter := r.counters[e.Track.Slot]; counter < o.calm {
+				word = r.src.Uint64()
+				hit = word < o.odds.digit || word == o.odds.digit && r.coin(o.odds.rest)
+			} else {
+				hit = e.Track.Forces(counter) || r.coin(e.Effective(e.Value.Const, counter))
+			}
+			if hit {
+				e.Track.Reset(r.counters)
+				o = o.next
+			} else {
+				e.Track.Rise(r.counters)
+				o = o.other
+			}
+		case opDrop, opDropRange:
+			count := o.entry.Count.Min
+			if o.code == opDropRange {
+				n := uint64(o.entry.Count.Max-count) + 1
+				if whole, rest := bits.Mul64(word, n); rest <= -n {
+					count += int64(whole)
+				} else {
+					count += r.below(word, n)
+				}
+			}
+			if r.seen&o.bit == 0 && len(dst) < r.first+searched {
+				r.seen |= o.bit
+				dst = append(dst, Drop{o.item, count})
+			} else {
+				dst = r.drop(dst, o.entry.Item, count)
+			}
+			o = o.next
+		case opPay:
+			if dst, o = r.pay(dst, o.entry), o.next; r.err != nil {
+				return dst
+			}
+		case opPick:
+			o = o.targets[o.alias.SampleFrom(r.src)]
+		case opWeigh:
+			if w.start(o.scale, r.env) {
+				o = w.nextRoll(o.scale)
+			} else if dst, o = r.group(dst, t, int(o.index), o.scale.rolls), o.next; r.err != nil {
+				return dst
+			}
+		case opWeighed:
+			s := o.scale
+			// The running sum ends at the total, which is above the target.
+			target, hit := fraction(word)*w.total, uint(0)
+			for sum := w.weights[0]; sum <= target; sum += w.weights[hit%fewEntries] {
+				hit++
+			}
+			w.resume = s.end
+			if w.rolls--; w.rolls > 0 {
+				if s.takes[hit%fewEntries] {
+					w.take(hit, s.entries)
+				}
+				w.resume = w.nextRoll(s)
+			}
+			o = s.targets[hit%fewEntries]
+		case opGroup:
+			if dst, o = r.group(dst, t, int(o.index), r.within(t.groups[o.index].Rolls)), o.next; r.err != nil {
+				return dst
+			}
+		}
+	}
+}
+
+// A scale is a short pick by weights that vary, with variables or because the
+// group is unique. An entry that is not there has weight 0.
+type scale struct {
+	entries    int
+	rolls      int64
+	weights    [fewEntries]float64 // those that are constant
+	variable   []variableWeight
+	takes      [fewEntries]bool
+	targets    [fewEntries]*op // each ends in nil, and so at weighing.resume
+	open, sure *op             // a roll with several possible results, and with one
+	end        *op
+}
+
+type variableWeight struct {
+	index uint
+	entry *plan.Entry
+}
+
+// A weighing is the rolls of a scale, under way.
+type weighing struct {
+	weights  [fewEntries]float64
+	total    float64
+	positive int
+	rolls    int64
+	resume   *op
+}
+
+// start reports false if the group needs the general way: an expression is
+// undefined, or the weights are too extreme for a running sum.
+func (w *weighing) start(s *scale, env expr.Env) bool {
+	w.weights, w.rolls = s.weights, s.rolls
+	for _, v := range s.variable {
+		weight := v.entry.When.Eval(env)
+		if weight == 1 {
+			weight = v.entry.Value.Eval(env)
+		}
+		if weight < 0 {
+			weight = 0
+		}
+		w.weights[v.index%fewEntries] = weight
+	}
+	total, least, positive := 0.0, math.MaxFloat64, 0
+	for _, weight := range w.weights[:s.entries] {
+		if total += weight; weight > 0 {
+			if positive++; weight < least {
+				least = weight
+			}
+		}
+	}
+	w.total, w.positive = total, positive
+	return least > total*tiny && least > smallestTotal // false if total is NaN or Inf
+}
+
+func (w *weighing) take(hit uint, entries int) {
+	w.weights[hit%fewEntries] = 0
+	total := 0.0
+	for _, weight := range w.weights[:entries] {
+		total += weight
+	}
+	w.total = total
+	w.positive--
+}
+
+func (w *weighing) nextRoll(s *scale) *op {
+	switch {
+	case w.positive > 1:
+		return s.open
+	case w.positive == 1:
+		return s.sure
+	}
+	return s.end
+}

@@ -1,0 +1,198 @@
+package loot
+
+import (
+	"slices"
+
+	"github.com/alias/alias"
+	"github.com/alias/alias/internal/expr"
+	"github.com/alias/alias/internal/plan"
+)
+
+// A table is rolled in one of two ways, which read the same words and give the
+// same drops. The general way, in group.go, follows package plan step by step.
+// The fast way runs a program: a graph of small operations for the common shapes
+// of group, which hands every other shape to the general way. Explanations take
+// the general way throughout, so each one checks a roll that took the fast one.
+
+// An op is one operation of a program. A nil *op ends the program.
+type op struct {
+	code      opcode
+	readsWord bool
+	index     int32 // of the group in its table, or wholeTable
+	next      *op
+	other     *op // where a test that fails goes
+	odds      odds
+	entry     *plan.Entry
+	calm      int64 // the counter below which odds hold
+	alias     *alias.Table
+	scale     *scale
+	when      *expr.Expr
+	item      string
+	bit       uint64 // the item's, in run.seen
+	targets   []*op  // by outcome
+}
+
+type opcode uint8
+
+const (
+	opCoin      opcode = iota // test a constant chance
+	opWhen                    // test a condition
+	opGate                    // test any other gate
+	opPity                    // test an entry with a constant chance and a track
+	opDrop                    // drop a constant count of an item
+	opDropRange               // drop a count from a range
+	opPay                     // pay any other entry
+	opPick                    // go to the target of a fixed pick
+	opWeigh                   // start a pick by weights that vary
+	opWeighed                 // go to the target of one roll of it
+	opGroup                   // roll any other group
+)
+
+// fewEntries is the most that a group can have and still get ops for each, and
+// keep its candidates on the stack.
+const fewEntries = 8
+
+var (
+	always = plan.Value{Const: 1}
+	once   = plan.Range{Min: 1, Max: 1}
+)
+
+// program returns ops that roll the table and go on to next. Like the functions
+// below, it builds backward from there.
+func (r *Roller) program(next *op) *op {
+	end := next
+	for i := len(r.groups) - 1; i >= 0; i-- {
+		g := &r.groups[i]
+		next = gateOps(&g.Gate, i, r.groupOps(g, int32(i), next), next)
+	}
+	return gateOps(&r.table.Gate, wholeTable, next, end)
+}
+
+func gateOps(g *plan.Gate, index int, pass, skip *op) *op {
+	if g.Chance.Expr != nil {
+		return &op{code: opGate, index: int32(index), next: pass, other: skip}
+	}
+	pass = coinOps(g.Chance.Const, pass, skip)
+	switch {
+	case g.When.Expr != nil:
+		return &op{code: opWhen, index: int32(index), when: g.When.Expr, next: pass, other: skip}
+	case g.When.Const == 0:
+		return skip
+	}
+	return pass
+}
+
+func coinOps(chance float64, hit, miss *op) *op {
+	switch {
+	case chance >= 1:
+		return hit
+	case chance == 0:
+		return miss
+	}
+	return &op{code: opCoin, readsWord: true, odds: newOdds(chance), next: hit, other: miss}
+}
+
+func (r *Roller) groupOps(g *group, index int32, next *op) *op {
+	e := &g.Entries[0]
+	switch {
+	case len(g.Entries) > fewEntries:
+	case g.fixed && g.Rolls == once && g.alias != nil:
+		pick := &op{code: opPick, alias: g.alias, targets: make([]*op, len(g.outcomes))}
+		for i, o := range g.outcomes {
+			pick.targets[i] = r.payOps(o.entry, next)
+		}
+		return pick
+	case g.fixed && g.Rolls == once:
+		for _, o := range slices.Backward(g.outcomes) {
+			next = coinOps(o.share, r.payOps(o.entry, next), next)
+		}
+		return next
+	case g.Pity && g.Rolls == once && len(g.Entries) == 1 && !e.Weighted && e.Value.Expr == nil && e.When == always:
+		return r.pityOps(e, next)
+	case !g.fixed && g.byWeight && g.Rolls.Min == g.Rolls.Max && g.Rolls.Min > 0:
+		return r.weighOps(g, index, next)
+	}
+	return &op{code: opGroup, index: index, next: next}
+}
+
+func (r *Roller) weighOps(g *group, index int32, end *op) *op {
+	s := &scale{entries: len(g.Entries), rolls: g.Rolls.Min, end: end}
+	s.open = &op{code: opWeighed, scale: s, readsWord: true}
+	s.sure = &op{code: opWeighed, scale: s}
+	for i := range g.Entries {
+		e := &g.Entries[i]
+		s.takes[i], s.targets[i] = g.Takes(e), r.payOps(e, nil)
+		if e.When.Expr != nil || e.Value.Expr != nil {
+			s.variable = append(s.variable, variableWeight{uint(i), e})
+		} else if e.When.Const == 1 {
+			s.weights[i] = e.Value.Const
+		}
+	}
+	return &op{code: opWeigh, index: index, scale: s, next: end}
+}
+
+func (r *Roller) pityOps(e *plan.Entry, next *op) *op {
+	o := &op{code: opPity, entry: e, next: r.payOps(e, next), other: next}
+	if chance := e.Value.Const; 0 < chance && chance < 1 {
+		o.odds, o.calm = newOdds(chance), e.Track.Calm()
+	}
+	return o
+}
+
+func (r *Roller) payOps(e *plan.Entry, next *op) *op {
+	switch {
+	case e == nil || e.IsNothing():
+		return next
+	case e.Item == plan.None:
+		if nested := &r.set.rollers[e.Table]; e.Count == once && nested.isSmall() {
+			return nested.program(next)
+		}
+	case e.Count.Min > 0 && (e.Count.Max == 1 || !r.set.plan.Items[e.Item].NoStack):
+		drop := &op{code: opDrop, entry: e, item: r.set.plan.Items[e.Item].ID, bit: itemBit(e.Item), next: next}
+		if e.Count.Min != e.Count.Max {
+			drop.code, drop.readsWord = opDropRange, true
+		}
+		return drop
+	}
+	return &op{code: opPay, entry: e, next: next}
+}
+
+// isSmall reports whether the table's program can be copied into those that roll
+// it: it is short, and none of its ops needs to know which table it is in.
+func (r *Roller) isSmall() bool {
+	g := &r.groups[0]
+	return len(r.groups) == 1 && len(g.Entries) <= fewEntries && g.fixed && g.Rolls == once &&
+		r.table.When == always && r.table.Chance.Expr == nil && g.When == always && g.Chance.Expr == nil &&
+		!slices.ContainsFunc(g.Entries, func(e plan.Entry) bool { return e.Table != plan.None })
+}
+
+// A list is a table that is one fixed pick of at most one drop. Its roll needs no
+// run, as it has nothing to merge, undo or evaluate.
+type list struct {
+	alias *alias.Table // nil if the table is not a list
+	drops []listed     // by outcome
+}
+
+type listed struct {
+	item  string
+	count plan.Range
+}
+
+func (r *Roller) asList() list {
+	g, open := &r.groups[0], plan.Gate{When: always, Chance: always}
+	if len(r.groups) > 1 || r.table.Gate != open || g.Gate != open || g.Rolls != once || g.alias == nil {
+		return list{}
+	}
+	drops := make([]listed, len(g.outcomes))
+	for i, o := range g.outcomes {
+		e := o.entry
+		if e == nil || e.IsNothing() {
+			continue
+		}
+		if e.Item == plan.None || e.Count.Max > 1 && r.set.plan.Items[e.Item].NoStack {
+			return list{}
+		}
+		drops[i] = listed{r.set.plan.Items[e.Item].ID, e.Count}
+	}
+	return list{g.alias, drops}
+}
