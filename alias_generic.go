@@ -17,25 +17,16 @@ func generateGeneric(l *lanes, words *[bufferWords]uint32) {
 	}
 }
 
-// pickGeneric maps words[from:] to items in dst[from:].
-func pickGeneric(t *Table, words []uint32, dst []int, from int, m *marks) (marked bool) {
-	for i := from; ; i++ {
-		i += t.pickUntilMarked(t.quick, words[i:], dst[i:])
-		if i == len(words) {
-			return marked
-		}
-		m.set(i)
-		marked = true
-	}
-}
-
-// pickUntilMarked returns how many words it mapped. Leaving the marks to the
-// caller lets the loop fit in the registers of amd64.
-func (l quickLayout) pickUntilMarked(quick, words []uint32, dst []int) int {
+// pickGeneric maps words to items up to the first marked draw, and returns how
+// many it mapped. Stopping there keeps the loop within the registers of amd64.
+//
+//go:noinline
+func pickGeneric(t *Table, words []uint32, dst []int) int {
+	layout, quick := t.quickLayout, t.quick
 	dst = dst[:len(words)]
 	for i, word := range words {
 		product := uint64(word) * uint64(len(quick))
-		item, marked := l.guess(product, quick[product>>32])
+		item, marked := layout.guess(product, quick[product>>32])
 		if marked {
 			return i
 		}
@@ -44,23 +35,22 @@ func (l quickLayout) pickUntilMarked(quick, words []uint32, dst []int) int {
 	return len(words)
 }
 
-// pickBankGeneric is pickGeneric with table which[i] for word i.
-// It stops at an index out of range, and reports that.
-func pickBankGeneric(b *Bank, words []uint32, dst, which []int, from int, m *marks) (marked, inRange bool) {
+// pickBankGeneric is pickGeneric with table which[i] for word i. It also stops
+// at an index out of range.
+func pickBankGeneric(b *Bank, words []uint32, dst, which []int) int {
 	dst, which = dst[:len(words)], which[:len(words)]
-	for i := from; i < len(words); i++ {
+	for i, word := range words {
 		table := which[i]
 		if uint(table) >= uint(len(b.spans)) {
-			return marked, false
+			return i
 		}
 		s := b.spans[table]
-		product := uint64(words[i]) * uint64(s.size)
-		item, doubtful := b.guess(product, b.quick[uint64(s.start)+product>>32])
-		dst[i] = int(item)
-		if doubtful {
-			m.set(i)
-			marked = true
+		product := uint64(word) * uint64(s.size)
+		item, marked := b.guess(product, b.quick[uint64(s.start)+product>>32])
+		if marked {
+			return i
 		}
+		dst[i] = int(item)
 	}
-	return marked, true
+	return len(words)
 }

@@ -65,15 +65,23 @@ func (b *Bank) Fill(r *Rand, dst, which []int) {
 	if len(dst) != len(which) {
 		panic(fmt.Sprintf("alias: Bank.Fill with %d elements in dst and %d in which", len(dst), len(which)))
 	}
-	raceRead(which)
-	raceWrite(dst)
-	switch {
-	case !overlap(dst, which):
-		b.fillApart(r, dst, which)
-	case &dst[0] == &which[0]:
-		b.fillInPlace(r, dst)
-	default:
-		b.fillOneByOne(r, dst, which)
+	// If an item is a later draw's index, the draws cannot be made side by side.
+	chained := overlap(dst, which) && &dst[0] != &which[0]
+	for len(dst) > 0 {
+		words := r.peek(len(dst))
+		n := vectorPart(len(words))
+		if n == 0 || chained || !b.fillVector(r, words[:n], dst[:n], which[:n]) {
+			n = pickBankGeneric(b, words, dst, which)
+			if n < len(words) {
+				r.ahead += n // first, since which[n] may be out of range
+				c := b.columns(which[n])
+				dst[n] = c.settle(r.Uint32(), r)
+				dst, which = dst[n+1:], which[n+1:]
+				continue
+			}
+		}
+		r.ahead += n
+		dst, which = dst[n:], which[n:]
 	}
 }
 
@@ -83,40 +91,22 @@ func overlap(a, b []int) bool {
 	return max(x, y)-min(x, y) < uintptr(len(a))*unsafe.Sizeof(a[0])
 }
 
-func (b *Bank) fillApart(r *Rand, dst, which []int) {
-	for len(dst) > 0 {
-		words := r.peek(len(dst))
-		var m marks
-		marked, inRange := pickBank(b, words, dst, which, &m)
-		if !inRange {
-			b.fillOneByOne(r, dst, which) // up to the panic
-			return
+// fillVector makes the draws, unless an index is out of range.
+func (b *Bank) fillVector(r *Rand, words []uint32, dst, which []int) (inRange bool) {
+	raceRead(which)
+	raceWrite(dst)
+	if &dst[0] == &which[0] {
+		var kept [bufferWords]int // a marked draw needs its index again
+		which = kept[:copy(kept[:], which)]
+	}
+	var m marks
+	marked, inRange := pickBankVector(b, words, &dst[0], &which[0], &m, shouldPrefetch(b.quick))
+	if marked {
+		for i := range m.all {
+			dst[i] = b.columns(which[i]).settle(words[i], r)
 		}
-		r.ahead += len(words)
-		if marked {
-			for i := range m.all {
-				dst[i] = b.columns(which[i]).settle(words[i], r)
-			}
-		}
-		dst, which = dst[len(words):], which[len(words):]
 	}
-}
-
-// fillInPlace sets the indexes aside, since a marked draw needs its own again.
-func (b *Bank) fillInPlace(r *Rand, dst []int) {
-	var which [bufferWords]int
-	for len(dst) > 0 {
-		n := copy(which[:len(r.peek(len(dst)))], dst)
-		b.fillApart(r, dst[:n], which[:n])
-		dst = dst[n:]
-	}
-}
-
-func (b *Bank) fillOneByOne(r *Rand, dst, which []int) {
-	for i := range dst {
-		c := b.columns(which[i])
-		dst[i] = c.settle(r.Uint32(), r)
-	}
+	return inRange
 }
 
 func (b *Bank) columns(table int) columns {

@@ -5,16 +5,26 @@ import "math/bits"
 // Fill draws an item into each element of dst. It gives the same items, and
 // leaves r in the same state, as len(dst) calls of [Table.Sample].
 func (t *Table) Fill(r *Rand, dst []int) {
-	raceRead(t.quick[:1]) // also stops a zero Table short of the assembly
-	raceWrite(dst)
 	for len(dst) > 0 {
 		words := r.peek(len(dst))
-		r.ahead += len(words)
-		var m marks
-		if pick(t, words, dst, &m) {
-			t.settleMarked(r, words, dst, &m)
+		n := vectorPart(len(words))
+		if n > 0 {
+			t.fillVector(r, words[:n], dst[:n])
+		} else if n = pickGeneric(t, words, dst); n < len(words) {
+			dst[n] = t.settle(words[n], r)
+			n++
 		}
-		dst = dst[len(words):]
+		r.ahead += n
+		dst = dst[n:]
+	}
+}
+
+func (t *Table) fillVector(r *Rand, words []uint32, dst []int) {
+	raceRead(t.quick[:1]) // also stops a zero Table short of the assembly
+	raceWrite(dst)
+	var m marks
+	if pickVector(t, words, &dst[0], &m, shouldPrefetch(t.quick)) {
+		t.settleMarked(r, words, dst, &m)
 	}
 }
 
@@ -27,8 +37,6 @@ func (t *Table) settleMarked(r *Rand, words []uint32, dst []int, m *marks) {
 
 // marks has a bit for each draw of a chunk that its kernel could not vouch for.
 type marks [bufferWords / 64]uint64
-
-func (m *marks) set(i int) { m[uint8(i)/64] |= 1 << (i & 63) }
 
 // all yields the marked draws in order.
 func (m *marks) all(yield func(int) bool) {

@@ -45,30 +45,13 @@ func generate(l *lanes, words *[bufferWords]uint32) {
 	}
 }
 
-// pick maps up to bufferWords words to items, and reports whether it marked any.
-func pick(t *Table, words []uint32, dst []int, m *marks) (marked bool) {
-	done := 0
-	if kernel.UseVector && len(words) >= vectorDraws {
-		done = len(words) &^ (vectorDraws - 1)
-		marked = pickVector(t, words[:done], &dst[0], m, len(t.quick) >= kernel.PrefetchFrom)
-		if done == len(words) {
-			return marked
-		}
+// vectorPart returns how many of n draws are for the assembly. A few cost less
+// in Go than the call does.
+func vectorPart(n int) int {
+	if n < 2*vectorDraws || !kernel.UseVector {
+		return 0
 	}
-	return pickGeneric(t, words, dst, done, m) || marked
+	return n &^ (vectorDraws - 1)
 }
 
-// pickBank is pick with a table for each word. If an index is out of range, it
-// says so and writes nothing from that index on.
-func pickBank(b *Bank, words []uint32, dst, which []int, m *marks) (marked, inRange bool) {
-	done := 0
-	if kernel.UseVector && len(words) >= vectorDraws {
-		done = len(words) &^ (vectorDraws - 1)
-		marked, inRange = pickBankVector(b, words[:done], &dst[0], &which[0], m, len(b.quick) >= kernel.PrefetchFrom)
-		if done == len(words) || !inRange {
-			return marked, inRange
-		}
-	}
-	markedRest, inRange := pickBankGeneric(b, words, dst, which, done, m)
-	return marked || markedRest, inRange
-}
+func shouldPrefetch(quick []uint32) bool { return len(quick) >= kernel.PrefetchFrom }

@@ -32,16 +32,11 @@ func (t *Table) SampleDistinct(r *Rand, dst []int) error {
 		return nil
 	}
 	var seen fewItems
-	have := 0
-	for patience := t.patience(); have < len(dst) && patience > 0; patience -= int64(len(dst) - have) {
-		t.Fill(r, dst[have:])
-		for _, item := range dst[have:] {
-			if !seen.has(item, dst[:have]) {
-				seen.add(item)
-				dst[have] = item
-				have++
-			}
-		}
+	var have int
+	if t.Len() <= 64*len(seen) {
+		have = t.drawUnseen(r, dst, seen[:])
+	} else {
+		have = t.drawUnlisted(r, dst, &seen)
 	}
 	if have < len(dst) {
 		t.race(r, dst[have:], &seen, dst[:have])
@@ -58,7 +53,7 @@ func (t *Table) checkDistinct(k int) error {
 
 // patience is how many repeats to put up with: about the cost of a pass over
 // the table. Draws are independent, so changing method then biases nothing.
-func (t *Table) patience() int64 { return int64(t.Len()) + 32 }
+func (t *Table) patience() int { return t.Len() + 32 }
 
 // fewItems is a filter in front of a short list of items.
 type fewItems [64]uint64
@@ -67,6 +62,23 @@ func (f *fewItems) add(item int) { f[item>>6&63] |= 1 << (item & 63) }
 
 func (f *fewItems) has(item int, list []int) bool {
 	return f[item>>6&63]&(1<<(item&63)) != 0 && slices.Contains(list, item)
+}
+
+// drawUnlisted is drawUnseen for a table with more items than seen has bits.
+func (t *Table) drawUnlisted(r *Rand, dst []int, seen *fewItems) (have int) {
+	for patience := t.patience(); have < len(dst) && patience > 0; {
+		end := have + min(len(dst)-have, patience)
+		t.Fill(r, dst[have:end])
+		for _, item := range dst[have:end] {
+			if !seen.has(item, dst[:have]) {
+				seen.add(item)
+				dst[have] = item
+				have++
+			}
+		}
+		patience -= end - have
+	}
+	return have
 }
 
 // An itemSet has a bit for each item. Pooled ones are empty, so that drawing k
@@ -100,13 +112,16 @@ func (t *Table) sampleMany(r *Rand, dst []int) {
 // drawUnseen fills dst with items not in seen, and adds them to it, until its
 // patience runs out. It returns how many it drew.
 func (t *Table) drawUnseen(r *Rand, dst []int, seen itemSet) (have int) {
-	for patience := t.patience(); have < len(dst) && patience > 0; patience -= int64(len(dst) - have) {
-		t.Fill(r, dst[have:])
-		for _, item := range dst[have:] {
+	for patience := t.patience(); have < len(dst) && patience > 0; {
+		// One at a time, at least this many draws would be made.
+		end := have + min(len(dst)-have, patience)
+		t.Fill(r, dst[have:end])
+		for _, item := range dst[have:end] {
 			dst[have] = item
 			have += 1 - seen.bit(item)
 			seen[item>>6] |= 1 << (item & 63)
 		}
+		patience -= end - have
 	}
 	return have
 }

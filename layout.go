@@ -92,8 +92,8 @@ func cellsToLine(cells []uint32) uintptr {
 //
 // A word u is the start of U. The high half of u·n is the column, and the low
 // half, the coin, puts frac(U·n)·2³² in [coin, coin+n). The column's threshold
-// is accept·2³². Its quick cell is the first integer from the threshold up whose
-// low k bits are the alias, so it is less than 2ᵏ above the threshold. Hence:
+// is accept·2³². Its quick cell is the first integer above the threshold whose low
+// k bits are the alias, so it is at most 2ᵏ above. Hence:
 //
 //   - coin ≥ cell is surely the alias, unless coin+n passes 2³² into the next column;
 //   - coin ≤ cell-(n+2ᵏ) is surely the column's own item.
@@ -115,21 +115,11 @@ func layoutFor(n int) quickLayout {
 func (l quickLayout) pack(quick []uint32, accept []float32, alias []int32) {
 	accept, alias = accept[:len(quick)], alias[:len(quick)]
 	// A cell that would pass 2³² stops at the top, where every coin is marked.
-	top := int64(^l.aliasMask)
-	for i := range quick {
-		threshold := min(ceilUnits(accept[i]), top)
-		quick[i] = uint32(threshold) + (uint32(alias[i])-uint32(threshold))&l.aliasMask
+	highest := int64(^l.aliasMask) - 1
+	for i := packBulk(quick, accept, alias, l.aliasMask); i < len(quick); i++ {
+		threshold, other := uint32(min(int64(accept[i]*0x1p32), highest)), uint32(alias[i])
+		quick[i] = ((threshold - other) | l.aliasMask) + 1 + other
 	}
-}
-
-// ceilUnits returns accept·2³², rounded up.
-func ceilUnits(accept float32) int64 {
-	b := math.Float32bits(accept)
-	significand := int64(b&(1<<23-1)|1<<23) << 9
-	if b == 0 {
-		significand = 0
-	}
-	return -(-significand >> (min(127-b>>23, 63) & 63))
 }
 
 // guess maps a word's product with n, and the cell of its column, to an item.

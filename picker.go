@@ -57,9 +57,11 @@ func (p *Picker[T]) Fill(r *Rand, dst []T) {
 		r = NewStream(rand.Uint64(), rand.Uint64())
 	}
 	var buffer [bufferWords]int
-	for chunk := range slices.Chunk(dst, len(buffer)) {
-		p.table.Fill(r, buffer[:len(chunk)])
-		p.lookUp(chunk, buffer[:])
+	for len(dst) > 0 {
+		n := min(len(dst), len(buffer))
+		p.table.Fill(r, buffer[:n])
+		p.lookUp(dst[:n], buffer[:])
+		dst = dst[n:]
 	}
 }
 

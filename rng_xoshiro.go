@@ -70,7 +70,7 @@ func (r *Rand) Uint32() uint32 {
 		r.refill()
 	}
 	r.ahead++
-	return r.words[uint8(r.ahead-1)]
+	return r.words[(r.ahead-1)&(bufferWords-1)]
 }
 
 // Uint64 returns the next two words, the first as the low half.

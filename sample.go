@@ -7,7 +7,7 @@ func (t *Table) Sample(r *Rand) int {
 	if r.ahead == 0 {
 		return t.sampleRefilled(r)
 	}
-	word := r.words[uint8(r.ahead)]
+	word := r.words[r.ahead&(bufferWords-1)]
 	r.ahead++
 	product := uint64(word) * uint64(len(t.quick))
 	item, marked := t.guess(product, t.quick[product>>32])
@@ -47,4 +47,3 @@ func (t *Table) SampleFrom(src rand.Source) int {
 	}
 	return c.item(&d)
 }
-

@@ -1,0 +1,135 @@
+package alias
+
+import (
+	"math"
+	"unsafe"
+)
+
+// The first half of the build: weights become shares that fill the table exactly.
+
+// measure checks the weights, and returns them as float64s with their total.
+// If they have to be converted or rescaled, that is done into scratch.
+func measure[W Weight](weights []W, scratch []int64) (floats []float64, total float64, err error) {
+	converted := unsafe.Slice((*float64)(unsafe.Pointer(&scratch[0])), len(weights))
+	floats = converted
+	if one := W(1); unsafe.Sizeof(one) == 8 && one/2 != 0 {
+		floats = unsafe.Slice((*float64)(unsafe.Pointer(&weights[0])), len(weights))
+	} else {
+		for i, w := range weights {
+			converted[i] = float64(w)
+		}
+	}
+	total = sum(floats)
+	if total >= 0x1p-900 && total <= 0x1p900 {
+		return floats, total, nil
+	}
+	if _, err := heaviest(floats); err != nil {
+		return nil, 0, err
+	}
+	shift := 0x1p-256
+	if total < 1 {
+		shift = 0x1p256
+	}
+	for i, w := range floats {
+		if converted[i] = w * shift; w > 0 && converted[i] == 0 {
+			converted[i] = math.SmallestNonzeroFloat64 // it must stay drawable
+		}
+	}
+	return converted, sum(converted), nil
+}
+
+// sum adds up the weights, or returns NaN if one is negative. Adding block by
+// block keeps it within 2⁻³⁶ at any length, which trimming absorbs.
+func sum(weights []float64) float64 {
+	const block = 1 << 16
+	total := 0.0
+	for len(weights) > 0 {
+		n := min(len(weights), block)
+		total += sumBlock(weights[:n])
+		weights = weights[n:]
+	}
+	return total
+}
+
+func sumBlock(weights []float64) float64 {
+	var a, b, c, d float64 // four chains of additions run side by side
+	for ; len(weights) >= 4; weights = weights[4:] {
+		if weights[0] < 0 || weights[1] < 0 || weights[2] < 0 || weights[3] < 0 {
+			return math.NaN()
+		}
+		a, b, c, d = a+weights[0], b+weights[1], c+weights[2], d+weights[3]
+	}
+	total := (a + b) + (c + d)
+	for _, w := range weights {
+		if w < 0 {
+			return math.NaN()
+		}
+		total += w
+	}
+	return total
+}
+
+// apportion turns weights into shares, at factor units to a unit of weight. It
+// rounds a share below one column to a float32, its accept, and any other down
+// to whole units. It returns by how many units they overfill the table, and how
+// many weights are zero. excess may be the memory of weights.
+func apportion(accept []float32, excess []int64, weights []float64, factor float64) (surplus int64, zeros int) {
+	done, surplus, zeros := apportionBulk(accept, excess, weights, factor)
+	for i := done; i < len(weights); i++ {
+		share := weights[i] * factor
+		if share < minAccept*fullColumn {
+			share = minAccept * fullColumn
+			if weights[i] == 0 {
+				share = 0
+				zeros++
+			}
+		}
+		rounded := float32(share)
+		accept[i] = rounded / fullColumn
+		e, small := int64(share)-fullColumn, int64(rounded)-fullColumn
+		if e < 0 {
+			e = small
+		}
+		excess[i] = e
+		surplus += e
+	}
+	return surplus, zeros
+}
+
+// trimLarge spreads the surplus, of either sign, over the items that fill a
+// column, and returns what is left. None changes by more than a relative 2⁻²⁴.
+// Left alone, the surplus would fall on one item: 1% of it, at a million items.
+func trimLarge(excess []int64, surplus int64) int64 {
+	for i := 0; i < len(excess) && surplus != 0; i++ {
+		if e := excess[i]; e >= 0 {
+			room := (e + fullColumn) >> 24
+			cut := max(-room, min(surplus, room, e))
+			excess[i] -= cut
+			surplus -= cut
+		}
+	}
+	return surplus
+}
+
+// trimSmall works off the rest of the surplus by moving accepts to the next
+// float32. A step is twice the most that rounding added, so there are enough of
+// them, and less than one step, 2⁻²⁴ of a column, is left in the end.
+func trimSmall(accept []float32, excess []int64, surplus int64) {
+	const exactFrom = 0x1p-8 // smaller accepts move by less than a unit
+	for i := 0; i < len(excess) && surplus != 0; i++ {
+		if excess[i] > 0 || accept[i] < exactFrom || excess[i] == 0 && surplus < 0 {
+			continue
+		}
+		b := math.Float32bits(min(accept[i], 1)) + 1
+		if surplus > 0 {
+			b -= 2
+		}
+		next := math.Float32frombits(b)
+		cut := excess[i] - (int64(next*fullColumn) - fullColumn)
+		if max(cut, -cut) <= max(surplus, -surplus) {
+			accept[i] = next
+			excess[i] -= cut
+			surplus -= cut
+		}
+	}
+}

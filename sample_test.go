@@ -1,0 +1,199 @@
+package alias
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"os"
+	"runtime/trace"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/reference"
+)
+
+// Both sides of every size at which a kernel changes course.
+var testSizes = []int{1, 2, 3, 7, 8, 9, 16, 17, 31, 32, 33, 100, 1000, 70_000}
+
+func TestIntendedKernel(t *testing.T) {
+	want := os.Getenv("ALIAS_WANT_KERNEL")
+	if want == "" {
+		t.Skip("ALIAS_WANT_KERNEL is not set")
+	}
+	require.Equal(t, want, Kernel())
+}
+
+func TestDrawsAtEdgesAreAsDefined(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		choice := rand.New(rand.NewPCG(1, 1))
+		defer func(was int) { kernel.PrefetchFrom = was }(kernel.PrefetchFrom)
+		kernel.PrefetchFrom = 1000
+		for _, n := range testSizes {
+			weights := varied(n + 1)[:n]
+			if n > 2 {
+				weights[0], weights[n/2] = 0, 1e-20
+			}
+			table := mustNew(t, weights)
+			words := append(edgeWords(table, bufferWords-5, choice), 0, math.MaxUint32)
+			batch, single, want := NewRand(1), NewRand(1), reference.NewStream(1, 0)
+			kernel.Inject(batch, words)
+			kernel.Inject(single, words)
+			want.Pending = words
+			dst := make([]int, len(words)+20)
+			table.Fill(batch, dst)
+			for i, item := range dst {
+				require.Equal(t, want.Sample(table), item, "n = %d, draw %d", n, i)
+				require.Equal(t, item, table.Sample(single), "n = %d, draw %d", n, i)
+			}
+			require.Equal(t, xoshiro(want.Side), batch.side)
+			require.Equal(t, saved(t, single), saved(t, batch))
+		}
+	})
+}
+
+func TestSampleFromIsAsDefined(t *testing.T) {
+	reads := map[int]bool{}
+	for _, weights := range [][]float64{{1, 5, 24, 70}, {1e-30, 1, 2}, {1e-300, 1}, {1, 1, 1}, {0, 3, 0, 1, 9}, varied(33)} {
+		table := mustNew(t, weights)
+		for i := range 2 * table.Len() * 4 * 3 {
+			u := reference.Edge(table, i/24, i/12%2 == 0)
+			u[i/3%4] += uint64(i%3 - 1)
+			got, want := &script{values: u[:]}, &script{values: u[:]}
+			require.Equal(t, reference.Draw(table, want.Uint64(), 64, want.Uint64), table.SampleFrom(got), "U = %x", u)
+			require.Equal(t, want.read, got.read, "U = %x", u)
+			reads[got.read] = true
+		}
+	}
+	assert.Equal(t, map[int]bool{1: true, 2: true, 3: true, 4: true}, reads)
+}
+
+func TestZeroWeightIsNeverDrawn(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		for want, weights := range [][]int{{1, 0}, {0, 1}} {
+			table := mustNew(t, weights)
+			for _, value := range []uint64{0, 1 << 63, math.MaxUint64} {
+				assert.Equal(t, want, table.SampleFrom(&script{values: []uint64{value}}))
+				r, dst := NewRand(1), make([]int, 40)
+				kernel.Inject(r, slices.Repeat([]uint32{uint32(value >> 32)}, len(dst)))
+				table.Fill(r, dst)
+				assert.Equal(t, slices.Repeat([]int{want}, len(dst)), dst)
+			}
+		}
+	})
+}
+
+func TestTinyWeightHasItsOwnSliver(t *testing.T) {
+	table := mustNew(t, []float64{1e-9, 1})
+	at := func(u float64) int { return table.SampleFrom(&script{values: []uint64{uint64(u * 0x1p64), 0}}) }
+	assert.Equal(t, 0, at(0.999999e-9))
+	assert.Equal(t, 1, at(1.000001e-9))
+}
+
+func TestBatchBoundariesAreInvisible(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		choice := rand.New(rand.NewPCG(2, 2))
+		for _, n := range testSizes {
+			table, r := mustNew(t, varied(n)), NewRand(5)
+			sampler := table.Sampler(5)
+			for range 30 {
+				dst := make([]int, choice.IntN(1<<choice.IntN(11)))
+				sampler.SampleBatch(dst)
+				dst = append(dst, sampler.Sample())
+				want := make([]int, len(dst))
+				for i := range want {
+					want[i] = table.Sample(r)
+				}
+				require.Equal(t, want, dst)
+				require.Equal(t, saved(t, r), saved(t, sampler.rand))
+			}
+		}
+	})
+}
+
+func TestDrawsFitTheWeights(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		dst := make([]int, 400_000)
+		for _, n := range []int{4, 13, 30, 500} {
+			weights := varied(n)
+			weights[1] = 0
+			table := mustNew(t, weights)
+			table.Fill(NewRand(uint64(n)), dst)
+			requireFit(t, tally(dst, n), weights)
+
+			chacha := rand.NewChaCha8([32]byte{})
+			for i := range dst {
+				dst[i] = table.SampleFrom(chacha)
+			}
+			requireFit(t, tally(dst, n), weights)
+		}
+	})
+}
+
+func TestHotCallsDoNotAllocate(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		weights := varied(100)
+		table, steep, r := mustNew(t, weights), mustNew(t, []float64{1e18, 1, 1}), NewRand(1)
+		sampler, edges := table.Sampler(1), edgeWords(table, 50, rand.New(rand.NewPCG(1, 1)))
+		bank, err := NewBank(table, steep)
+		require.NoError(t, err)
+		picker, err := NewPicker(make([]int, len(weights)), weights)
+		require.NoError(t, err)
+		for name, call := range map[string]func(){
+			"Sample":         func() { table.Sample(r) },
+			"SampleFrom":     func() { table.SampleFrom(r) },
+			"SampleBatch":    func() { sampler.SampleBatch(make([]int, 1000)) },
+			"Fill":           func() { table.Fill(r, make([]int, 1000)) },
+			"Bank.Fill":      func() { bank.Fill(r, make([]int, 1000), make([]int, 1000)) },
+			"Bank in place":  func() { dst := make([]int, 1000); bank.Fill(r, dst, dst) },
+			"SampleDistinct": func() { _ = table.SampleDistinct(r, make([]int, 100)) },
+			"steep distinct": func() { _ = steep.SampleDistinct(r, make([]int, 3)) },
+			"Choose":         func() { _, _ = Choose(r, weights) },
+			"Pick":           func() { picker.Pick(r); picker.Pick(nil) },
+			"Picker.Fill":    func() { picker.Fill(nil, make([]int, 1000)) },
+			"PickDistinct":   func() { _ = picker.PickDistinct(nil, make([]int, 10)) },
+		} {
+			assert.Zero(t, testing.AllocsPerRun(5, func() { kernel.Inject(r, edges); call() }), name)
+		}
+	})
+}
+
+func TestOneTableManyGoroutines(t *testing.T) {
+	// Tracing walks frame pointers, which the assembly must have left alone.
+	if !trace.IsEnabled() {
+		require.NoError(t, trace.Start(new(bytes.Buffer)))
+		defer trace.Stop()
+	}
+	table := mustNew(t, varied(1000))
+	bank, err := NewBank(slices.Repeat([]*Table{table}, table.Len())...)
+	require.NoError(t, err)
+	work := func(stream int) []int {
+		r, dst := NewStream(1, uint64(stream)), make([]int, 20_000)
+		table.Fill(r, dst)
+		bank.Fill(r, dst, dst)
+		assert.NoError(t, table.SampleDistinct(r, dst[:900]))
+		return dst
+	}
+	results := make([][]int, 8)
+	var wg sync.WaitGroup
+	for stream := range results {
+		wg.Add(1)
+		go func() {
+			defer wg.Done()
+			results[stream] = work(stream)
+		}()
+	}
+	wg.Wait()
+	for stream, got := range results {
+		require.Equal(t, work(stream), got)
+	}
+}
+
+func TestZeroTablePanics(t *testing.T) {
+	assert.Panics(t, func() { new(Table).Fill(NewRand(1), make([]int, 64)) })
+	assert.Panics(t, func() { new(Bank).Fill(NewRand(1), make([]int, 64), make([]int, 64)) })
+}
