@@ -34,8 +34,8 @@ var roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
 // with it. Accents are composed, so that names that look the same are the same.
 func Name(cell string) (name, fault string) {
 	plain := true
-	for i := range len(cell) {
-		plain = plain && ' ' <= cell[i] && cell[i] < 0x7f
+	for _, r := range cell {
+		plain = plain && (' ' <= r && r < 0x300 || 0x4e00 <= r && r <= 0x9fff) // Latin and Chinese, which compose with nothing
 	}
 	switch {
 	case isFormulaError(cell):

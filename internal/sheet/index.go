@@ -29,6 +29,7 @@ func (x *itemIndex) index(item string) int {
 	for i := hash & mask; ; i = (i + 1) & mask {
 		switch s := x.slots[i]; {
 		case s.number == 0:
+			x.text.Grow(len(item)) // doubles, where writing alone would copy far more often
 			x.text.WriteString(item)
 			x.ends = append(x.ends, uint32(x.text.Len()))
 			x.slots[i] = slot{hash, uint32(len(x.ends))}

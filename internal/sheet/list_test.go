@@ -73,6 +73,7 @@ func TestFormsOfOneList(t *testing.T) {
 		"empty columns":       ",item,weight,,\n,Iron Sword,12.5,,\n,shield,1500,,\n",
 		"comments":            "# it's \"odd\n// two\n#three\nitem,weight\nIron Sword,12.5 # sharp\n# bow,3\n\"# a, b\",\nshield,1500,# round\n",
 		"long preamble":       strings.Repeat("# licence\n\n", 50_000) + "Iron Sword;12.5\nshield;1500\n",
+		"long interlude":      "item;weight\n" + strings.Repeat("# old row\n\n", 50_000) + "Iron Sword;12.5\nshield;1500\n",
 		"comment as header":   "# item,weight,level\nIron Sword,12.5,1\nshield,1500,2\n",
 		"title":               "Drops for 2024,\n,\nItem,WEIGHT\nIron Sword,12.5\nshield,1500\n",
 		"title with a comma":  "Drops, by boss\nitem;weight\nIron Sword;12.5\nshield;1500\n",
@@ -259,7 +260,7 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	assert.Contains(t, got.errors, "f:2:1: a quote opens here and never closes")
 
 	for want, nearLimit := range map[string]func(*lineReader){
-		"more than the limit of 50000000 lines": func(l *lineReader) { l.number = MaxLines - 10 },
+		"more than the limit of 25000000 lines": func(l *lineReader) { l.number = MaxLines - 10 },
 		"larger than the limit of 2 GiB":        func(l *lineReader) { l.size = MaxBytes - 100 },
 	} {
 		r, err := NewReader("f", &endless{text: strings.Repeat("a,1\n", 1000)}, Options{})

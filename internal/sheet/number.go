@@ -45,6 +45,10 @@ func ParseNumber(cell string) (Reading, bool) {
 	if isDigits(cell) {
 		return Reading{Point: Number(cell), Comma: Number(cell)}, true
 	}
+	// Nearly all the rest is like 12.5 or 0.125, whose point cannot set thousands apart.
+	if whole, fraction, _ := strings.Cut(cell, "."); isDigits(whole) && isDigits(fraction) && (len(fraction) != 3 || whole == "0") {
+		return Reading{Number(cell), Number(cell), decimalPoint}, true
+	}
 	text := Narrow(cell)
 	if above, below, ok := strings.Cut(text, "/"); ok {
 		a, okAbove := parseDecimal(trim(above))
@@ -179,6 +183,11 @@ func (n Number) Float() (float64, error) {
 			whole = whole*10 + int64(text[i]-'0')
 		}
 		return float64(whole), nil
+	}
+	if n.Bare() {
+		if value, err := strconv.ParseFloat(text, 64); err == nil && value != 0 {
+			return value, nil
+		}
 	}
 	above, below, isFraction := strings.Cut(text, "/")
 	for _, p := range proportions {

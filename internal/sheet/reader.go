@@ -92,13 +92,13 @@ func (r *Reader) sampleLines() {
 		l := line{r.lines.number, string(r.lines.text)}
 		text := trim(l.text)
 		switch {
-		case rows > 0 || text != "" && !IsRemark(text):
+		case text == "" || len(r.unsplit) > sampleRows && IsRemark(text) && !strings.Contains(text, `"`):
+			continue // however many there are, they must not crowd out the rows
+		case rows > 0 || !IsRemark(text):
 			size += len(l.text) + 16
-			if text != "" && !isComment(text) || rows == 0 {
+			if !isComment(text) || rows == 0 {
 				rows++
 			}
-		case text == "":
-			continue
 		case len(r.unsplit) == sampleComments:
 			r.unsplit = r.unsplit[1:]
 		}
@@ -237,7 +237,7 @@ func isFormulaError(text string) bool {
 // isSpace also covers what exports leave unseen around a value: padding NULs,
 // the end-of-file mark of DOS, zero-width spaces and a second byte order mark.
 func isSpace(r rune) bool {
-	return unicode.IsSpace(r) || r == 0 || r == 0x1a || r == 0x200b || r == 0xfeff
+	return r == 0 || r == 0x1a || r == 0x200b || r == 0xfeff || r <= 0x3000 && unicode.IsSpace(r)
 }
 
 func trim(text string) string {

@@ -16,7 +16,7 @@ import (
 // Limits on any one file.
 const (
 	MaxBytes     = 2 << 30
-	MaxLines     = 50_000_000
+	MaxLines     = 25_000_000
 	MaxLineBytes = 1 << 20 // also bounds a row whose quoted cell runs over several lines
 	MaxColumns   = 16_384  // as many as Excel has
 )

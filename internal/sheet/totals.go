@@ -12,12 +12,13 @@ var totalWords = []string{
 
 // IsTotal reports whether a cell is the label of a row of sums, such as "Total (50 states):".
 func IsTotal(cell string) bool {
-	// Every item comes through here, so most are turned away by their first byte.
-	if cell == "" || !strings.Contains("tTsSgG\xe5\xe6\xe7", cell[:1]) {
+	if len(cell) < 3 {
 		return false
 	}
+	// Every item comes through here, so most are turned away by one byte.
+	second := cell[1] | 0x20
 	for _, word := range totalWords {
-		if len(cell) >= len(word) && strings.EqualFold(cell[:len(word)], word) {
+		if word[1]|0x20 == second && len(cell) >= len(word) && strings.EqualFold(cell[:len(word)], word) {
 			if rest := trim(Narrow(cell[len(word):])); rest == "" || rest == ":" || rest[0] == '(' {
 				return true
 			}

@@ -19,7 +19,8 @@ import (
 const (
 	maxFiles       = 100_000 // files and folders looked at in one load
 	maxFolderDepth = 32
-	maxTreeBytes   = 16 << 20 // a YAML or JSON file, which takes many times that once parsed
+	maxTreeBytes   = 16 << 20  // a YAML or JSON file, which takes many times that once parsed
+	maxTreeBreaks  = 3_000_000 // its lines, commas and opening brackets, as a measure of its values
 	maxTreeDepth   = 100
 	maxExpansion   = 2_000_000 // values that aliases add in one load
 	maxSheetRows   = 1_000_000

@@ -20,7 +20,7 @@ var tooDeep = fmt.Sprintf("values nest deeper than the limit of %d", maxTreeDept
 type tree struct {
 	*load
 	name    string
-	marks   map[spot]bool // see loneMarks
+	marks   []spot // see loneMarks
 	extents map[*yaml.Node]extent
 	said    map[loot.Error]bool
 }
@@ -44,6 +44,14 @@ func (ld *load) readTree(name string, r io.Reader, form format) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		// A file is empty for a moment while it is saved, and a reload must not take that for the rules.
 		ld.giveUpf(loot.Pos{File: name}, "the file is empty: write rules in it, or remove it")
+		return
+	}
+	breaks := 0
+	for _, mark := range []byte("\n,[{") {
+		breaks += bytes.Count(text, []byte{mark})
+	}
+	if breaks > maxTreeBreaks {
+		ld.giveUpf(loot.Pos{File: name}, "the file has more than the limit of %d lines, commas and opening brackets: split it into several files", maxTreeBreaks)
 		return
 	}
 	t := &tree{load: ld, name: name, extents: make(map[*yaml.Node]extent), said: make(map[loot.Error]bool)}
@@ -141,7 +149,7 @@ func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!
 // untagged reports whether n is free of tags, apart from YAML's own such as !!str.
 func (t *tree) untagged(n *yaml.Node) bool {
 	tag := n.Tag
-	if n.Kind == yaml.ScalarNode && t.marks[spot{n.Line, n.Column}] {
+	if n.Kind == yaml.ScalarNode && t.startsWithMark(n) {
 		tag = "!"
 	} else if n.Style&yaml.TaggedStyle == 0 || strings.Contains("!!str !!int !!float !!bool !!null !!map !!seq !!merge ", tag+" ") && strings.HasPrefix(tag, "!!") {
 		return true

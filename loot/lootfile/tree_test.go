@@ -144,6 +144,7 @@ func TestTreeLimits(t *testing.T) {
 		files{name: nested(97)}.fingerprint(t)
 		refused(name, nested(98), "deeper than the limit of 100")
 		refused(name, nested(20_000), "deeper than the limit of 100")
+		refused(name, "["+strings.Repeat("1,", 3_000_000)+"]", "more than the limit of 3000000 lines, commas")
 		refused(name, strings.Repeat(" ", 16<<20+1), "larger than the limit of 16 MiB")
 	}
 	refused(strings.Repeat("d/", 33)+"f.csv", "a,1", "folders nest deeper than the limit of 32")

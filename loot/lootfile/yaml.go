@@ -2,9 +2,11 @@ package lootfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -34,23 +36,23 @@ func parseYAML(text []byte) ([]*yaml.Node, error) {
 // A spot is a line and column in a file.
 type spot struct{ line, column int }
 
-// loneMarks finds each "!" with a space after it. The parser drops such a tag
+// loneMarks finds, in order, each "!" with a space after it. The parser drops such a tag
 // without a trace, and would turn "when: ! hard" into "when: hard".
-func loneMarks(text []byte) map[spot]bool {
+func loneMarks(text []byte) []spot {
 	if !bytes.Contains(text, []byte("!")) {
 		return nil
 	}
-	marks := make(map[spot]bool)
+	var marks []spot
 	at := spot{1, 1}
 	for i, r := range string(text) {
 		if r == '!' && i+1 < len(text) && text[i+1] <= ' ' {
-			marks[at] = true
 			// A node with an anchor starts at the anchor.
 			before := bytes.TrimRight(text[max(0, i-256):i], " \t")
 			if word := before[bytes.LastIndexAny(before, " \t\n[{,")+1:]; len(word) > 1 && word[0] == '&' && word[1] != '&' {
 				gap := min(i, 256) - len(before)
-				marks[spot{at.line, at.column - gap - utf8.RuneCount(word)}] = true
+				marks = append(marks, spot{at.line, at.column - gap - utf8.RuneCount(word)})
 			}
+			marks = append(marks, at)
 		}
 		at.column++
 		if r == '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' { // all that the parser counts
@@ -58,6 +60,13 @@ func loneMarks(text []byte) map[spot]bool {
 		}
 	}
 	return marks
+}
+
+func (t *tree) startsWithMark(n *yaml.Node) bool {
+	_, found := slices.BinarySearchFunc(t.marks, n, func(at spot, n *yaml.Node) int {
+		return cmp.Or(cmp.Compare(at.line, n.Line), cmp.Compare(at.column, n.Column))
+	})
+	return found
 }
 
 var parserMessage = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
