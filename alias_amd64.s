@@ -67,13 +67,13 @@ loop:
 // positive multiple of 8, at most bufferWords. Between SPLIT and EMIT the eight
 // are in the order 0 2 1 3 4 6 5 7, which is the cheapest to produce.
 #define TABLE   R10 // the Table or Bank; both start with a quickLayout
-#define WORDS   SI  // next word
-#define DST     DI  // next item
+#define I       DX  // counts the draws, from FIRST up to zero
+#define FIRST   CX  // minus the number of draws
+#define WORDS   SI  // the end of words
+#define DST     DI  // the end of dst
+#define SCRATCH R8  // the end of the first scratch array
 #define QUICK   BX  // quick cells
-#define SLOT    DX  // next slot of the scratch arrays
-#define FIRST   R8  // their first slot
-#define END     CX  // the end of the slots in use
-#define WHICH   R11 // bank: next table index
+#define WHICH   R11 // bank: the end of which
 #define SPANS   R12 // bank: each table's span
 #define TABLES  R13 // bank: how many tables
                     // AX and R9 are scratch
@@ -100,12 +100,14 @@ loop:
 DATA emitOrder<>+0(SB)/8, $0x0703050106020400
 GLOBL emitOrder<>(SB), RODATA|NOPTR, $8
 
-// SETUP expects the number of draws in END, and the frame's start in FIRST.
+// SETUP expects the number of draws in FIRST, and WORDS, DST and SCRATCH at their starts.
 #define SETUP \
-	ADDQ         $63, FIRST                         \
-	ANDQ         $~63, FIRST                        \
-	MOVQ         FIRST, SLOT                        \
-	LEAQ         (FIRST)(END*4), END                \
+	LEAQ         (WORDS)(FIRST*4), WORDS            \
+	LEAQ         (DST)(FIRST*8), DST                \
+	LEAQ         31(SCRATCH)(FIRST*4), SCRATCH      \
+	ANDQ         $~31, SCRATCH                      \
+	NEGQ         FIRST                              \
+	MOVQ         FIRST, I                           \
 	VPBROADCASTD quickLayout_aliasMask(TABLE), MASK \
 	VPMOVZXBD    emitOrder<>(SB), ORDER             \
 	VPCMPEQD     LOW32, LOW32, LOW32                \
@@ -113,19 +115,17 @@ GLOBL emitOrder<>(SB), RODATA|NOPTR, $8
 	VPXOR        WORST, WORST, WORST
 
 #define NEXT(loop) \
-	ADDQ $32, SLOT \
-	CMPQ SLOT, END \
-	JB   loop
+	ADDQ $8, I \
+	JNZ  loop
 
 // SPLIT multiplies the even and the odd words by their tables' sizes.
 // COLUMN gets the high halves of the products, and COIN the low.
 #define SPLIT(evenSizes, oddSizes) \
-	VPMULUDQ  (WORDS), evenSizes, TMP  \
-	VMOVSHDUP (WORDS), COIN            \
+	VPMULUDQ  (WORDS)(I*4), evenSizes, TMP  \
+	VMOVSHDUP (WORDS)(I*4), COIN            \
 	VPMULUDQ  COIN, oddSizes, COIN     \
 	VSHUFPS   $0xDD, COIN, TMP, COLUMN \
-	VSHUFPS   $0x88, COIN, TMP, COIN   \
-	ADDQ      $32, WORDS
+	VSHUFPS   $0x88, COIN, TMP, COIN
 
 // PERMUTE16 picks cells from two registers by bits 0 to 3 of COLUMN.
 // The sign of TMP2 must be bit 3.
@@ -136,8 +136,8 @@ GLOBL emitOrder<>(SB), RODATA|NOPTR, $8
 
 // FETCH2 loads the cells for slots i and i+1 into those lanes of out.
 #define FETCH2(indexes, i, out) \
-	MOVL         (indexes+4*i)(SLOT), AX   \
-	MOVL         (indexes+4*i+4)(SLOT), R9 \
+	MOVL         (indexes+4*i)(SCRATCH)(I*4), AX   \
+	MOVL         (indexes+4*i+4)(SCRATCH)(I*4), R9 \
 	VPBROADCASTD (QUICK)(AX*4), out        \
 	VPBROADCASTD (QUICK)(R9*4), TMP        \
 	VPBLENDD     $(2<<i), TMP, out, out
@@ -151,12 +151,12 @@ GLOBL emitOrder<>(SB), RODATA|NOPTR, $8
 	FETCH2(indexes, 6, TMP3)         \
 	VPBLENDD $0xC0, TMP3, TMP2, TMP2 \
 	VPBLENDD $0xF0, TMP2, CELL, CELL \
-	VMOVDQA  COLUMNS(SLOT), COLUMN   \
-	VMOVDQA  DOUBTS(SLOT), COIN
+	VMOVDQA  COLUMNS(SCRATCH)(I*4), COLUMN   \
+	VMOVDQA  DOUBTS(SCRATCH)(I*4), COIN
 
 #define PREFETCH2(indexes, i) \
-	MOVL       (indexes+4*i)(SLOT), AX   \
-	MOVL       (indexes+4*i+4)(SLOT), R9 \
+	MOVL       (indexes+4*i)(SCRATCH)(I*4), AX   \
+	MOVL       (indexes+4*i+4)(SCRATCH)(I*4), R9 \
 	PREFETCHT1 (QUICK)(AX*4)             \
 	PREFETCHT1 (QUICK)(R9*4)
 
@@ -169,14 +169,14 @@ ahead:                    \
 	PREFETCH2(indexes, 4) \
 	PREFETCH2(indexes, 6) \
 	NEXT(ahead)           \
-	MOVQ FIRST, SLOT
+	MOVQ FIRST, I
 
 // CHOOSE leaves the items in COLUMN. A draw's doubt is max(coin-cell, coin),
 // which equals the coin just when the coin is at or above the cell.
 #define CHOOSE \
 	VPSUBD    CELL, COIN, TMP   \
 	VPMAXUD   COIN, TMP, TMP    \
-	VMOVDQA   TMP, DOUBTS(SLOT) \
+	VMOVDQA   TMP, DOUBTS(SCRATCH)(I*4) \
 	VPMAXUD   TMP, WORST, WORST \
 	VPCMPEQD  COIN, TMP, TMP    \
 	VPAND     MASK, CELL, CELL  \
@@ -187,9 +187,8 @@ ahead:                    \
 	VPERMD  COLUMN, ORDER, COLUMN \
 	VPAND   LOW32, COLUMN, TMP    \
 	VPSRLQ  $32, COLUMN, COLUMN   \
-	VMOVDQU TMP, 0(DST)           \
-	VMOVDQU COLUMN, 32(DST)       \
-	ADDQ    $64, DST
+	VMOVDQU TMP, 0(DST)(I*8)           \
+	VMOVDQU COLUMN, 32(DST)(I*8)
 
 // UNSAFE sets a bit of AX for each doubt above the limit in TMP2, and the zero
 // flag if there is none.
@@ -205,9 +204,9 @@ ahead:                    \
 	UNSAFE(WORST)                              \
 	SETNE        R9                            \
 	JEQ          done                          \
-	MOVQ         FIRST, SLOT                   \
+	MOVQ         FIRST, I                   \
 mark:                                          \
-	VPSHUFD      $0xD8, DOUBTS(SLOT), TMP      \
+	VPSHUFD      $0xD8, DOUBTS(SCRATCH)(I*4), TMP      \
 	UNSAFE(TMP)                                \
 	MOVB         AX, (DST)                     \
 	INCQ         DST                           \
@@ -218,9 +217,9 @@ done:
 TEXT ·pickVector(SB), 0, $2112-57
 	MOVQ         t+0(FP), TABLE
 	MOVQ         words_base+8(FP), WORDS
-	MOVQ         words_len+16(FP), END
+	MOVQ         words_len+16(FP), FIRST
 	MOVQ         dst+32(FP), DST
-	MOVQ         SP, FIRST
+	MOVQ         SP, SCRATCH
 	SETUP
 	MOVQ         Table_quick(TABLE), QUICK
 	MOVQ         (Table_quick+8)(TABLE), AX
@@ -275,10 +274,10 @@ upTo8:
 	// registers through memory and not through shuffles.
 split:
 	SPLIT(N, N)
-	VMOVDQA COLUMN, COLUMNS(SLOT)
-	VMOVDQA COIN, DOUBTS(SLOT)
+	VMOVDQA COLUMN, COLUMNS(SCRATCH)(I*4)
+	VMOVDQA COIN, DOUBTS(SCRATCH)(I*4)
 	NEXT(split)
-	MOVQ    FIRST, SLOT
+	MOVQ    FIRST, I
 	CMPB    prefetch+48(FP), $0
 	JEQ     lookup
 	PREFETCH(COLUMNS)
@@ -300,7 +299,7 @@ finish:
 // SPAN loads the span of draw i's table into every lane of out. The index that
 // is checked is the one that is used, whatever another goroutine does to which.
 #define SPAN(i, out) \
-	MOVQ         (8*i)(WHICH), AX \
+	MOVQ         (8*i)(WHICH)(I*8), AX \
 	CMPQ         AX, TABLES       \
 	JAE          outOfRange       \
 	VPBROADCASTQ (SPANS)(AX*8), out
@@ -319,10 +318,11 @@ finish:
 TEXT ·pickBankVector(SB), 0, $3136-66
 	MOVQ    b+0(FP), TABLE
 	MOVQ    words_base+8(FP), WORDS
-	MOVQ    words_len+16(FP), END
+	MOVQ    words_len+16(FP), FIRST
 	MOVQ    dst+32(FP), DST
 	MOVQ    which+40(FP), WHICH
-	MOVQ    SP, FIRST
+	LEAQ    (WHICH)(FIRST*8), WHICH
+	MOVQ    SP, SCRATCH
 	SETUP
 	MOVQ    Bank_quick(TABLE), QUICK
 	MOVQ    Bank_spans(TABLE), SPANS
@@ -332,15 +332,14 @@ TEXT ·pickBankVector(SB), 0, $3136-66
 split:
 	SPANS4(0, Y6)
 	SPANS4(1, Y7)
-	ADDQ    $64, WHICH
 	SPLIT(Y6, Y7)
 	VSHUFPS $0xDD, Y7, Y6, TMP // the starts
 	VPADDD  COLUMN, TMP, TMP
-	VMOVDQA TMP, INDEXES(SLOT)
-	VMOVDQA COLUMN, COLUMNS(SLOT)
-	VMOVDQA COIN, DOUBTS(SLOT)
+	VMOVDQA TMP, INDEXES(SCRATCH)(I*4)
+	VMOVDQA COLUMN, COLUMNS(SCRATCH)(I*4)
+	VMOVDQA COIN, DOUBTS(SCRATCH)(I*4)
 	NEXT(split)
-	MOVQ    FIRST, SLOT
+	MOVQ    FIRST, I
 	CMPB    prefetch+56(FP), $0
 	JEQ     lookup
 	PREFETCH(INDEXES)

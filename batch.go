@@ -1,6 +1,9 @@
 package alias
 
-import "math/bits"
+import (
+	"math/bits"
+	"runtime"
+)
 
 // Fill draws an item into each element of dst. It gives the same items, and
 // leaves r in the same state, as len(dst) calls of [Table.Sample].
@@ -29,6 +32,14 @@ func (t *Table) fillVector(r *Rand, words []uint32, dst []int) {
 }
 
 func (t *Table) settleMarked(r *Rand, words []uint32, dst []int, m *marks) {
+	// In a table of 1e8 items a tenth of the draws are marked, and each misses
+	// the cache on its accept. Reading them all first overlaps the misses.
+	var touched float32
+	for i := range m.all {
+		touched += t.accept[uint64(words[i])*uint64(len(t.accept))>>32]
+	}
+	runtime.KeepAlive(touched)
+
 	c := t.columns()
 	for i := range m.all {
 		dst[i] = c.settle(words[i], r)
