@@ -103,6 +103,7 @@ async function main() {
         assert.deepEqual(complaints, []);
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth) <= screen.width, "the page scrolls sideways");
         assert.deepEqual(await page.evaluate(misplacedText), []);
+        assert.ok((await page.locator("#odds tbody th").first().boundingBox()).width >= 120, "the names are squeezed");
         await check(page);
         await page.close();
       }

@@ -19,6 +19,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"time"
 )
 
 func main() {
@@ -35,6 +36,10 @@ func main() {
 	go func() {
 		caught <- <-signals
 		cancel()
+		// An impatient second Ctrl-C must not cut the saving short, but a later
+		// one still ends a process that is stuck.
+		time.Sleep(5 * time.Second)
+		signal.Stop(signals)
 	}()
 
 	status := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)

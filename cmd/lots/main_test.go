@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/csv"
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -146,6 +147,13 @@ func TestFailures(t *testing.T) {
 	assert.NoFileExists(t, saved)
 }
 
+func TestCSVQuoting(t *testing.T) {
+	cells := []string{`a "b"`, "c,d", "e;f", " g ", "", "剑"}
+	var row strings.Builder
+	printCSV(&row, slices.Clone(cells)...)
+	assert.Equal(t, [][]string{cells}, fromCSV(t, row.String()))
+}
+
 func TestCountSyntax(t *testing.T) {
 	for text, want := range map[string]count{"0": 0, "010": 10, "1_000": 1000, "1,000,000": 1e6, "2.5e3": 2500, "9223372036854775807": 1<<63 - 1} {
 		var got count
@@ -162,8 +170,8 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 	for _, cmd := range new(app).commands() {
 		help := succeed(t, cmd.Name(), "--help")
 		assert.Contains(t, help, "Examples:")
-		for _, flag := range regexp.MustCompile(`--[a-z-]+`).FindAllString(cmd.Flags().FlagUsages(), -1) {
-			assert.Contains(t, manual, flag, "lots %s has a flag that the manual lacks", cmd.Name())
+		for _, name := range regexp.MustCompile(`--[a-z-]+`).FindAllString(cmd.Flags().FlagUsages(), -1) {
+			assert.Contains(t, manual, name, "lots %s has a flag that the manual lacks", cmd.Name())
 		}
 	}
 	assert.Regexp(t, `^lots version \S+ go1\.`, succeed(t, "--version"))
@@ -227,4 +235,28 @@ func TestNamesStayText(t *testing.T) {
 		items = append(items, item.Item)
 	}
 	assert.Subset(t, items, []string{"=1+1", "gnp\u202e.exe\u009b", "two\nlines"}, "JSON keeps names exactly")
+}
+
+var update = flag.Bool("update", false, "rewrite the sessions in docs/command.md")
+
+// Each command in the manual prints what stands below it, messages aside.
+func TestManualSessions(t *testing.T) {
+	const path = "../../docs/command.md"
+	manual := strings.ReplaceAll(readFile(t, path), "\r\n", "\n")
+	files := strings.NewReplacer("examples/monsters.csv", monsters, "boss.yaml", boss, "banner.yaml", banner)
+	sessions := regexp.MustCompile("(?m)(^\\$ lots (.*)\n(?:lots: .*\n)*)([^$`]*[^$`\n]\n)").FindAllStringSubmatch(manual, -1)
+	require.NotEmpty(t, sessions)
+	for _, session := range sessions {
+		whole, head, command, want := session[0], session[1], session[2], session[3]
+		if strings.HasPrefix(command, "bench") || testing.Short() && strings.HasPrefix(command, "simulate") {
+			continue
+		}
+		got := succeed(t, strings.Fields(files.Replace(command))...)
+		if *update {
+			manual = strings.Replace(manual, whole, head+got, 1)
+			require.NoError(t, os.WriteFile(path, []byte(manual), 0o644))
+		} else {
+			assert.Equal(t, want, got, "lots "+command)
+		}
+	}
 }

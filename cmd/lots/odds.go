@@ -131,7 +131,7 @@ func (a *app) odds(paths []string, f oddsFlags) error {
 
 func offerSimulation(err error) error {
 	if errors.Is(err, odds.ErrLimit) {
-		return fmt.Errorf("%w\nlots simulate gives estimates instead, with their intervals", err)
+		return fmt.Errorf("%w\nfor estimates with their intervals, run lots simulate", err)
 	}
 	return err
 }

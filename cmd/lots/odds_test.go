@@ -63,6 +63,18 @@ func TestRollsNeeded(t *testing.T) {
 	assert.Contains(t, lots(t, "odds", banner, "--item", "star").stderr, "use --until")
 }
 
+func TestOddsOutOfReach(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fills the limit on states")
+	}
+	t.Parallel()
+	rules := edited(t, counter, "0%", "0.00001%")
+	o := lots(t, "odds", rules)
+	assert.Equal(t, exitFailed, o.status)
+	assert.Regexp(t, "(?s)out of reach.*lots simulate", o.stderr)
+	assert.Empty(t, o.stdout)
+}
+
 func TestSimulate(t *testing.T) {
 	args := []string{"simulate", boss, "-t", "common", "-n", "100000", "--seed", "5"}
 	assert.Contains(t, succeed(t, args...), "Agrees: every item")

@@ -2,8 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -29,12 +27,16 @@ func printJSON(w io.Writer, v any) error {
 	return nil
 }
 
-// printCSV prints one row.
+// printCSV prints one row. Cleaned cells hold no line break, which leaves little
+// for a csv.Writer to do but cost a buffer and a flush for every row.
 func printCSV(w io.Writer, cells ...string) {
 	for i, cell := range cells {
-		cells[i] = term.CleanCell(cell)
+		if cell = term.CleanCell(cell); strings.ContainsAny(cell, `",;`) || strings.TrimSpace(cell) != cell {
+			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+		}
+		cells[i] = cell
 	}
-	_ = csv.NewWriter(w).WriteAll([][]string{cells})
+	fmt.Fprintln(w, strings.Join(cells, ","))
 }
 
 // printLine prints one line for people.
@@ -81,4 +83,9 @@ func (f figure) String() string {
 	return exact(float64(f))
 }
 
-func (f figure) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(f.String(), "null")), nil }
+func (f figure) MarshalJSON() ([]byte, error) {
+	if f.String() == "" {
+		return json.Marshal(nil)
+	}
+	return json.Marshal(float64(f))
+}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -22,6 +23,9 @@ func process(t *testing.T, shell string, args ...string) (*exec.Cmd, *strings.Bu
 	t.Helper()
 	if testing.Short() {
 		t.Skip("starts the test binary again, which an emulator cannot")
+	}
+	if signal.Ignored(os.Interrupt) { // in a background job; a child would inherit that
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 	}
 	self, err := os.Executable()
 	require.NoError(t, err)

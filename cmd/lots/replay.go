@@ -47,6 +47,8 @@ func (a *app) replay(path string, rulePaths []string, explain bool) error {
 	}
 
 	receipts := newReceiptReader(file)
+	progress := a.streamProgress("replaying", 0)
+	defer progress.Stop()
 	var done int64
 	for ; ; done++ {
 		receipt, err := await(a.ctx, 0, receipts.next)
@@ -71,6 +73,7 @@ func (a *app) replay(path string, rulePaths []string, explain bool) error {
 	if done == 0 {
 		return fmt.Errorf("%s holds no receipt", displayName(path))
 	}
+	progress.Stop()
 	a.notef("%s reproduced", plural(done, "receipt"))
 	return nil
 }

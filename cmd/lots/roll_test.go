@@ -122,15 +122,34 @@ func TestReplay(t *testing.T) {
 		assert.Equal(t, rolled, succeed(t, append([]string{"replay", receipts, banner}, flags...)...))
 	}
 	whole := readFile(t, receipts)
+	array := " [\n" + strings.Join(lines(whole), ",\n") + "\n]\n"
+	assert.Equal(t, succeed(t, "replay", receipts, banner), succeed(t, "replay", tempFile(t, "array.json", array), banner))
 	for message, args := range map[string][]string{
 		"receipt 1: .*other rules":      {receipts, edited(t, banner, "0.6%", "0.7%")},
 		`receipt \d+: .*bad receipt`:    {edited(t, receipts, `"shard"`, `"star"`), banner},
+		"receipt 201: the file ends in": {tempFile(t, "cut.json", array[:len(array)-2]), banner},
 		"receipt 200: the file ends in": {tempFile(t, "cut.jsonl", whole[:len(whole)-10]), banner},
 	} {
 		o := lots(t, append([]string{"replay"}, args...)...)
 		assert.Equal(t, exitFailed, o.status)
 		assert.Regexp(t, message, o.stderr)
 	}
+}
+
+func FuzzSavedFiles(f *testing.F) {
+	f.Add(`{"version":1,"pity":{"five":80}}`)
+	f.Add("\xff\xfe[\x00]\x00")
+	f.Add(`[{"version":1,"fingerprint":"\u001b","table":"banner","vars":{},"state":{"version":1,"pity":{}},"words":[],"drops":[]}]`)
+	f.Fuzz(func(t *testing.T, content string) {
+		for _, args := range [][]string{{"replay", "-", counter}, {"odds", boss, "-t", "common", "--state", "-"}} {
+			o := lotsWithInput(t, content, args...)
+			require.Contains(t, []int{exitOK, exitFailed}, o.status)
+			require.NotContains(t, o.stderr, "\x1b")
+			if o.status == exitFailed {
+				require.Contains(t, o.stderr, "standard input")
+			}
+		}
+	})
 }
 
 // A fullDisk takes so many bytes, and then fails.

@@ -79,10 +79,12 @@ func (a *app) loadPlayer(path string) (*loot.State, error) {
 	return state, err
 }
 
-// A receiptReader reads receipts one after another, in bounded memory.
+// A receiptReader reads receipts in bounded memory. They may follow one another
+// or stand in arrays, as a database exports them.
 type receiptReader struct {
 	limit   io.LimitedReader
 	decoder *json.Decoder
+	inArray bool
 }
 
 func newReceiptReader(r io.Reader) *receiptReader {
@@ -95,16 +97,35 @@ func newReceiptReader(r io.Reader) *receiptReader {
 func (rr *receiptReader) next() (*loot.Receipt, error) {
 	rr.limit.N = maxReceiptSize
 	receipt := new(loot.Receipt)
-	err := rr.decoder.Decode(receipt)
+	err := rr.skipBrackets()
+	if err == nil {
+		err = rr.decoder.Decode(receipt)
+	}
 	switch {
 	case err != nil && rr.limit.N == 0:
 		err = fmt.Errorf("too large: the limit is %d MiB", maxReceiptSize>>20)
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) && rr.inArray:
 		err = errors.New("the file ends in the middle of it")
 	case errors.As(err, new(*json.SyntaxError)):
 		err = fmt.Errorf("not a receipt, which is JSON: %w", err)
 	}
 	return receipt, err
+}
+
+// skipBrackets moves past the start or the end of an array.
+func (rr *receiptReader) skipBrackets() error {
+	for {
+		more := rr.decoder.More() // also skips white space
+		var next [1]byte
+		_, _ = rr.decoder.Buffered().Read(next[:]) // stays zero at the end of the file
+		if opens, closes := !rr.inArray && next[0] == '[', rr.inArray && !more; !opens && !closes {
+			return nil
+		}
+		if _, err := rr.decoder.Token(); err != nil {
+			return err
+		}
+		rr.inArray = !rr.inArray
+	}
 }
 
 // refuseOverwrite stops a flag from replacing one of the inputs, or what looks

@@ -16,12 +16,13 @@ const maxChartRows = 200
 // A comparison charts how far each observed figure is from its expected one.
 // Relative differences put a common item and a rare one on the same axis.
 type comparison struct {
-	Checked bool // there are expected figures
-	Class   string
-	Ticks   []tick
-	Band    span
-	Rows    []comparisonRow
-	Omitted int64
+	Checked  bool // there are expected figures
+	Class    string
+	Ticks    []tick
+	Band     span
+	Rows     []comparisonRow
+	Omitted  int64
+	OffScale bool // some mark is
 }
 
 // Positions on a chart are percentages of its width or height.
@@ -42,6 +43,7 @@ type mark struct {
 	Observed, Expected, Detail string
 	At                         float64
 	Interval                   span
+	OffScale                   bool
 }
 
 func compare(set *loot.Set, r *odds.Report) *comparison {
@@ -73,6 +75,7 @@ func compare(set *loot.Set, r *odds.Report) *comparison {
 		if CountMatters(o) {
 			row.Marks = append(row.Marks, x.mark(o.Mean, func(n float64) string { return "×" + term.Number(n) }))
 		}
+		c.OffScale = c.OffScale || slices.ContainsFunc(row.Marks, func(m mark) bool { return m.OffScale })
 		c.Rows = append(c.Rows, row)
 	}
 	return c
@@ -97,13 +100,13 @@ func class(v odds.Verdict) string {
 // An axis runs from minus to plus this relative difference.
 type axis float64
 
-// axisFor returns the narrowest axis that holds every observed figure.
-// Intervals may run off its ends.
+// axisFor returns the narrowest axis that holds the figures with a verdict.
+// An item too rare to judge would squeeze all the others into a point.
 func axisFor(items []odds.Observation) axis {
 	farthest := 0.0
 	for _, o := range items {
 		for _, e := range []odds.Estimate{o.Chance, o.Mean} {
-			if e.Expected > 0 {
+			if e.Expected > 0 && o.Verdict != odds.TooFewRolls {
 				farthest = max(farthest, math.Abs(e.Observed/e.Expected-1))
 			}
 		}
@@ -131,6 +134,7 @@ func (x axis) mark(e odds.Estimate, format func(float64) string) mark {
 		Expected: format(e.Expected),
 		Detail:   format(e.Low) + " to " + format(e.High),
 		At:       x.at(e.Observed/e.Expected - 1),
+		OffScale: math.Abs(e.Observed/e.Expected-1) > float64(x),
 		Interval: x.span(e.Low/e.Expected-1, e.High/e.Expected-1),
 	}
 }

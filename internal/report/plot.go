@@ -42,7 +42,7 @@ func newPlot(set *loot.Set, c odds.Curve) plot {
 	const rounding = 1e-12
 	reach("Half by", c.Within, 0.5-rounding)
 	reach("90% by", c.Within, 0.9-rounding)
-	reach("Certain by", c.Chance, 1)
+	reach("Certain by", c.Chance, 1-rounding)
 	return p
 }
 

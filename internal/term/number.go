@@ -18,8 +18,8 @@ func Count[N int | int64 | uint64](n N) string {
 // dropping trailing zeros.
 func Number(x float64) string { return significant(x, 5) }
 
-// Percent formats the probability p. Only certainty reads as 100%, and only
-// impossibility as 0%.
+// Percent formats the probability p. It adds digits rather than round a near
+// miss to 100%, and only impossibility reads as 0%.
 func Percent(p float64) string {
 	for digits := 5; digits <= 10; digits++ {
 		if s := significant(100*p, digits); s != "100" {
@@ -40,7 +40,7 @@ func OneIn(p float64) string {
 			return "1 in " + s
 		}
 	}
-	return "always"
+	return "1 in 1"
 }
 
 func significant(x float64, digits int) string {
@@ -52,6 +52,9 @@ func significant(x float64, digits int) string {
 		return strconv.FormatFloat(x, 'g', digits, 64)
 	}
 	decimals := max(0, digits-1-int(math.Floor(math.Log10(abs))))
+	if decimals > 0 {
+		x *= 1 + 1e-13 // a half rounds up, whichever way the last bits of a calculation fell
+	}
 	s := strconv.FormatFloat(x, 'f', decimals, 64)
 	if decimals > 0 {
 		s = strings.TrimSuffix(strings.TrimRight(s, "0"), ".")

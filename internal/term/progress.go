@@ -1,6 +1,8 @@
 package term
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -72,7 +74,8 @@ func (p *Progress) draw(w io.Writer, s Screen, label string, total int64, quit <
 		progressbar.OptionSetWidth(width),
 		progressbar.OptionSetSpinnerChangeInterval(0),
 	)
-	defer func() { _ = bar.Clear() }()
+	// The bar's own Clear would leave the ^C that a terminal echoes after it.
+	defer fmt.Fprintf(w, "\r%*s\r", cmp.Or(s.Width, 80)-1, "")
 	_ = bar.RenderBlank()
 
 	ticker := time.NewTicker(progressTick)

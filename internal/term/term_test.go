@@ -77,6 +77,7 @@ func TestNumbers(t *testing.T) {
 		{"1,234,568", Number(1234567.8)},
 		{"-0.00012346", Number(-0.000123456)},
 		{"1.5e-09", Number(1.5e-9)},
+		{"53.438%", Percent(math.Nextafter(0.534375, 0))},
 		{"0%", Percent(0)},
 		{"1.6052%", Percent(0.016052052)},
 		{"99.99999%", Percent(0.9999999)},
@@ -86,7 +87,7 @@ func TestNumbers(t *testing.T) {
 		{"1 in 2,000", OneIn(0.0005)},
 		{"1 in 62.3", OneIn(0.016052052)},
 		{"1 in 1.00001", OneIn(0.99999)},
-		{"always", OneIn(1)},
+		{"1 in 1", OneIn(1)},
 	} {
 		assert.Equal(t, c[0], c[1])
 	}

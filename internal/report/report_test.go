@@ -1,0 +1,84 @@
+package report
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/odds"
+)
+
+func chest(t *testing.T) *loot.Roller {
+	t.Helper()
+	set, err := loot.Compile(loot.Rules{Tables: []loot.Table{
+		{Name: "chest", Groups: []loot.Group{{Entries: []loot.Entry{{Item: "gold"}}}}},
+	}})
+	require.NoError(t, err)
+	roller, err := set.Roller("chest")
+	require.NoError(t, err)
+	return roller
+}
+
+func observed(id string, v odds.Verdict, e odds.Estimate) odds.Observation {
+	return odds.Observation{ID: id, Hits: int64(1e6 * e.Observed), Chance: e, Mean: e, Verdict: v}
+}
+
+func TestComparison(t *testing.T) {
+	r := &odds.Report{Verdict: odds.Disagrees, Items: []odds.Observation{
+		observed("impossible", odds.Agrees, odds.Estimate{High: 1e-5}),
+		observed("rare", odds.TooFewRolls, odds.Estimate{High: 1e-5, Expected: 1e-7}),
+		observed("common", odds.Agrees, odds.Estimate{Observed: 0.5, Low: 0.49, High: 0.51, Expected: 0.5}),
+		observed("wrong", odds.Disagrees, odds.Estimate{Observed: 0.115, Low: 0.11, High: 0.12, Expected: 0.1}),
+	}}
+	c := compare(chest(t).Set(), r)
+	assert.Equal(t, []tick{{0, "-20%"}, {25, "-10%"}, {50, "0"}, {75, "+10%"}, {100, "+20%"}}, c.Ticks)
+	require.Len(t, c.Rows, 3)
+	wrong, common, rare := c.Rows[0].Marks[0], c.Rows[1].Marks[0], c.Rows[2].Marks[0]
+	assert.InDeltaSlice(t, []float64{87.5, 75, 25}, []float64{wrong.At, wrong.Interval.From, wrong.Interval.Width}, 1e-9)
+	assert.InDelta(t, 50, common.At, 1e-9)
+	assert.Equal(t, span{0, 100}, rare.Interval)
+	assert.Equal(t, []bool{false, false, true}, []bool{wrong.OffScale, common.OffScale, rare.OffScale})
+
+	for i := range maxChartRows {
+		r.Items = append(r.Items, observed(strconv.Itoa(i), odds.Agrees, r.Items[2].Chance))
+	}
+	c = compare(chest(t).Set(), r)
+	assert.Equal(t, "wrong", c.Rows[0].Name)
+	assert.EqualValues(t, 3, c.Omitted)
+}
+
+func TestEstimatesAreNotPassedOffAsOdds(t *testing.T) {
+	page := Page{Query: odds.Query{Roller: chest(t)}, Simulation: &odds.Report{
+		Verdict: odds.Unchecked, Limit: &odds.LimitError{},
+		Items: []odds.Observation{observed("gold", odds.Unchecked, odds.Estimate{Observed: 0.5, Low: 0.4, High: 0.6, Expected: math.NaN()})},
+	}}
+	var html strings.Builder
+	require.NoError(t, page.Write(&html))
+	assert.Contains(t, html.String(), "Estimates from simulation")
+	assert.Contains(t, html.String(), "40% to 60%")
+	assert.NotRegexp(t, "NaN|<table|Expected|ZgotmplZ", html.String())
+}
+
+func TestStepPath(t *testing.T) {
+	assert.Equal(t, "M0 100V75.00H50.00V0.00H100.00", stepPath([]float64{0.25, 1}))
+	long := make([]float64, 99_999)
+	long[len(long)-1] = 1
+	path := stepPath(long)
+	assert.Equal(t, maxSteps, strings.Count(path, "V"))
+	assert.True(t, strings.HasSuffix(path, "V0.00H100.00"), "the hard pity survives thinning")
+}
+
+func TestAttemptTicks(t *testing.T) {
+	for attempts, want := range map[int]string{1: "1", 7: "2 4 6", 30: "5 10 15 20 25 30", 90: "20 40 60 80", 100_000: "20,000 40,000 60,000 80,000 100,000"} {
+		var labels []string
+		for _, tick := range attemptTicks(attempts) {
+			labels = append(labels, tick.Label)
+		}
+		assert.Equal(t, want, strings.Join(labels, " "))
+	}
+}
