@@ -1,0 +1,111 @@
+package alias
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/alias/alias/internal/kernel"
+)
+
+// Users replay their seeds on every target and release, so a line of
+// testdata/golden.txt never changes. New lines may be added.
+func TestGolden(t *testing.T) {
+	want, err := os.ReadFile("testdata/golden.txt")
+	require.NoError(t, err)
+	eachKernel(t, func(t *testing.T) { require.Equal(t, string(want), goldenResults(t)) })
+}
+
+func goldenResults(t *testing.T) string {
+	var b strings.Builder
+	r := new(Rand)
+	// A line has the first items, a digest of them all, and a digest of the state after.
+	record := func(name string, n int, draw func(dst []int)) {
+		r.Seed(42, 0)
+		dst := make([]int, n)
+		draw(dst)
+		fmt.Fprintf(&b, "%s: %v %.6x %.6x\n", name, dst[:min(n, 10)], sha256.Sum256(fmt.Append(nil, dst)), sha256.Sum256(saved(t, r)))
+	}
+	fill := func(table *Table) func([]int) { return func(dst []int) { table.Fill(r, dst) } }
+	distinct := func(table *Table) func([]int) {
+		return func(dst []int) { require.NoError(t, table.SampleDistinct(r, dst)) }
+	}
+	each := func(draw func() int) func([]int) {
+		return func(dst []int) {
+			for i := range dst {
+				dst[i] = draw()
+			}
+		}
+	}
+
+	r.Seed(42, 7)
+	fmt.Fprintf(&b, "seed 42, stream 7: %08x %016x %08x\n", r.Uint32(), r.Uint64(), r.Uint32())
+
+	zipf, halving := make([]float64, 200_000), make([]float64, 300)
+	for i := range zipf {
+		zipf[i] = 1 / float64(i+1)
+	}
+	for i := range halving {
+		halving[i] = math.Ldexp(3, -i)
+	}
+	small, large, steep := mustNew(t, []int{1, 5, 24, 70}), mustNew(t, zipf), mustNew(t, halving)
+	for i := range small.Len() {
+		accept, alias := small.Column(i)
+		fmt.Fprintf(&b, "1 5 24 70, column %d: %x %d\n", i, accept, alias)
+	}
+	flat := mustNew(t, append(slices.Repeat([]float64{1}, 9999), 1.01))
+	for _, table := range []*Table{large, steep, flat, mustNew(t, varied(1001)), mustNew(t, []float64{1e308, 1e308, 1e-300})} {
+		fmt.Fprintf(&b, "columns of %d: %.6x\n", table.Len(), sha256.Sum256(fmt.Append(nil, table.accept, table.alias, table.Probabilities())))
+	}
+
+	record("1 5 24 70", 1000, fill(small))
+	record("zipf", 100_000, func(dst []int) {
+		side := r.side
+		large.Fill(r, dst)
+		require.NotEqual(t, side, r.side, "no word was undecided")
+	})
+	record("undecided words", 200, func(dst []int) {
+		kernel.Inject(r, slices.Repeat([]uint32{42949672, 1288490188}, 100)) // 1% and 30% of 2³²
+		mustNew(t, []int{1, 9, 20, 10, 10, 10, 10, 10, 10, 10}).Fill(r, dst)
+	})
+	chacha := rand.NewChaCha8([32]byte{1})
+	record("SampleFrom ChaCha8", 1000, each(func() int { return large.SampleFrom(chacha) }))
+	record("bank", 100_000, func(dst []int) {
+		bank, err := NewBank(steep, flat, small, large)
+		require.NoError(t, err)
+		small.Fill(r, dst)
+		bank.Fill(r, dst, dst)
+	})
+	record("10 distinct", 10, distinct(large))
+	record("1000 distinct", 1000, distinct(large))
+	record("128 distinct, steep", 128, distinct(steep))
+	record("129 distinct, steep", 129, distinct(steep))
+	record("shuffle", flat.Len(), distinct(flat))
+	record("Choose", 1000, each(func() int {
+		item, err := Choose(r, zipf[:50])
+		require.NoError(t, err)
+		return item
+	}))
+	return b.String()
+}
+
+// The file is NewStream(42, 7) after three words, as the first release saved it.
+func TestSavedRandOfVersion1(t *testing.T) {
+	text, err := os.ReadFile("testdata/rand-v1.txt")
+	require.NoError(t, err)
+	want := NewStream(42, 7)
+	kernel.Skip(want, 3)
+	var r Rand
+	require.NoError(t, r.UnmarshalText(text))
+	require.Equal(t, want.side, r.side)
+	for range 1000 {
+		require.Equal(t, want.Uint32(), r.Uint32())
+	}
+}
