@@ -66,17 +66,18 @@ loop:
 // Both functions below make eight draws at a time, and need len(words) to be a
 // positive multiple of 8, at most bufferWords. Between SPLIT and EMIT the eight
 // are in the order 0 2 1 3 4 6 5 7, which is the cheapest to produce.
+//
+// AX and R9 are scratch. Y6 to Y9 hold the cells of a small table, or a bank's spans.
 #define TABLE   R10 // the Table or Bank; both start with a quickLayout
-#define I       DX  // counts the draws, from FIRST up to zero
-#define FIRST   CX  // minus the number of draws
-#define WORDS   SI  // the end of words
-#define DST     DI  // the end of dst
-#define SCRATCH R8  // the end of the first scratch array
-#define QUICK   BX  // quick cells
+#define I       DX // counts the draws, from FIRST up to zero
+#define FIRST   CX // minus the number of draws
+#define WORDS   SI // the end of words
+#define DST     DI // the end of dst
+#define SCRATCH R8 // the end of the first scratch array
+#define QUICK   BX // quick cells
 #define WHICH   R11 // bank: the end of which
 #define SPANS   R12 // bank: each table's span
 #define TABLES  R13 // bank: how many tables
-                    // AX and R9 are scratch
 
 #define COLUMN  Y0
 #define COIN    Y1
@@ -84,7 +85,6 @@ loop:
 #define TMP     Y3
 #define TMP2    Y4
 #define TMP3    Y5
-                    // Y6-Y9 hold the cells of a small table, or a bank's spans
 #define LOW32   Y10 // the low half of each 64-bit lane
 #define WORST   Y11 // the greatest doubt so far
 #define MASK    Y12 // aliasMask
@@ -121,49 +121,49 @@ GLOBL emitOrder<>(SB), RODATA|NOPTR, $8
 // SPLIT multiplies the even and the odd words by their tables' sizes.
 // COLUMN gets the high halves of the products, and COIN the low.
 #define SPLIT(evenSizes, oddSizes) \
-	VPMULUDQ  (WORDS)(I*4), evenSizes, TMP  \
-	VMOVSHDUP (WORDS)(I*4), COIN            \
-	VPMULUDQ  COIN, oddSizes, COIN     \
-	VSHUFPS   $0xDD, COIN, TMP, COLUMN \
+	VPMULUDQ  (WORDS)(I*4), evenSizes, TMP \
+	VMOVSHDUP (WORDS)(I*4), COIN           \
+	VPMULUDQ  COIN, oddSizes, COIN         \
+	VSHUFPS   $0xDD, COIN, TMP, COLUMN     \
 	VSHUFPS   $0x88, COIN, TMP, COIN
 
 // PERMUTE16 picks cells from two registers by bits 0 to 3 of COLUMN.
 // The sign of TMP2 must be bit 3.
 #define PERMUTE16(low, high, out) \
-	VPERMD    low, COLUMN, out  \
-	VPERMD    high, COLUMN, TMP \
+	VPERMD    low, COLUMN, out    \
+	VPERMD    high, COLUMN, TMP   \
 	VBLENDVPS TMP2, TMP, out, out
 
 // FETCH2 loads the cells for slots i and i+1 into those lanes of out.
 #define FETCH2(indexes, i, out) \
 	MOVL         (indexes+4*i)(SCRATCH)(I*4), AX   \
 	MOVL         (indexes+4*i+4)(SCRATCH)(I*4), R9 \
-	VPBROADCASTD (QUICK)(AX*4), out        \
-	VPBROADCASTD (QUICK)(R9*4), TMP        \
+	VPBROADCASTD (QUICK)(AX*4), out                \
+	VPBROADCASTD (QUICK)(R9*4), TMP                \
 	VPBLENDD     $(2<<i), TMP, out, out
 
 // FETCH loads COLUMN and COIN back from the scratch arrays, and CELL from memory.
 #define FETCH(indexes) \
-	FETCH2(indexes, 0, CELL)         \
-	FETCH2(indexes, 2, TMP2)         \
-	VPBLENDD $0x0C, TMP2, CELL, CELL \
-	FETCH2(indexes, 4, TMP2)         \
-	FETCH2(indexes, 6, TMP3)         \
-	VPBLENDD $0xC0, TMP3, TMP2, TMP2 \
-	VPBLENDD $0xF0, TMP2, CELL, CELL \
-	VMOVDQA  COLUMNS(SCRATCH)(I*4), COLUMN   \
+	FETCH2(indexes, 0, CELL)               \
+	FETCH2(indexes, 2, TMP2)               \
+	VPBLENDD $0x0C, TMP2, CELL, CELL       \
+	FETCH2(indexes, 4, TMP2)               \
+	FETCH2(indexes, 6, TMP3)               \
+	VPBLENDD $0xC0, TMP3, TMP2, TMP2       \
+	VPBLENDD $0xF0, TMP2, CELL, CELL       \
+	VMOVDQA  COLUMNS(SCRATCH)(I*4), COLUMN \
 	VMOVDQA  DOUBTS(SCRATCH)(I*4), COIN
 
 #define PREFETCH2(indexes, i) \
 	MOVL       (indexes+4*i)(SCRATCH)(I*4), AX   \
 	MOVL       (indexes+4*i+4)(SCRATCH)(I*4), R9 \
-	PREFETCHT1 (QUICK)(AX*4)             \
+	PREFETCHT1 (QUICK)(AX*4)                     \
 	PREFETCHT1 (QUICK)(R9*4)
 
 // PREFETCH asks for all the chunk's cells. The second-level cache can have more
 // misses in flight than the first.
 #define PREFETCH(indexes) \
-ahead:                    \
+ahead:  \
 	PREFETCH2(indexes, 0) \
 	PREFETCH2(indexes, 2) \
 	PREFETCH2(indexes, 4) \
@@ -174,12 +174,12 @@ ahead:                    \
 // CHOOSE leaves the items in COLUMN. A draw's doubt is max(coin-cell, coin),
 // which equals the coin just when the coin is at or above the cell.
 #define CHOOSE \
-	VPSUBD    CELL, COIN, TMP   \
-	VPMAXUD   COIN, TMP, TMP    \
+	VPSUBD    CELL, COIN, TMP           \
+	VPMAXUD   COIN, TMP, TMP            \
 	VMOVDQA   TMP, DOUBTS(SCRATCH)(I*4) \
-	VPMAXUD   TMP, WORST, WORST \
-	VPCMPEQD  COIN, TMP, TMP    \
-	VPAND     MASK, CELL, CELL  \
+	VPMAXUD   TMP, WORST, WORST         \
+	VPCMPEQD  COIN, TMP, TMP            \
+	VPAND     MASK, CELL, CELL          \
 	VBLENDVPS TMP, CELL, COLUMN, COLUMN
 
 // EMIT widens the items to 64 bits and stores them.
@@ -187,7 +187,7 @@ ahead:                    \
 	VPERMD  COLUMN, ORDER, COLUMN \
 	VPAND   LOW32, COLUMN, TMP    \
 	VPSRLQ  $32, COLUMN, COLUMN   \
-	VMOVDQU TMP, 0(DST)(I*8)           \
+	VMOVDQU TMP, 0(DST)(I*8)      \
 	VMOVDQU COLUMN, 32(DST)(I*8)
 
 // UNSAFE sets a bit of AX for each doubt above the limit in TMP2, and the zero
@@ -199,19 +199,19 @@ ahead:                    \
 	XORL      $0xFF, AX
 
 // MARK writes the marks to DST if there are any, and leaves in R9 whether there are.
-#define MARK \
-	VPBROADCASTD quickLayout_safe(TABLE), TMP2 \
-	UNSAFE(WORST)                              \
-	SETNE        R9                            \
-	JEQ          done                          \
-	MOVQ         FIRST, I                   \
-mark:                                          \
-	VPSHUFD      $0xD8, DOUBTS(SCRATCH)(I*4), TMP      \
-	UNSAFE(TMP)                                \
-	MOVB         AX, (DST)                     \
-	INCQ         DST                           \
-	NEXT(mark)                                 \
-done:
+// The label done must follow it.
+#define MARK(done) \
+	VPBROADCASTD quickLayout_safe(TABLE), TMP2    \
+	UNSAFE(WORST)                                 \
+	SETNE        R9                               \
+	JEQ          done                             \
+	MOVQ         FIRST, I                         \
+	mark:                                         \
+	VPSHUFD      $0xD8, DOUBTS(SCRATCH)(I*4), TMP \
+	UNSAFE(TMP)                                   \
+	MOVB         AX, (DST)                        \
+	INCQ         DST                              \
+	NEXT(mark)
 
 // func pickVector(t *Table, words []uint32, dst *int, m *marks, prefetch bool) (marked bool)
 TEXT ·pickVector(SB), 0, $2112-57
@@ -249,25 +249,25 @@ upTo32:
 	EMIT
 	NEXT(upTo32)
 	JMP       finish
-	PCALIGN   $32
+	PCALIGN $32
 
 upTo16:
 	SPLIT(N, N)
-	VPSLLD  $28, COLUMN, TMP2
+	VPSLLD $28, COLUMN, TMP2
 	PERMUTE16(Y6, Y7, CELL)
 	CHOOSE
 	EMIT
 	NEXT(upTo16)
-	JMP     finish
+	JMP    finish
 	PCALIGN $32
 
 upTo8:
 	SPLIT(N, N)
-	VPERMD  Y6, COLUMN, CELL
+	VPERMD Y6, COLUMN, CELL
 	CHOOSE
 	EMIT
 	NEXT(upTo8)
-	JMP     finish
+	JMP    finish
 	PCALIGN $32
 
 	// Larger tables take two passes, so that the columns reach the general
@@ -291,7 +291,9 @@ lookup:
 
 finish:
 	MOVQ m+40(FP), DST
-	MARK
+	MARK(done)
+
+done:
 	MOVB R9, marked+56(FP)
 	VZEROUPPER
 	RET
@@ -300,8 +302,8 @@ finish:
 // is checked is the one that is used, whatever another goroutine does to which.
 #define SPAN(i, out) \
 	MOVQ         (8*i)(WHICH)(I*8), AX \
-	CMPQ         AX, TABLES       \
-	JAE          outOfRange       \
+	CMPQ         AX, TABLES            \
+	JAE          outOfRange            \
 	VPBROADCASTQ (SPANS)(AX*8), out
 
 // SPANS4 loads the spans of draws i, i+2, i+4 and i+6.
@@ -333,7 +335,7 @@ split:
 	SPANS4(0, Y6)
 	SPANS4(1, Y7)
 	SPLIT(Y6, Y7)
-	VSHUFPS $0xDD, Y7, Y6, TMP // the starts
+	VSHUFPS $0xDD, Y7, Y6, TMP            // the starts
 	VPADDD  COLUMN, TMP, TMP
 	VMOVDQA TMP, INDEXES(SCRATCH)(I*4)
 	VMOVDQA COLUMN, COLUMNS(SCRATCH)(I*4)
@@ -352,7 +354,9 @@ lookup:
 	NEXT(lookup)
 
 	MOVQ m+48(FP), DST
-	MARK
+	MARK(done)
+
+done:
 	MOVB R9, marked+64(FP)
 	MOVB $1, inRange+65(FP)
 	VZEROUPPER

@@ -54,23 +54,24 @@ loop:
 	VST1   [V12.D2, V13.D2, V14.D2, V15.D2], (R0)
 	RET
 
-// Both functions below make four draws at a time, and need len(words) to be a
-// positive multiple of 8, at most bufferWords.
-#define TABLE   R0  // the Table or Bank; both start with a quickLayout
-#define WORDS   R1  // next word
-#define DST     R2  // next item
-#define QUICK   R3  // quick cells
-#define SLOT    R4  // next slot of the scratch arrays
-#define FIRST   R5  // their first slot
-#define END     R6  // the end of the slots in use
-#define SIZE    R7  // the table's n, or how many tables the bank has
-#define WHICH   R8  // bank: next table index
-#define SPANS   R9  // bank: each table's span
-                    // R10-R15 are scratch
+// Both functions below make eight draws a turn, in two halves that the macros
+// call h. They need len(words) to be a positive multiple of 8, at most bufferWords.
+//
+// R10 to R13, R15 and V0 are scratch. V24 to V27 hold the cells of a small table.
+#define TABLE   R0 // the Table or Bank; both start with a quickLayout
+#define WORDS   R1 // next word
+#define DST     R2 // next item
+#define QUICK   R3 // quick cells
+#define SLOT    R4 // next slot of the scratch arrays
+#define FIRST   R5 // their first slot
+#define END     R6 // the end of the slots in use
+#define SIZE    R7 // the table's n, or how many tables the bank has
+#define WHICH   R8 // bank: next table index
+#define SPANS   R9 // bank: each table's span
+#define PRODUCT R14 // bank: next slot of PRODUCTS
 
-#define FOUR    V0  // four words
-#define LOW     V1  // the products of the first two with n
-#define HIGH    V2  // and of the last two
+#define LOW     V1 // the products of the first two with n
+#define HIGH    V2 // and of the last two
 #define COLUMN  V3
 #define COIN    V4
 #define CELL    V5
@@ -81,7 +82,7 @@ loop:
 #define WORST   V18 // the greatest doubt so far
 #define FOURS   V19 // 4 in every byte
 #define BYTES   V20 // 0, 1, 2, 3 in the bytes of every cell
-                    // V24-V27 hold the cells of a small table
+#define ZERO    V31
 
 // Go's assembler lacks these. scripts/check-encodings.sh checks them.
 #define MULTIPLY_LOW  WORD $0x2eb0c001 // umull v1.2d, v0.2s, v16.2s
@@ -89,10 +90,9 @@ loop:
 #define SPREAD_COLUMN WORD $0x4eb39c66 // mul v6.4s, v3.4s, v19.4s
 #define ABOVE_LIMIT   WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
 
-// The scratch arrays lie in the frame, and have a 32-bit slot for each draw.
-#define DOUBTS  0 // bank: holds the cells until CHOOSE replaces them
-#define COINS   (4*const_bufferWords)
-#define COLUMNS (8*const_bufferWords)
+// The frame starts with a 32-bit slot for each draw's doubt. The bank keeps the
+// cells there until CHOOSE replaces them, and the 64-bit products after them.
+#define PRODUCTS (4*const_bufferWords)
 
 // SETUP expects the number of draws in END.
 #define SETUP \
@@ -101,84 +101,105 @@ loop:
 	ADD   END<<2, FIRST, END                \
 	MOVWU quickLayout_aliasMask(TABLE), R10 \
 	VDUP  R10, MASK.S4                      \
-	VEOR  WORST.B16, WORST.B16, WORST.B16
+	VEOR  WORST.B16, WORST.B16, WORST.B16   \
+	VEOR  ZERO.B16, ZERO.B16, ZERO.B16
 
 #define NEXT(loop) \
+	ADD $32, SLOT \
 	CMP END, SLOT \
 	BLO loop
 
-// SPLIT multiplies four words by n. COLUMN gets the high halves, COIN the low.
+// ADVANCE moves on by eight draws, whose words or products take up size bytes.
+#define ADVANCE(from, size) \
+	ADD $size, from \
+	ADD $64, DST
+
+// MULTIPLY leaves the products of four words with n in LOW and HIGH.
+#define MULTIPLY(h) \
+	FMOVQ (16*h)(WORDS), F0 \
+	MULTIPLY_LOW            \
+	MULTIPLY_HIGH
+
+// SPLIT gives COLUMN the high halves of the products, and COIN the low.
 #define SPLIT \
-	FMOVQ.P 16(WORDS), F0              \
-	MULTIPLY_LOW                       \
-	MULTIPLY_HIGH                      \
-	VUZP2   HIGH.S4, LOW.S4, COLUMN.S4 \
-	VUZP1   HIGH.S4, LOW.S4, COIN.S4
+	VUZP2 HIGH.S4, LOW.S4, COLUMN.S4 \
+	VUZP1 HIGH.S4, LOW.S4, COIN.S4
 
 // BYTE_INDEXES leaves in TMP where the bytes of each column's cell are.
 #define BYTE_INDEXES \
-	SPREAD_COLUMN \
+	SPREAD_COLUMN                    \
 	VORR BYTES.B16, TMP.B16, TMP.B16
 
-// FETCH loads CELL from memory. It works the columns out again in the general
-// registers, which is cheaper than moving them there. It comes before SPLIT.
-#define FETCH \
-	LDPW  0(WORDS), (R10, R11)      \
-	LDPW  8(WORDS), (R12, R13)      \
-	FETCH1(R10)                     \
-	FETCH1(R11)                     \
-	FETCH1(R12)                     \
-	FETCH1(R13)                     \
-	ORR   R11<<32, R10, R10         \
-	ORR   R13<<32, R12, R12         \
-	FMOVD R10, F5                   \
-	VMOV  R12, CELL.D[1]
+// PERMUTE8 and PERMUTE16 pick CELL from registers.
+#define PERMUTE8 \
+	BYTE_INDEXES                               \
+	VTBL TMP.B16, [V24.B16, V25.B16], CELL.B16
 
-#define FETCH1(r) \
-	UMULL SIZE, r, r \
-	LSR   $32, r, r  \
-	MOVWU (QUICK)(r<<2), r
+#define PERMUTE16 \
+	BYTE_INDEXES                                                 \
+	VTBL TMP.B16, [V24.B16, V25.B16, V26.B16, V27.B16], CELL.B16
+
+// FETCH loads CELL from memory, moving the columns out two at a time.
+#define FETCH \
+	FMOVD F3, R10                   \
+	VMOV  COLUMN.D[1], R12          \
+	LSR   $32, R10, R11             \
+	LSR   $32, R12, R13             \
+	FMOVS (QUICK)(R10.UXTW<<2), F5  \
+	FMOVS (QUICK)(R11<<2), F6       \
+	FMOVS (QUICK)(R12.UXTW<<2), F7  \
+	FMOVS (QUICK)(R13<<2), F0       \
+	VZIP1 TMP2.S4, CELL.S4, CELL.S4 \
+	VZIP1 V0.S4, TMP.S4, TMP.S4     \
+	VZIP1 TMP.S4, CELL.S4, CELL.S4
 
 // CHOOSE leaves the items in COLUMN. A draw's doubt is max(coin-cell, coin),
 // which equals the coin just when the coin is at or above the cell.
-#define CHOOSE \
-	VSUB    CELL.S4, COIN.S4, TMP.S4     \
-	VUMAX   COIN.S4, TMP.S4, TMP.S4      \
-	FMOVQ.P F6, 16(SLOT)                 \
-	VUMAX   TMP.S4, WORST.S4, WORST.S4   \
-	VCMEQ   COIN.S4, TMP.S4, TMP.S4      \
-	VAND    MASK.B16, TMP.B16, TMP.B16   \
-	VBIT    TMP.B16, CELL.B16, COLUMN.B16
+#define CHOOSE(h) \
+	VSUB  CELL.S4, COIN.S4, TMP.S4      \
+	VUMAX COIN.S4, TMP.S4, TMP.S4       \
+	FMOVQ F6, (16*h)(SLOT)              \
+	VUMAX TMP.S4, WORST.S4, WORST.S4    \
+	VCMEQ COIN.S4, TMP.S4, TMP.S4       \
+	VAND  MASK.B16, TMP.B16, TMP.B16    \
+	VBIT  TMP.B16, CELL.B16, COLUMN.B16
 
-// EMIT widens the items to 64 bits and stores them. V31 is zero.
-#define EMIT \
-	VZIP1   V31.S4, COLUMN.S4, TMP.S4  \
-	VZIP2   V31.S4, COLUMN.S4, TMP2.S4 \
-	FSTPQ.P (F6, F7), 32(DST)
+// EMIT widens the items to 64 bits and stores them.
+#define EMIT(h) \
+	VZIP1 ZERO.S4, COLUMN.S4, TMP.S4  \
+	VZIP2 ZERO.S4, COLUMN.S4, TMP2.S4 \
+	FSTPQ (F6, F7), (32*h)(DST)
+
+// DRAW makes four draws from a table, with one of the three ways to find cells.
+#define DRAW(h, find) \
+	MULTIPLY(h) \
+	SPLIT       \
+	find        \
+	CHOOSE(h)   \
+	EMIT(h)
 
 // MARK writes the marks to DST if there are any, and leaves in R10 whether there are.
-#define MARK \
-	MOVWU quickLayout_safe(TABLE), R15 \
-	VDUP  R15, TMP2.S4                 \
-	VMOV  WORST.B16, TMP.B16           \
-	ABOVE_LIMIT                        \
-	VMOV  TMP.D[0], R10                \
-	VMOV  TMP.D[1], R11                \
-	ORR   R11, R10                     \
-	CBZ   R10, done                    \
-	MOVD  FIRST, SLOT                  \
-mark:                                  \
-	MOVD  $0, R12                      \
-	MARK2(24)                          \
-	MARK2(16)                          \
-	MARK2(8)                           \
-	MARK2(0)                           \
-	MVN   R12, R12                     \
-	MOVB.P R12, 1(DST)                 \
-	ADD   $32, SLOT                    \
-	NEXT(mark)                         \
-	MOVD  $1, R10                      \
-done:
+// The label done must follow it.
+#define MARK(done) \
+	MOVWU  quickLayout_safe(TABLE), R15 \
+	VDUP   R15, TMP2.S4                 \
+	VMOV   WORST.B16, TMP.B16           \
+	ABOVE_LIMIT                         \
+	VMOV   TMP.D[0], R10                \
+	VMOV   TMP.D[1], R11                \
+	ORR    R11, R10                     \
+	CBZ    R10, done                    \
+	MOVD   FIRST, SLOT                  \
+	mark:                               \
+	MOVD   $0, R12                      \
+	MARK2(24)                           \
+	MARK2(16)                           \
+	MARK2(8)                            \
+	MARK2(0)                            \
+	MVN    R12, R12                     \
+	MOVB.P R12, 1(DST)                  \
+	NEXT(mark)                          \
+	MOVD   $1, R10
 
 // MARK2 shifts a bit into R12 for each of two doubts, the later first: the
 // carry, which is set if the doubt is at most the limit in R15.
@@ -196,7 +217,6 @@ TEXT ·pickVector(SB), 0, $1040-57
 	MOVD words_len+16(FP), END
 	MOVD dst+32(FP), DST
 	SETUP
-	VEOR V31.B16, V31.B16, V31.B16
 	MOVD Table_quick(TABLE), QUICK
 	MOVD (Table_quick+8)(TABLE), SIZE
 	VDUP SIZE, N.S4
@@ -212,33 +232,30 @@ TEXT ·pickVector(SB), 0, $1040-57
 	BHI   upTo16
 
 upTo8:
-	SPLIT
-	BYTE_INDEXES
-	VTBL TMP.B16, [V24.B16, V25.B16], CELL.B16
-	CHOOSE
-	EMIT
+	DRAW(0, PERMUTE8)
+	DRAW(1, PERMUTE8)
+	ADVANCE(WORDS, 32)
 	NEXT(upTo8)
-	B    finish
+	B finish
 
 upTo16:
-	SPLIT
-	BYTE_INDEXES
-	VTBL TMP.B16, [V24.B16, V25.B16, V26.B16, V27.B16], CELL.B16
-	CHOOSE
-	EMIT
+	DRAW(0, PERMUTE16)
+	DRAW(1, PERMUTE16)
+	ADVANCE(WORDS, 32)
 	NEXT(upTo16)
-	B    finish
+	B finish
 
 lookup:
-	FETCH
-	SPLIT
-	CHOOSE
-	EMIT
+	DRAW(0, FETCH)
+	DRAW(1, FETCH)
+	ADVANCE(WORDS, 32)
 	NEXT(lookup)
 
 finish:
 	MOVD m+40(FP), DST
-	MARK
+	MARK(done)
+
+done:
 	MOVB R10, marked+56(FP)
 	RET
 
@@ -254,6 +271,23 @@ finish:
 	ADD   word>>32, index, index   \
 	MOVWU (QUICK)(index<<2), index
 
+// LOCATE2 stores the products and the cells of draws i and i+1.
+#define LOCATE2(i) \
+	LDPW (4*i)(WORDS), (R10, R11)   \
+	LDP  (8*i)(WHICH), (R12, R13)   \
+	LOCATE(R10, R12)                \
+	LOCATE(R11, R13)                \
+	STP  (R10, R11), (8*i)(PRODUCT) \
+	STPW (R12, R13), (4*i)(SLOT)
+
+// DRAW_LOCATED makes four draws from what LOCATE2 stored.
+#define DRAW_LOCATED(h) \
+	FLDPQ (32*h)(PRODUCT), (F1, F2) \
+	FMOVQ (16*h)(SLOT), F5          \
+	SPLIT                           \
+	CHOOSE(h)                       \
+	EMIT(h)
+
 // func pickBankVector(b *Bank, words []uint32, dst, which *int, m *marks, prefetch bool) (marked, inRange bool)
 TEXT ·pickBankVector(SB), 0, $3088-66
 	MOVD b+0(FP), TABLE
@@ -262,34 +296,33 @@ TEXT ·pickBankVector(SB), 0, $3088-66
 	MOVD dst+32(FP), DST
 	MOVD which+40(FP), WHICH
 	SETUP
-	VEOR V31.B16, V31.B16, V31.B16
 	MOVD Bank_quick(TABLE), QUICK
 	MOVD Bank_spans(TABLE), SPANS
 	MOVD (Bank_spans+8)(TABLE), SIZE
-	ADD  $COINS, FIRST, R14
+	ADD  $PRODUCTS, FIRST, PRODUCT
 
 locate:
-	LDPW.P 8(WORDS), (R10, R11)
-	LDP.P  16(WHICH), (R12, R13)
-	LOCATE(R10, R12)
-	LOCATE(R11, R13)
-	STP.P  (R10, R11), 16(R14)
-	STPW.P (R12, R13), 8(SLOT)
+	LOCATE2(0)
+	LOCATE2(2)
+	LOCATE2(4)
+	LOCATE2(6)
+	ADD  $32, WORDS
+	ADD  $64, WHICH
+	ADD  $64, PRODUCT
 	NEXT(locate)
-	MOVD   FIRST, SLOT
-	ADD    $COINS, FIRST, R14
+	MOVD FIRST, SLOT
+	ADD  $PRODUCTS, FIRST, PRODUCT
 
 choose:
-	FLDPQ.P 32(R14), (F1, F2)
-	FMOVQ   (SLOT), F5
-	VUZP2   HIGH.S4, LOW.S4, COLUMN.S4
-	VUZP1   HIGH.S4, LOW.S4, COIN.S4
-	CHOOSE
-	EMIT
+	DRAW_LOCATED(0)
+	DRAW_LOCATED(1)
+	ADVANCE(PRODUCT, 64)
 	NEXT(choose)
 
 	MOVD m+48(FP), DST
-	MARK
+	MARK(done)
+
+done:
 	MOVB R10, marked+64(FP)
 	MOVD $1, R10
 	MOVB R10, inRange+65(FP)

@@ -118,7 +118,7 @@ loop:
 	VPSLLD  $8, Y0, Y0
 	VPOR    Y7, Y0, Y0
 	VPSRLVD Y1, Y0, Y0
-	VPSRAD  $31, Y1, Y1 // all ones where accept is 1
+	VPSRAD  $31, Y1, Y1    // all ones where accept is 1
 	VPOR    Y1, Y0, Y0
 	VPMINUD Y6, Y0, Y0
 

@@ -80,6 +80,20 @@ func TestNeighboursAreUnrelated(t *testing.T) {
 	}
 }
 
+// A game may seed afresh for every tick or chest, and use only the first words.
+func TestFirstWordsOfManySeeds(t *testing.T) {
+	bySeed, byStream := make([]int, 256), make([]int, 256)
+	var r Rand
+	for i := range uint64(10_000) {
+		r.Seed(i, 0)
+		bySeed[r.Uint32()>>28<<4|r.Uint32()>>28]++
+		r.Seed(0, i)
+		byStream[r.Uint32()>>28<<4|r.Uint32()>>28]++
+	}
+	requireFit(t, bySeed, slices.Repeat([]float64{1}, 256))
+	requireFit(t, byStream, slices.Repeat([]float64{1}, 256))
+}
+
 func TestSavedRandGoesOn(t *testing.T) {
 	r := NewRand(3)
 	for range 2*bufferWords + 3 {

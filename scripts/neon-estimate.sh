@@ -47,8 +47,8 @@ for cpu in neoverse-n1 neoverse-v2; do
 	echo "$cpu: cycles a draw, and speed against the tuned scalar loop"
 	row 'tuned scalar' "$scalar"
 	row 'words alone' "$words"
-	row 'n <= 8' "$words + $(cycles $cpu alias.pickVector.abi0 1 4)"
-	row 'n <= 16' "$words + $(cycles $cpu alias.pickVector.abi0 2 4)"
-	row 'n > 16' "$words + $(cycles $cpu alias.pickVector.abi0 3 4)"
-	row 'bank' "$words + $(cycles $cpu alias.pickBankVector.abi0 1 2) + $(cycles $cpu alias.pickBankVector.abi0 2 4)"
+	row 'n <= 8' "$words + $(cycles $cpu alias.pickVector.abi0 1 8)"
+	row 'n <= 16' "$words + $(cycles $cpu alias.pickVector.abi0 2 8)"
+	row 'n > 16' "$words + $(cycles $cpu alias.pickVector.abi0 3 8)"
+	row 'bank' "$words + $(cycles $cpu alias.pickBankVector.abi0 1 8) + $(cycles $cpu alias.pickBankVector.abi0 2 8)"
 done
