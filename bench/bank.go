@@ -14,9 +14,9 @@ import (
 func init() {
 	register(suite{"bank", "draw", []contest{
 		{name: "64 tables", slice: 5 * time.Millisecond, rivals: func() []timing.Case { return crowd(64) }},
-		{name: "1e6 tables", slice: sliceFor(1e7), rivals: func() []timing.Case { return crowd(1e6) }},
+		{name: "1e6 tables", slice: timing.Settling(1e7), rivals: func() []timing.Case { return crowd(1e6) }},
 	}})
-	register(suite{"layered", "draw", []contest{{"1e7 items in 1e3 classes", sliceFor(1e7), layered}}})
+	register(suite{"layered", "draw", []contest{{"1e7 items in 1e3 classes", timing.Settling(1e7), layered}}})
 }
 
 // crowd makes 100,000 draws, each from one of many tables of 4 to 16 items.

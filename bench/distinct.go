@@ -14,7 +14,7 @@ func init() {
 	for _, f := range families {
 		for _, size := range []struct{ k, n int }{{10, 1e3}, {1e3, 1e6}, {1e5, 1e5}, {1e6, 1e6}} {
 			name := f.name + ", " + short(size.k) + " of " + short(size.n)
-			contests = append(contests, contest{name, sliceFor(size.n), func() []timing.Case {
+			contests = append(contests, contest{name, timing.Settling(size.n), func() []timing.Case {
 				return distinct(f.weights(size.n, 1), size.k)
 			}})
 		}

@@ -16,7 +16,7 @@ func init() {
 		var contests []contest
 		for _, f := range families {
 			for _, n := range sizes {
-				contests = append(contests, contest{f.name + " " + short(n), sliceFor(n), func() []timing.Case {
+				contests = append(contests, contest{f.name + " " + short(n), timing.Settling(n), func() []timing.Case {
 					return rivals(f.weights(n, 1))
 				}})
 			}

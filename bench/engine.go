@@ -46,14 +46,11 @@ func short(n int) string {
 	return fmt.Sprintf("1e%.0f", math.Log10(float64(n)))
 }
 
-// sliceFor gives a table of n items time to settle into the caches.
-func sliceFor(n int) time.Duration { return min(time.Duration(n)*40, 60*time.Millisecond) }
-
 func overSizes(families []family, samplers ...sampler) []contest {
 	var contests []contest
 	for _, f := range families {
 		for _, n := range tableSizes {
-			contests = append(contests, contest{f.name + " " + short(n), sliceFor(n), func() []timing.Case {
+			contests = append(contests, contest{f.name + " " + short(n), timing.Settling(n), func() []timing.Case {
 				weights, dst := f.weights(n, 1), make([]int, batch)
 				var cases []timing.Case
 				for _, s := range samplers {

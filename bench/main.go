@@ -125,9 +125,12 @@ func (s suite) measure(wanted *regexp.Regexp, rounds int) []row {
 		if !wanted.MatchString(s.name + "/" + c.name) {
 			continue
 		}
-		rivals := c.rivals()
+		race := timing.NewRace(c.rivals(), max(c.slice, 2*time.Millisecond))
 		runtime.GC() // not during the first round
-		rows = append(rows, row{c.name, timing.Interleave(rivals, rounds, max(c.slice, 2*time.Millisecond))})
+		for range rounds {
+			race.Round()
+		}
+		rows = append(rows, row{c.name, race.Results})
 	}
 	return rows
 }

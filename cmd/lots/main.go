@@ -9,7 +9,7 @@
 //	lots odds PATH...        compute exact odds
 //	lots simulate PATH...    compare real rolls with the odds
 //	lots diff OLD NEW        show what a change does to the odds
-//	lots bench               time the kernels on this machine
+//	lots bench [LIST]        time the kernels on this machine
 //
 // Run "lots help COMMAND" for flags and examples. The exit status is 0 on
 // success, 1 for bad input or a failed check, and 2 for wrong usage.

@@ -32,6 +32,7 @@ func (a *app) commands() []*cobra.Command {
 		a.oddsCommand(),
 		a.simulateCommand(),
 		a.diffCommand(),
+		a.benchCommand(),
 	}
 }
 

@@ -19,25 +19,36 @@ type Result struct {
 	Rounds []float64
 }
 
-// Interleave times the cases in turn, round after round, each for about slice
-// at a go. Noise that lasts longer than a round then falls on all alike.
-func Interleave(cases []Case, rounds int, slice time.Duration) []Result {
-	results := make([]Result, len(cases))
-	repeats := make([]int, len(cases))
-	for i, c := range cases {
-		results[i].Name = c.Name
-		repeats[i] = calibrate(c, slice)
-	}
-	for range rounds {
-		for i, c := range cases {
-			// The case before has left its own data in the caches.
-			repeat(c, repeats[i]/2)
-			elapsed := repeat(c, repeats[i])
-			results[i].Rounds = append(results[i].Rounds, float64(elapsed)/float64(repeats[i])/float64(c.Ops))
-		}
-	}
-	return results
+// A Race times cases in turn, round after round. Noise that lasts longer than a
+// round then falls on all alike.
+type Race struct {
+	Results []Result // one for each case
+	cases   []Case
+	repeats []int
 }
+
+// NewRace prepares to run each case for about slice at a go.
+func NewRace(cases []Case, slice time.Duration) *Race {
+	r := &Race{cases: cases}
+	for _, c := range cases {
+		r.Results = append(r.Results, Result{Name: c.Name})
+		r.repeats = append(r.repeats, calibrate(c, slice))
+	}
+	return r
+}
+
+// Round times each case once more.
+func (r *Race) Round() {
+	for i, c := range r.cases {
+		// The case before has left its own data in the caches.
+		repeat(c, r.repeats[i]/2)
+		elapsed := repeat(c, r.repeats[i])
+		r.Results[i].Rounds = append(r.Results[i].Rounds, float64(elapsed)/float64(r.repeats[i])/float64(c.Ops))
+	}
+}
+
+// Settling returns a slice long enough for a table of n items to settle into the caches.
+func Settling(n int) time.Duration { return min(time.Duration(n)*40, 60*time.Millisecond) }
 
 // calibrate returns how many runs of c take about slice.
 func calibrate(c Case, slice time.Duration) int {
@@ -53,7 +64,7 @@ func repeat(c Case, n int) time.Duration {
 	for range n {
 		c.Run()
 	}
-	return time.Since(start)
+	return max(time.Since(start), 1) // a coarse clock may not have moved
 }
 
 // Median returns the middle round's nanoseconds an operation.
