@@ -65,6 +65,29 @@ func BenchmarkSet(b *testing.B) {
 	})
 }
 
+// The worst case: every update deals the tickets again.
+func BenchmarkSetDominant(b *testing.B) {
+	benchmark(b, func(b *testing.B, table *Table, _ []int, _ []float64) {
+		for k := range b.N {
+			if err := table.Set(0, float64(k%2)*1e300); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+func BenchmarkAppend(b *testing.B) {
+	var table Table
+	for k := range b.N {
+		if k%1_000_000 == 0 {
+			table = Table{}
+		}
+		if _, err := table.Append(float64(1 + k%1000)); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 func BenchmarkSetBatch(b *testing.B) {
 	benchmark(b, func(b *testing.B, table *Table, items []int, weights []float64) {
 		for k := 0; k < b.N; k += batch {

@@ -6,8 +6,8 @@ import (
 	"github.com/alias/alias"
 )
 
-// An attempt cuts a value, two words, in three. From the top: the bits that choose a
-// ticket, the first bits of the coin, and 32 bits that choose a member.
+// An attempt cuts a value, two words, in three. From the top: the bits that
+// choose a ticket, the first bits of the coin, and 32 bits that choose a member.
 const (
 	ticketWidth = 22
 	coinBits    = 10
@@ -47,8 +47,8 @@ func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 }
 
 // Fill sets each element of dst to a draw. It gives the same items as a loop of
-// [Table.Sample], and leaves r in the same state, and is faster on a large table. If nothing has
-// weight it returns false and changes neither dst nor r.
+// [Table.Sample] and leaves r in the same state, but is faster on a large table.
+// If nothing has weight it returns false and changes neither dst nor r.
 func (t *Table) Fill(r *alias.Rand, dst []int) (ok bool) {
 	if len(t.tickets) == 0 {
 		return false

@@ -71,8 +71,8 @@ func fill(s []uint16, n int, v uint16) {
 	}
 }
 
-// deal hands out all tickets anew. It takes bounded time: there are at most a
-// few thousand, and the tail starts within 45 octaves of the total.
+// deal hands out all tickets anew. It takes bounded time: there are under ten
+// thousand, and the tail starts within 45 octaves of the total.
 func (t *Table) deal() {
 	for l := t.top; l > max(t.tailLevel, t.base); l-- {
 		t.group(l).room = 0
