@@ -184,7 +184,7 @@ func (s *chanceSum) add(chance *big.Rat) bool {
 	s.total.Add(&s.total, chance)
 	// Unrelated denominators would grow without bound. Rounding down keeps the
 	// work linear, and never refuses a sum that is right.
-	const precision = 2048
+	const precision = 256
 	if s.total.Denom().BitLen() > 2*precision {
 		scaled := new(big.Int).Lsh(s.total.Num(), precision)
 		s.total.SetFrac(scaled.Div(scaled, s.total.Denom()), new(big.Int).Lsh(big.NewInt(1), precision))

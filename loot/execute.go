@@ -10,12 +10,12 @@ import (
 
 // execute runs a table's program. It is one function, with one place that reads
 // a word, because calls are most of what a short roll would otherwise cost.
-func (r *run) execute(dst []Drop, t *Roller) []Drop {
+func (r *run) execute(room []Drop, t *Roller) {
 	var w weighing
 	for o := t.start; ; {
 		if o == nil {
 			if w.resume == nil {
-				return dst
+				return
 			}
 			o, w.resume = w.resume, nil
 		}
@@ -47,13 +47,13 @@ func (r *run) execute(dst []Drop, t *Roller) []Drop {
 				o = o.other
 			default:
 				r.pass(t, int(o.index)) // for its error
-				return dst
+				return
 			}
 		case opGate:
 			if r.pass(t, int(o.index)) {
 				o = o.next
 			} else if o = o.other; r.err != nil {
-				return dst
+				return
 			}
 		case opPity:
 			e, hit := o.entry, false
@@ -80,25 +80,30 @@ func (r *run) execute(dst []Drop, t *Roller) []Drop {
 					count += r.below(word, n)
 				}
 			}
-			if r.seen&o.bit == 0 && len(dst) < r.first+searched {
+			if r.seen&o.bit == 0 && r.drops < min(len(room), searched) {
 				r.seen |= o.bit
-				dst = append(dst, Drop{o.item, count})
+				room[r.drops] = Drop{o.item, count}
+				r.drops++
 			} else {
-				dst = r.drop(dst, o.entry.Item, count)
+				r.drop(room, o.entry.Item, count)
 			}
 			o = o.next
 		case opPay:
-			if dst, o = r.pay(dst, o.entry), o.next; r.err != nil {
-				return dst
+			if r.pay(room, o.entry); r.err != nil {
+				return
 			}
+			o = o.next
 		case opPick:
 			o = o.targets[o.alias.SampleFrom(r.src)]
 		case opWeigh:
 			if w.start(o.scale, r.env) {
 				o = w.nextRoll(o.scale)
-			} else if dst, o = r.group(dst, t, int(o.index), o.scale.rolls), o.next; r.err != nil {
-				return dst
+				continue
 			}
+			if r.group(room, t, int(o.index), o.scale.rolls); r.err != nil {
+				return
+			}
+			o = o.next
 		case opWeighed:
 			s := o.scale
 			// The running sum ends at the total, which is above the target.
@@ -115,9 +120,10 @@ func (r *run) execute(dst []Drop, t *Roller) []Drop {
 			}
 			o = s.targets[hit%fewEntries]
 		case opGroup:
-			if dst, o = r.group(dst, t, int(o.index), r.within(t.groups[o.index].Rolls)), o.next; r.err != nil {
-				return dst
+			if r.group(room, t, int(o.index), r.within(t.groups[o.index].Rolls)); r.err != nil {
+				return
 			}
+			o = o.next
 		}
 	}
 }

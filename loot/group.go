@@ -9,37 +9,36 @@ import (
 
 // This file is the general way to roll a table: see program.go.
 
-func (r *run) table(dst []Drop, t *Roller) []Drop {
+func (r *run) table(room []Drop, t *Roller) {
 	if r.trace != nil {
-		return r.tracedTable(dst, t)
+		r.tracedTable(room, t)
+	} else {
+		r.execute(room, t)
 	}
-	return r.execute(dst, t)
 }
 
-func (r *run) tracedTable(dst []Drop, t *Roller) []Drop {
+func (r *run) tracedTable(room []Drop, t *Roller) {
 	if !r.pass(t, wholeTable) {
-		return dst
+		return
 	}
 	for i := 0; i < len(t.groups) && r.err == nil; i++ {
 		if g := &t.groups[i]; r.pass(t, i) {
 			rolls := r.within(g.Rolls)
 			r.trace.startGroup(g, rolls)
-			dst = r.group(dst, t, i, rolls)
+			r.group(room, t, i, rolls)
 		}
 	}
-	return dst
 }
 
-func (r *run) group(dst []Drop, t *Roller, index int, rolls int64) []Drop {
+func (r *run) group(room []Drop, t *Roller, index int, rolls int64) {
 	switch g := &t.groups[index]; {
 	case rolls == 0:
-		return dst
 	case !g.fixed:
-		return r.variable(dst, t, index, rolls)
+		r.variable(room, t, index, rolls)
 	case g.coins:
-		return r.fixedCoins(dst, g, rolls)
+		r.fixedCoins(room, g, rolls)
 	default:
-		return r.fixedPick(dst, g, rolls)
+		r.fixedPick(room, g, rolls)
 	}
 }
 
@@ -71,7 +70,7 @@ func (r *run) fail(err error, t *Roller, group int) {
 	r.err = fmt.Errorf("%v: %w", at, err)
 }
 
-func (r *run) fixedPick(dst []Drop, g *group, rolls int64) []Drop {
+func (r *run) fixedPick(room []Drop, g *group, rolls int64) {
 	for ; rolls > 0 && r.err == nil; rolls-- {
 		o := &g.outcomes[0]
 		if g.alias != nil {
@@ -81,13 +80,12 @@ func (r *run) fixedPick(dst []Drop, g *group, rolls int64) []Drop {
 			r.trace.fixedPick(g, o)
 		}
 		if o.entry != nil {
-			dst = r.pay(dst, o.entry)
+			r.pay(room, o.entry)
 		}
 	}
-	return dst
 }
 
-func (r *run) fixedCoins(dst []Drop, g *group, rolls int64) []Drop {
+func (r *run) fixedCoins(room []Drop, g *group, rolls int64) {
 	for ; rolls > 0; rolls-- {
 		if r.trace != nil {
 			r.trace.startRoll()
@@ -98,17 +96,16 @@ func (r *run) fixedCoins(dst []Drop, g *group, rolls int64) []Drop {
 				r.trace.entry(o.entry, "", o.share, hit)
 			}
 			if hit {
-				if dst = r.pay(dst, o.entry); r.err != nil {
-					return dst
+				if r.pay(room, o.entry); r.err != nil {
+					return
 				}
 			}
 		}
 	}
-	return dst
 }
 
 // variable rolls a group whose shares depend on variables, pity or earlier hits.
-func (r *run) variable(dst []Drop, t *Roller, index int, rolls int64) []Drop {
+func (r *run) variable(room []Drop, t *Roller, index int, rolls int64) {
 	g := &t.groups[index]
 	var few [fewEntries]plan.Candidate
 	space := few[:0]
@@ -119,17 +116,16 @@ func (r *run) variable(dst []Drop, t *Roller, index int, rolls int64) []Drop {
 	if err != nil {
 		r.fail(err, t, index)
 	} else if g.Mode == plan.All {
-		dst = r.variableAll(dst, g, there, rolls)
+		r.variableAll(room, g, there, rolls)
 	} else {
-		dst = r.variablePick(dst, g, there, rolls)
+		r.variablePick(room, g, there, rolls)
 	}
 	if len(g.Entries) > len(few) {
 		r.work.candidates.pop(len(g.Entries))
 	}
-	return dst
 }
 
-func (r *run) variablePick(dst []Drop, g *group, there []plan.Candidate, rolls int64) []Drop {
+func (r *run) variablePick(room []Drop, g *group, there []plan.Candidate, rolls int64) {
 	for ; rolls > 0 && len(there) > 0 && r.err == nil; rolls-- {
 		hit := r.pick(g, there)
 		hits := []int{hit}
@@ -143,11 +139,10 @@ func (r *run) variablePick(dst []Drop, g *group, there []plan.Candidate, rolls i
 			g.Advance(there, hits, r.counters)
 		}
 		if hit != plan.None {
-			dst = r.pay(dst, &g.Entries[there[hit].Index])
+			r.pay(room, &g.Entries[there[hit].Index])
 			there = g.Take(there, hit)
 		}
 	}
-	return dst
 }
 
 // pick returns the index of the candidate that hits, or plan.None.
@@ -176,7 +171,7 @@ func (r *run) pick(g *group, there []plan.Candidate) int {
 // smallestTotal keeps a tiny part of a total clear of the subnormal numbers.
 const smallestTotal = 0x1p-900
 
-func (r *run) variableAll(dst []Drop, g *group, there []plan.Candidate, rolls int64) []Drop {
+func (r *run) variableAll(room []Drop, g *group, there []plan.Candidate, rolls int64) {
 	var few [fewEntries]int
 	space := few[:0]
 	if len(there) > len(few) {
@@ -197,7 +192,7 @@ func (r *run) variableAll(dst []Drop, g *group, there []plan.Candidate, rolls in
 			g.Advance(there, hits, r.counters)
 		}
 		for _, hit := range hits {
-			if dst = r.pay(dst, &g.Entries[there[hit].Index]); r.err != nil {
+			if r.pay(room, &g.Entries[there[hit].Index]); r.err != nil {
 				break
 			}
 		}
@@ -205,13 +200,12 @@ func (r *run) variableAll(dst []Drop, g *group, there []plan.Candidate, rolls in
 	if len(there) > len(few) {
 		r.work.hits.pop(len(there))
 	}
-	return dst
 }
 
 // pay drops the item of an entry that has hit, or rolls its table.
-func (r *run) pay(dst []Drop, e *plan.Entry) []Drop {
+func (r *run) pay(room []Drop, e *plan.Entry) {
 	if e.IsNothing() {
-		return dst
+		return
 	}
 	count := r.within(e.Count)
 	if r.trace != nil {
@@ -219,13 +213,12 @@ func (r *run) pay(dst []Drop, e *plan.Entry) []Drop {
 	}
 	if e.Item == plan.None {
 		for ; count > 0 && r.err == nil; count-- {
-			dst = r.table(dst, &r.set.rollers[e.Table])
+			r.table(room, &r.set.rollers[e.Table])
 		}
 	} else if count > 0 {
-		dst = r.drop(dst, e.Item, count)
+		r.drop(room, e.Item, count)
 	}
 	if r.trace != nil {
 		r.trace.endPay()
 	}
-	return dst
 }

@@ -9,31 +9,46 @@ const searched = 16
 // itemBit is shared by many items, so it can only show that one has not dropped.
 func itemBit(index int32) uint64 { return 1 << (index & 63) }
 
-// drop adds copies of an item to dst. Compile has bounded the merged counts.
-func (r *run) drop(dst []Drop, index int32, count int64) []Drop {
+// drop adds copies of an item to the roll. Compile has bounded the merged counts.
+func (r *run) drop(room []Drop, index int32, count int64) {
 	item := &r.set.plan.Items[index]
 	if item.NoStack {
 		for range count {
-			dst = append(dst, Drop{item.ID, 1})
+			r.add(room, Drop{item.ID, 1})
 		}
-		return dst
+		return
 	}
-	own, bit := dst[r.first:], itemBit(index)
-	if r.seen&bit != 0 {
-		for i := range min(len(own), searched) {
-			if own[i].Item == item.ID {
-				own[i].Count += count
-				return dst
+	if r.seen&itemBit(index) != 0 {
+		for i := range min(r.drops, searched) {
+			if d := r.dropAt(room, i); d.Item == item.ID {
+				d.Count += count
+				return
 			}
 		}
 	}
-	if len(own) < searched {
-		r.seen |= bit
-	} else if at := r.workspace().place(index, len(dst), len(r.set.plan.Items)); at < len(dst) {
-		dst[at].Count += count
-		return dst
+	if r.drops < searched {
+		r.seen |= itemBit(index)
+	} else if at := r.workspace().place(index, r.drops, len(r.set.plan.Items)); at < r.drops {
+		r.dropAt(room, at).Count += count
+		return
 	}
-	return append(dst, Drop{item.ID, count})
+	r.add(room, Drop{item.ID, count})
+}
+
+func (r *run) add(room []Drop, d Drop) {
+	if r.drops < len(room) {
+		room[r.drops] = d
+	} else {
+		r.spilled = append(r.spilled, d)
+	}
+	r.drops++
+}
+
+func (r *run) dropAt(room []Drop, i int) *Drop {
+	if i < len(room) {
+		return &room[i]
+	}
+	return &r.spilled[i-len(room)]
 }
 
 // A workspace holds what a large roll cannot keep on the stack.
@@ -41,7 +56,7 @@ type workspace struct {
 	counters   []int64
 	candidates stack[plan.Candidate]
 	hits       stack[int]
-	at         []int   // by item: its index in dst, or 0
+	at         []int   // by item: the index of its drop, or 0
 	placed     []int32 // the items that are not 0 in at
 }
 
@@ -63,7 +78,7 @@ func (r *run) release() {
 	r.set.workspaces.Put(w)
 }
 
-// place returns the index of an item in dst, which is next if the item is new.
+// place returns the index of an item's drop, which is next if the item is new.
 // The searched drops come first, so next is never 0.
 func (w *workspace) place(item int32, next, items int) int {
 	if w.at == nil {

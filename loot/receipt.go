@@ -103,7 +103,8 @@ func (s *Set) rollAgain(r *Receipt, trace *tracer) ([]Drop, *State, error) {
 	if trace != nil {
 		trace.env = vars.env
 	}
-	drops := run.table(nil, roller)
+	run.table(nil, roller)
+	drops := run.spilled
 	switch {
 	case src.read > len(r.Words):
 		return nil, nil, fmt.Errorf("the roll needs more than its %d random words", len(r.Words))

@@ -34,7 +34,8 @@ func (r *Roller) Roll(dst []Drop, src rand.Source, vars *Vars, state *State) ([]
 	if err != nil {
 		return dst, err
 	}
-	if src == nil {
+	fast, isRand := src.(*alias.Rand)
+	if src == nil || isRand && fast == nil {
 		return dst, errNoSource
 	}
 	if r.list.alias != nil {
@@ -46,36 +47,42 @@ func (r *Roller) Roll(dst []Drop, src rand.Source, vars *Vars, state *State) ([]
 	}
 
 	var run run
-	run.src, run.set, run.env, run.first = src, r.set, env, len(dst)
-	run.fast, _ = src.(*alias.Rand)
-	var drops []Drop
+	run.src, run.fast, run.set, run.env = src, fast, r.set, env
+	room := dst[len(dst):cap(dst)]
 	switch {
 	case !r.table.Pity:
-		drops = run.execute(dst, r)
+		run.execute(room, r)
 	case state != nil && state.tracks == r.set.tracks && !r.canFail:
 		run.counters = state.counters
-		drops = run.execute(dst, r)
+		run.execute(room, r)
 	default:
-		drops = run.guarded(dst, r, state)
+		run.guarded(room, r, state)
 	}
 	if run.work != nil {
 		run.release()
 	}
-	if run.err != nil {
+	switch {
+	case run.err != nil:
 		return dst, run.err
+	case run.spilled == nil:
+		return dst[:len(dst)+run.drops], nil
+	case cap(dst) == 0:
+		return run.spilled, nil
 	}
-	return drops, nil
+	return append(dst[:cap(dst)], run.spilled...), nil
 }
 
-// A run is one roll under way. The drops are passed along beside it: inside it,
-// they would force the caller's buffer onto the heap.
+// A run is one roll under way. Its drops go in room, the spare capacity of the
+// caller's slice. That is passed along beside it and never returned, since either
+// a field or a result would force the caller's buffer onto the heap.
 type run struct {
 	dice
 	fast     *alias.Rand // the source, if it is one
 	set      *Set
 	env      expr.Env
 	counters []int64
-	first    int    // the index in dst of the roll's first drop
+	drops    int    // how many there are
+	spilled  []Drop // those that did not fit in the room
 	seen     uint64 // the itemBit of each of the searched drops
 	err      error
 	trace    *tracer // nil unless explaining
@@ -83,14 +90,14 @@ type run struct {
 }
 
 // guarded rolls a table with pity, and changes state only if that succeeds.
-func (r *run) guarded(dst []Drop, t *Roller, state *State) []Drop {
+func (r *run) guarded(room []Drop, t *Roller, state *State) {
 	switch {
 	case state == nil:
 		r.err = fmt.Errorf("table %s has pity, so a roll needs the player's State", quote(t.Name()))
 	case state.tracks != r.set.tracks:
 		bound := state.boundTo(r.set.tracks)
 		r.counters = bound.counters
-		if dst = r.execute(dst, t); r.err == nil {
+		if r.execute(room, t); r.err == nil {
 			*state = bound
 		}
 	default:
@@ -100,9 +107,8 @@ func (r *run) guarded(dst []Drop, t *Roller, state *State) []Drop {
 			before = r.workspace().counters
 		}
 		copy(before, r.counters)
-		if dst = r.execute(dst, t); r.err != nil {
+		if r.execute(room, t); r.err != nil {
 			copy(r.counters, before)
 		}
 	}
-	return dst
 }

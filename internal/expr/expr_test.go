@@ -1,0 +1,196 @@
+package expr
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func scope(name string) (int, Kind, bool) {
+	slot := slices.Index([]string{"x", "zero", "kill", "hard", "幸运"}, name)
+	if slot < 0 {
+		return 0, 0, false
+	}
+	return slot, []Kind{Number, Number, Text, Bool, Number}[slot], true
+}
+
+var env = Env{{Num: 3}, {}, {Text: `fi"re`}, {Num: 1}, {Num: 1e308}}
+
+func value(t *testing.T, src string, kind Kind) float64 {
+	t.Helper()
+	r, err := Compile(src, kind, scope)
+	require.NoError(t, err, src)
+	if r.Expr == nil {
+		return r.Const
+	}
+	return r.Expr.Eval(env)
+}
+
+var numbers = map[string]float64{
+	"0.25": 0.25, "25%": 0.25, "25 ％": 0.25, "250‰": 0.25, "2500‱": 0.25, "1/4": 0.25, ".25": 0.25, "25e-2": 0.25,
+	"007": 7, "010.5": 10.5, "5.": 5, "7/2": 3.5, "0.1 + 0.2": 0.3, "1e400/1e399": 10, "9007199254740993": 0x1p53,
+	"1 + 2 * 3": 7, "(1 + 2) * 3": 9, "8 - 2 - 1": 5, "8 / 2 / 2": 2, "--+2": 2, "(20 + 5)%": 0.25,
+	"floor(-0.5)": -1, "floor(0.7 + 0.1 + 0.2)": 1, "min(3, 1, 2)": 1, "max(3, 1, 4)": 4,
+	"1 + 2 * x": 7, "10 - x * 2": 4, "85 - x": 82, "x / 2": 1.5, "x%": 0.03, "-x": -3, "x * 1": 3,
+	"floor(x / 2)": 1, "min(x, 2)": 2, "max(x, 2)": 3, "幸运 * 10": math.Inf(1), "1 / (幸运 * 10)": 0,
+}
+
+func TestNumbers(t *testing.T) {
+	for src, want := range numbers {
+		assert.Equal(t, want, value(t, src, Number), src)
+	}
+}
+
+var conditions = map[string]bool{
+	"true": true, "hard": true, "!hard": false, "not hard": false, "hard == !hard": false, "hard != false": true,
+	"x == 3": true, "x != 3": false, "x < 3": false, "x <= 3": true, "x > 3": false, "x >= 3": true,
+	"3 == x": true, "4 < x": false, "3 <= x": true, "4 > x": true, "2 >= x": false,
+	"0.1 + 0.2 == 0.3": true, "1/3 > 0.33333333333333333333": true, `"a" != "b"`: true, "true and false": false,
+	`kill == "fi\"re"`: true, `'fi"re' == kill`: true, `kill != "ice"`: true, `kill == "hard"`: false,
+	"not x > 5 and hard": true, "hard or hard and false": true, "(hard || hard) && false": false,
+	"zero != 0 and 1 / zero > 1": false, "zero == 0 or 1 / zero > 1": true,
+}
+
+func TestConditions(t *testing.T) {
+	for src, want := range conditions {
+		assert.Equal(t, truth(want), value(t, src, Bool), src)
+	}
+}
+
+func TestUndefinedReachesTheTop(t *testing.T) {
+	for _, src := range []string{
+		"1 / zero > 0", "not (zero / zero == 1)", "min(1, 1 / zero) != 1", "1 / zero < 0 or true",
+		"hard and floor(x / zero) > 0", "幸运 * 10 - 幸运 * 10 > 0", "幸运 * 10 * zero > 0",
+	} {
+		assert.True(t, math.IsNaN(value(t, src, Bool)), src)
+	}
+}
+
+func TestProductsAreNotFused(t *testing.T) {
+	// x*x is 1 + 2⁻²⁹ + 2⁻⁶⁰, and only a fused operation keeps the last part.
+	for _, src := range []string{"x * x - (1 + 1/536870912)", "-(1 + 1/536870912) + (1 + 1/1073741824) * x"} {
+		r, err := Compile(src, Number, scope)
+		require.NoError(t, err)
+		assert.Zero(t, r.Expr.Eval(Env{{Num: 1 + 0x1p-30}}), src)
+	}
+}
+
+var faults = map[string]string{
+	"":               "expected a value, found the end",
+	"1 +":            "expected a value",
+	"(1":             `expected ")"`,
+	"1)":             `unexpected ")"`,
+	"1,5":            `unexpected ","`,
+	"0x10":           `unexpected "x10"`,
+	"5 % 2":          "no remainder operator",
+	"x = 1":          `did you mean "=="`,
+	"1 < x < 3":      "do not chain",
+	"y":              `unknown variable "y"`,
+	"sqrt(2)":        "unknown function",
+	"min(1)":         "two numbers or more",
+	"min":            `expected "("`,
+	"floor(1, 2)":    "one number",
+	"hard":           "this is a boolean, but a number is needed",
+	"x + kill":       `"+" needs a number, not a text`,
+	"x and hard":     `"and" needs a boolean, not a number`,
+	"-hard":          "needs a number",
+	"kill == 1":      "cannot compare a text with a number",
+	`"open`:          "closing",
+	`"a\n"`:          "backslash",
+	"\xff":           "UTF-8",
+	"1/0":            "division by zero",
+	"x / (2 - 2)":    "division by zero",
+	"1e309":          "too large",
+	"x * 1e-330":     "too close to zero",
+	"1e999999999":    "out of range",
+	"0e-99999999999": "out of range",
+	"1e400 * 1e400":  "too many digits",
+}
+
+func TestFaults(t *testing.T) {
+	for src, want := range faults {
+		_, err := Compile(src, Number, scope)
+		assert.ErrorContains(t, err, want, src)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	nest := func(open string, n int, end string) error {
+		_, err := Compile(strings.Repeat(open, n)+"x"+strings.Repeat(end, n), Number, scope)
+		return err
+	}
+	for open, end := range map[string]string{"(": ")", "-": "", "floor(": ")", "min(1,": ")"} {
+		assert.NoError(t, nest(open, MaxDepth, end))
+		assert.ErrorContains(t, nest(open, MaxDepth+1, end), "nests more than 64")
+	}
+	assert.Equal(t, 3.0*MaxLength/2, value(t, strings.Repeat("x+", MaxLength/2-1)+"x ", Number))
+	assert.ErrorContains(t, nest("x+", MaxLength/2, ""), "the limit is 4096")
+}
+
+// interpret is the plain meaning of a tree, for the evaluator to be held against.
+func interpret(n *node, env Env) float64 {
+	switch n.op {
+	case opConst:
+		return n.value.Num
+	case opVar:
+		return env[n.slot].Num
+	case opTextEq, opTextNe:
+		return truth((n.x.text(env) == n.y.text(env)) == (n.op == opTextEq))
+	}
+	switch x := interpret(n.x, env); {
+	case math.IsNaN(x), n.op == opAnd && x == 0, n.op == opOr && x == 1:
+		return x
+	case n.op == opAnd, n.op == opOr:
+		return interpret(n.y, env)
+	case n.op == opNeg:
+		return -x
+	case n.op == opFloor:
+		return math.Floor(x)
+	case n.op == opNot:
+		return truth(x == 0)
+	default:
+		return apply(n.op, x, interpret(n.y, env))
+	}
+}
+
+func FuzzCompile(f *testing.F) {
+	for src := range numbers {
+		f.Add(src, 1e308)
+	}
+	for src := range conditions {
+		f.Add(src, 3.0)
+	}
+	for src := range faults {
+		f.Add(src, 0.0)
+	}
+	f.Add("max(1 / zero, 幸运 * 10) + min(-x * x, zero / x)", 1e308)
+	f.Fuzz(func(t *testing.T, src string, x float64) {
+		if math.IsNaN(x) || math.IsInf(x, 0) {
+			t.Skip("variables are finite")
+		}
+		env := append(Env{{Num: x}}, env[1:]...)
+		for _, kind := range []Kind{Number, Bool} {
+			r, err := Compile(src, kind, scope)
+			if literal, ok := Literal(src); ok && kind == Number {
+				require.NoError(t, err)
+				require.Equal(t, literal, r.Const)
+			}
+			if err != nil || r.Expr == nil {
+				require.False(t, math.IsNaN(r.Const) || math.IsInf(r.Const, 0))
+				continue
+			}
+			got, want := r.Expr.Eval(env), interpret(r.Expr.root, env)
+			if math.IsNaN(want) {
+				require.True(t, math.IsNaN(got) && r.Expr.CanFail())
+				continue
+			}
+			require.Equal(t, want, got)
+			require.True(t, kind == Number || got == 0 || got == 1)
+			require.LessOrEqual(t, r.Expr.Size(), 2*len(src))
+		}
+	})
+}
