@@ -93,8 +93,13 @@ func RoleOf(header string) Role {
 	}
 	// A unit may follow without brackets, and a translation on a line of its own.
 	first, second, _ := strings.Cut(header, "\n")
-	if role := roles[Key(unitPattern.ReplaceAllString(Narrow(first), ""))]; role != "" {
+	key := Key(unitPattern.ReplaceAllString(Narrow(first), ""))
+	if role := roles[key]; role != "" {
 		return role
+	}
+	// Chinese qualifies a weight freely, as in 出现权重; but that of a group, a table or a total is another thing.
+	if kind, ok := strings.CutSuffix(strings.TrimSuffix(key, "值"), "权重"); ok && !strings.ContainsAny(kind, "组表总") {
+		return Weight
 	}
 	return roles[Key(second)]
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // A comma comes after those that leave it free for numbers.
-var delimiters = []string{"\t", ";", ",", "|", "，", "；"}
+var delimiters = []string{"\t", ";", ",", "|", "，", "；", ": "}
 
 // findDelimiter goes by Excel's hint, or else by the header, or else by the data.
 func (r *Reader) findDelimiter() {
@@ -40,9 +40,10 @@ func (r *Reader) findDelimiter() {
 
 // headerDelimiter returns the delimiter that sets two known names apart, or "".
 func headerDelimiter(sample []string) string {
-	for _, text := range sample[:min(len(sample), titleRows)] {
+	for i, text := range sample[:min(len(sample), titleRows)] {
 		for _, d := range delimiters {
-			if cells, _ := split(nil, text, d); knownRoles(cells) >= 2 {
+			// A title such as "Table: items" has two names as well, but no rows like it.
+			if cells, _ := split(nil, text, d); knownRoles(cells) >= 2 && (i+1 == len(sample) || strings.Contains(sample[i+1], d) && d != ": ") {
 				return d
 			}
 		}
@@ -90,7 +91,7 @@ func (r *Reader) voteOnDelimiter(sample []string) string {
 	if most == 0 || spaced >= most && slices.ContainsFunc(sample, isSpacedHeader) {
 		return spaces
 	}
-	best := slices.IndexFunc(votes, func(n int) bool { return 2*n >= most })
+	best := slices.IndexFunc(votes, func(n int) bool { return 2*n > most })
 	d := delimiters[best]
 
 	// A title such as "Drops for 2024" has no say once the delimiter has shown up.

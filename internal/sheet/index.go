@@ -11,7 +11,7 @@ import (
 type itemIndex struct {
 	seed  maphash.Seed
 	text  strings.Builder // all the items, end to end
-	ends  []uint32        // where each ends in text; MaxBytes keeps that in range
+	ends  []int           // where each ends in text
 	slots []slot          // open addressing, at most half full
 }
 
@@ -31,7 +31,7 @@ func (x *itemIndex) index(item string) int {
 		case s.number == 0:
 			x.text.Grow(len(item)) // doubles, where writing alone would copy far more often
 			x.text.WriteString(item)
-			x.ends = append(x.ends, uint32(x.text.Len()))
+			x.ends = append(x.ends, x.text.Len())
 			x.slots[i] = slot{hash, uint32(len(x.ends))}
 			return len(x.ends) - 1
 		case s.hash == hash && x.item(int(s.number-1)) == item:
@@ -59,7 +59,7 @@ func (x *itemIndex) grow() {
 }
 
 func (x *itemIndex) item(i int) string {
-	start := uint32(0)
+	start := 0
 	if i > 0 {
 		start = x.ends[i-1]
 	}

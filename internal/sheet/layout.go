@@ -68,7 +68,14 @@ func (r *Reader) findLayout() (layout, *Error) {
 			return l, r.errorf(sample[0].Line, 0, "there are weights but no items: add a column that names them")
 		}
 	}
+	if len(r.header.Rows) == 0 && len(sample) > 1 && isYear(sample[0].Cell(l.weight)) && !isYear(sample[1].Cell(l.weight)) {
+		r.Notef(sample[0].Line, "took %s for an item and its weight; if it is a header or a title, start it with \"# \"", quoteRow(sample[0]))
+	}
 	return l, r.checkHeader(l)
+}
+
+func isYear(cell string) bool {
+	return len(cell) == 4 && isDigits(cell) && "1900" < cell && cell < "2100" && cell != "2000" // a round weight
 }
 
 const (

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -236,6 +237,18 @@ func TestBrokenFileCausesNoFalseFaults(t *testing.T) {
 		"a.yaml": "vars: {luck: 1\n",
 		"b.csv":  "table,item,from,weight,pity\nb,x,,luck,p\n,,a,-1,\n",
 	}.assertFaults(t, "a.yaml:1:1 not valid YAML", "b.csv:3:4 negative")
+}
+
+func TestRulesInTheManualLoad(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "loot-format.md"))
+	require.NoError(t, err)
+	blocks := regexp.MustCompile("(?s)```(yaml|json|csv)(.*?)```").FindAllStringSubmatch(string(page), -1)
+	require.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		_, notes, err := files{"f." + block[1]: block[2]}.load(lootfile.Loader{})
+		require.NoError(t, err, block[2])
+		assert.Empty(t, notes)
+	}
 }
 
 func fuzzFormat(f *testing.F, name string, seeds ...string) {
