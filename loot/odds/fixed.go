@@ -20,11 +20,7 @@ func (m *model) tableYield(t *table) yield {
 		t.fixed = m.keep(parts[0].gate(t.pass))
 		return t.fixed
 	}
-	sum := tally{m: m}
-	for _, y := range parts {
-		sum.also(1, y)
-	}
-	t.fixed = m.keep(sum.total().gate(t.pass))
+	t.fixed = m.keep(m.together(parts).gate(t.pass))
 	return t.fixed
 }
 
@@ -99,42 +95,4 @@ func (m *model) repeat(y yield, r plan.Range) {
 	for i := range y {
 		y[i] = y[i].repeat(r)
 	}
-}
-
-// mostOf returns, in each gain's mean, a bound on the count that one roll drops.
-func (m *model) mostOf(root *table) yield {
-	bounds := map[*table]yield{}
-	held := 0
-	for _, t := range m.reach(root) {
-		var groups []yield
-		for _, g := range t.groups {
-			sum := tally{m: m}
-			for _, c := range g.there {
-				e := &g.Entries[c.Index]
-				y := bounds[g.nested[c.Index]]
-				if e.Item != plan.None {
-					y = yield{{item: e.Item, mean: 1}}
-				}
-				m.spend(3 * len(y))
-				for _, one := range y {
-					i := sum.find(one.item)
-					count := one.mean * float64(e.Count.Max) * float64(g.Rolls.Max)
-					if most := &sum.gains[i].mean; g.Mode == plan.All {
-						*most += count
-					} else {
-						*most = max(*most, count)
-					}
-				}
-			}
-			groups = append(groups, sum.gains)
-		}
-		sum := tally{m: m}
-		for _, y := range groups {
-			sum.also(1, y)
-		}
-		bounds[t] = sum.gains
-		held += len(sum.gains)
-		checkValues(held)
-	}
-	return bounds[root]
 }

@@ -126,11 +126,7 @@ func (p *program) table(t *table, next *frame) *frame {
 				plain = append(plain, p.m.keptYield(g))
 			}
 		}
-		sum := tally{m: p.m}
-		for _, y := range plain {
-			sum.also(1, y)
-		}
-		return p.fork(move{1 - t.pass, 0, next}, move{t.pass, p.payload(sum.total()), body})
+		return p.fork(move{1 - t.pass, 0, next}, move{t.pass, p.payload(p.m.together(plain)), body})
 	})
 }
 
@@ -207,7 +203,7 @@ func (p *program) layout(g *group) *layout {
 			sum.also(c.Share, p.m.entryYield(g, c.Index, &buf))
 		}
 		l.always = p.payload(sum.total())
-	case !poolable || weight == 0 || weight > math.MaxFloat64 || p.tracks == "" && !manySubsets(g):
+	case !poolable || weight == 0 || weight > math.MaxFloat64 || p.unpooled:
 		l.there, l.pool = slices.Clone(g.there), nil
 	default:
 		l.standIn = l.pool[0].Index

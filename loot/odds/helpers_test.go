@@ -81,9 +81,9 @@ func wait(t testing.TB, q Query, item string) Wait {
 }
 
 // exact holds a result to a tenth of the error that the package allows itself.
-func exact(t testing.TB, want, got float64, about ...any) bool {
+func exact(t testing.TB, want, got float64, about ...any) {
 	t.Helper()
-	return assert.InDelta(t, want, got, 1e-10*want, about...)
+	assert.InDelta(t, want, got, 1e-10*want, about...)
 }
 
 // meanAttempts returns the mean wait for a hit, given its chance at each attempt.

@@ -11,7 +11,7 @@ const (
 	// MaxStates bounds the states of the tracks that bear on one item. Each
 	// reachable set of counters is a state, once for every point in a roll at
 	// which it can be met.
-	MaxStates = 2_000_000
+	MaxStates = 1_000_000
 	// MaxValues bounds the numbers held in memory: the transitions between
 	// states, or the items of all nested tables together.
 	MaxValues = 20_000_000
@@ -90,10 +90,15 @@ func (b *budget) check() {
 	if err := b.ctx.Err(); err != nil {
 		fail(err)
 	}
-	if b.spent > MaxWork {
+	b.require(0)
+	b.nextCheck = b.spent + 1e6
+}
+
+// require fails unless so many steps are left.
+func (b *budget) require(steps float64) {
+	if steps > b.left() {
 		fail(&LimitError{"steps of work", MaxWork})
 	}
-	b.nextCheck = b.spent + 1e6
 }
 
 func (b *budget) left() float64 { return MaxWork - b.spent }

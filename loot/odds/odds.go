@@ -90,15 +90,6 @@ func (m *model) list(table int, y yield) []Item {
 	return items
 }
 
-// together returns the yield of independent parts.
-func (m *model) together(parts []yield) yield {
-	sum := tally{m: m}
-	for _, y := range parts {
-		sum.also(1, y)
-	}
-	return sum.total()
-}
-
 func (m *model) longRun(root *table) yield {
 	if root.touches == "" {
 		return m.tableYield(root)
@@ -167,7 +158,7 @@ func (m *model) next(root *table, n float64) yield {
 }
 
 func (c *chain) next(n float64) (visits []float64, y yield) {
-	visits = c.visits(n)
+	visits = c.visits(n, exactly)
 	y, _ = c.means(visits)
 	known := map[string]float64{} // items of equal odds share one walk
 	for i := range y {

@@ -59,16 +59,19 @@ func (p *powers) level(k int) (*mat.Dense, *mat.VecDense) {
 	return p.miss[k], p.hit[k]
 }
 
-// visits is chain.visits, from a random state.
+// visits is chain.visits, from a random state, which it moves on by the n rolls.
 func (p *powers) visits(start []float64, n float64) []float64 {
 	// block holds the visits of the first 2^k rolls.
-	block, total := mat.VecDenseCopyOf(mat.NewVecDense(len(start), start)), mat.NewVecDense(len(start), nil)
+	now := mat.NewVecDense(len(start), start)
+	block, total := mat.VecDenseCopyOf(now), mat.NewVecDense(len(start), nil)
 	var later mat.VecDense
 	for k := 0; n > 0; k, n = k+1, math.Floor(n/2) {
 		rolls, _ := p.level(k)
 		if math.Mod(n, 2) == 1 {
 			later.MulVec(rolls.T(), total)
 			total.AddVec(block, &later)
+			later.MulVec(rolls.T(), now)
+			now.CopyVec(&later)
 		}
 		later.MulVec(rolls.T(), block)
 		block.AddVec(block, &later)

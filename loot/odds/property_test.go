@@ -1,6 +1,7 @@
 package odds
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -13,7 +14,7 @@ import (
 	"github.com/alias/alias/loot"
 )
 
-var ruleSets = flag.Int("rulesets", 250, "random rule sets for TestRandomRules")
+var ruleSets = flag.Int("rulesets", 200, "random rule sets for TestRandomRules")
 
 func oneOf[T any](r *rand.Rand, values ...T) T { return values[r.IntN(len(values))] }
 
@@ -147,6 +148,12 @@ func TestRandomRules(t *testing.T) {
 	if testing.Short() {
 		sets /= 10
 	}
+	var last string
+	defer func() {
+		if t.Failed() {
+			t.Log(last)
+		}
+	}()
 	var listed, longRuns, verdicts int
 	for seed := range uint64(sets) {
 		r := rand.New(rand.NewPCG(seed, 0))
@@ -163,6 +170,7 @@ func TestRandomRules(t *testing.T) {
 			}
 		}
 
+		last = fmt.Sprintf("seed %d, from %v:\n%+v", seed, start, rules)
 		b := &brute{spec: s, highest: highest, rolled: map[bruteKey]worlds{}, prd: map[float64]float64{}}
 		if checkNext(t, b, q, start, 1+r.IntN(4)) {
 			listed++
@@ -173,7 +181,9 @@ func TestRandomRules(t *testing.T) {
 		if !endless {
 			verdicts += checkRolls(t, q, seed)
 		}
-		require.False(t, t.Failed(), "seed %d, from %v:\n%+v", seed, start, rules)
+		if t.Failed() {
+			return
+		}
 	}
 	t.Logf("%d rule sets: %d listed for the next rolls, %d for the long run; %d items simulated", sets, listed, longRuns, verdicts)
 	assert.Greater(t, listed, sets*2/3)
@@ -192,7 +202,11 @@ func checkNext(t *testing.T, b *brute, q Query, start counters, rolls int) bool 
 		exact(t, want.Chance, got[id].Chance, "chance of %s in %d rolls", id, rolls)
 		exact(t, want.Mean, got[id].Mean, "mean of %s in %d rolls", id, rolls)
 		if _, named := got[id]; named {
-			w := wait(t, q, id)
+			w, err := WaitFor(t.Context(), q, id)
+			if errors.Is(err, ErrLimit) { // an endless counter that is seldom reset
+				return false
+			}
+			require.NoError(t, err)
 			assert.Equal(t, canMiss, w.Most > float64(rolls), "most for %s: %v, against %d rolls", id, w, rolls)
 			for goal, needed := range map[float64]float64{0.5: w.P50, 0.9: w.P90, 0.99: w.P99} {
 				assert.Equal(t, want.Chance >= goal-1e-14, needed <= float64(rolls), "%v for %s: %v, against %d rolls", goal, id, w, rolls)

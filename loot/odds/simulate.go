@@ -38,8 +38,9 @@ func Simulate(ctx context.Context, q Query, s Simulation) (*Report, error) {
 func (q Query) subjects(ctx context.Context, s Simulation) (subjects []subject, limit *LimitError, err error) {
 	err = q.run(ctx, func(m *model, table int) {
 		root := m.open(table)
+		most := m.mostOfAny(root)
 		for _, item := range m.list(table, nil) {
-			subjects = append(subjects, subject{Item: item, most: math.Inf(1), pity: root.touches != ""})
+			subjects = append(subjects, subject{Item: item, most: most, pity: root.touches != ""})
 		}
 		for i, bound := range m.list(table, m.mostOf(root)) {
 			subjects[i].most = bound.Mean
@@ -58,7 +59,9 @@ func (q Query) subjects(ctx context.Context, s Simulation) (subjects []subject, 
 // average returns the yield of one roll, averaged over those that the players
 // share, and the items on which pity bears.
 func (m *model) average(root *table, rolls, players int64) (yield, map[string]bool) {
-	each, longer := float64(rolls/players), float64(rolls%players)
+	each := float64(rolls) / float64(players)
+	// An error this far below the noise of the rolls cannot sway a verdict.
+	tolerance := min(1e-5, 0.01/math.Sqrt(float64(rolls)))
 	var fixed, moving []yield
 	chains := map[int32][]*chain{}
 	for _, part := range m.independent(root) {
@@ -66,11 +69,8 @@ func (m *model) average(root *table, rolls, players int64) (yield, map[string]bo
 		fixed = append(fixed, plain)
 		for _, s := range all {
 			c, y := m.solve(s, m.limits(s), func(c *chain) ([]float64, yield) {
-				visits := make([]float64, c.states)
-				addTo(visits, (float64(players)-longer)/float64(rolls), c.visits(each))
-				if longer > 0 {
-					addTo(visits, longer/float64(rolls), c.visits(each+1))
-				}
+				visits := c.visits(each, tolerance)
+				normalize(visits, visits)
 				return visits, c.perRoll(visits)
 			})
 			moving = append(moving, y)

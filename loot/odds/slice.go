@@ -1,6 +1,7 @@
 package odds
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"math/bits"
@@ -49,6 +50,13 @@ func (s trackSet) meets(t trackSet) bool {
 	return false
 }
 
+func (s trackSet) len() (n int) {
+	for i := range len(s) {
+		n += bits.OnesCount8(s[i])
+	}
+	return n
+}
+
 func (s trackSet) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := range len(s) {
@@ -68,6 +76,8 @@ type slice struct {
 	tracks trackSet
 	items  map[int32]bool // nil for all
 	spans  map[int]span   // by slot
+
+	unpooled bool // keep all entries apart: see layout
 }
 
 // A span says how far a track's counter matters.
@@ -132,10 +142,12 @@ func (m *model) slices(root *table) (yield, []slice) {
 		}
 		if _, ok := place[tracks]; !ok {
 			place[tracks] = len(all)
-			all = append(all, slice{root, tracks, map[int32]bool{}, spans})
+			all = append(all, slice{root: root, tracks: tracks, items: map[int32]bool{}, spans: spans})
 		}
 		all[place[tracks]].items[item] = true
 	}
+	// The largest goes first, so that no work is wasted if it is past a limit.
+	slices.SortStableFunc(all, func(a, b slice) int { return cmp.Compare(b.tracks.len(), a.tracks.len()) })
 	if len(plain) == 0 {
 		return nil, all
 	}

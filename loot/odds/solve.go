@@ -9,6 +9,7 @@ const (
 )
 
 // A measure says how often each state of a chain is visited, and what that yields.
+// It returns no visits if the limits cannot matter.
 type measure func(*chain) (visits []float64, y yield)
 
 // limits returns the limits to try first.
@@ -27,7 +28,7 @@ func (m *model) solve(s slice, limits map[int]int64, measure measure) (*chain, y
 	for {
 		c := m.build(s, limits)
 		visits, y := measure(c)
-		if len(c.cut) == 0 {
+		if len(c.cut) == 0 || visits == nil {
 			return c, y
 		}
 		smallest := 1.0

@@ -109,12 +109,19 @@ func (g *graph) stationary() []float64 {
 
 // removeAll removes the nodes that add about fill arcs or fewer, all but one at
 // most, and returns the rest.
+//
+// Nodes with few arcs go first. Rolling up a long path from one end would copy
+// an ever longer list at each step.
 func (g *graph) removeAll(nodes []int32, fill float64) []int32 {
-	for {
-		g.spend(len(nodes))
-		before, left := len(nodes), len(nodes)
+	for longest := 4; ; longest *= 2 {
+		g.spend(2 * len(nodes))
+		before, left, waiting := len(nodes), len(nodes), false
 		nodes = slices.DeleteFunc(nodes, func(k int32) bool {
 			if left == 1 || float64(g.fanIn[k]-1)*float64(len(g.out[k])-1) > fill {
+				return false
+			}
+			if len(g.out[k]) > longest {
+				waiting = true
 				return false
 			}
 			// A node that is all but never left stays to the end, or dividing would overflow.
@@ -126,9 +133,10 @@ func (g *graph) removeAll(nodes []int32, fill float64) []int32 {
 			left--
 			return true
 		})
-		if len(nodes) >= before-before/16 {
+		if !waiting && len(nodes) >= before-before/16 {
 			return nodes
 		}
+		longest = min(longest, MaxStates)
 	}
 }
 

@@ -16,7 +16,13 @@ func (m *model) uniqueYield(g *group) yield {
 	if weightsOnly && manySubsets(g) {
 		return m.race(g, g.there, g.Rolls).gate(g.pass)
 	}
-	c := m.build(slice{root: &table{pass: 1, groups: []*group{g}}}, nil)
+	return m.subsets(g, manySubsets(g))
+}
+
+// subsets returns the yield of a unique group by going through every set of
+// entries that it can have taken. With pooling, its weights race instead.
+func (m *model) subsets(g *group, pooling bool) yield {
+	c := m.build(slice{root: &table{pass: 1, groups: []*group{g}}, unpooled: !pooling}, nil)
 	y := c.perRoll([]float64{1})
 	for i := range y {
 		if y[i].hit > 1-1e-9 && c.most(y[i].item) == 1 {
@@ -51,12 +57,16 @@ type race struct {
 	logRate []float64 // of each entry, as a part of the total
 	logIdle float64   // of nothing
 	more    []float64 // more[j] is the chance that there are over j picks
+	step    float64   // of the integral
 
 	// At the current time:
 	rung, silent []float64 // the chance that each entry has rung, or not
 	ringing      []float64 // its density, times the step of the integral
 	idle         []float64 // the distribution of the rings of nothing
 }
+
+// raceStart is where the integral starts: at 1e-20 of the time to the first ring.
+const raceStart = -3.75
 
 // A stake is the chance that a hit on an entry drops some item.
 type stake struct {
@@ -134,7 +144,9 @@ func (m *model) newRace(g *group, members []plan.Candidate, picks plan.Range) (*
 	if math.IsInf(r.logIdle, -1) {
 		k = min(k, int64(n))
 	}
-	m.spendMany(100 * float64(n+1) * float64(k)) // before a table of that size is made
+	r.step = min(0.125, 0.5/math.Sqrt(float64(k)))
+	// The integral runs at least until the first ring is due. Refuse at once if that is too much.
+	m.require(-raceStart / r.step * 3 * float64(n+1) * float64(k))
 	r.more = make([]float64, k)
 	for j := range r.more {
 		r.more[j] = min(1, float64(picks.Max-int64(j))/float64(picks.Max-picks.Min+1))
@@ -158,13 +170,12 @@ func logOf(x float64) float64 {
 func (r *race) integrate(b *budget, stakes [][]stake) (picked, hits []float64) {
 	n, k := len(r.rung), len(r.more)
 	picked, hits = make([]float64, n), make([]float64, len(stakes))
-	step := min(0.125, 0.5/math.Sqrt(float64(k)))
 	later := make([]float64, n*(k+1))
 	before, first, stake := make([]float64, k), make([]float64, k), make([]float64, n)
 	for i, done := 0, false; !done; i++ {
-		b.spend(n*(2*k+3*expCost) + 3*expCost*k)
-		s := -3.75 + float64(i)*step
-		r.setTime(s-math.Exp(-s), step*(1+math.Exp(-s)))
+		b.spend(n*(3*k+3*expCost) + 3*expCost*k)
+		s := raceStart + float64(i)*r.step
+		r.setTime(s-math.Exp(-s), r.step*(1+math.Exp(-s)))
 		done = r.addPicked(picked, before, later)
 		for at, list := range stakes {
 			if len(list) > 1 {

@@ -70,12 +70,20 @@ func (m *model) supply(s slice, item int32) (found supply) {
 		limits[slot] = max(limit, s.spans[slot].shape)
 	}
 	m.solve(s, limits, func(c *chain) ([]float64, yield) {
+		if c.sources[item] == nil {
+			found = supply{func(float64) float64 { return 0 }, math.Inf(1)}
+			return nil, nil
+		}
 		found = supply{c.survival(item), c.most(item)}
 		if len(c.cut) == 0 {
 			return nil, nil
 		}
-		rolls := min(waitOf([]supply{found}).P99, farthest)
-		return c.visits(rolls), yield{{item: item, hit: 0.5}}
+		rolls := waitOf([]supply{found}).P99
+		if rolls > farthest { // only the rolls that can still hit matter
+			ever := found.survival(farthest)
+			rolls = firstWhole(func(n float64) bool { return found.survival(n) <= ever*(1-1e-12) })
+		}
+		return c.visits(rolls, 1e-3), yield{{item: item, hit: 0.5}}
 	})
 	return found
 }

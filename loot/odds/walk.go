@@ -13,10 +13,15 @@ type walk struct {
 	rolls  int
 	mark   []float64 // now, as it was after markAt rolls
 	markAt int
+
+	tolerance float64 // of repeats
 }
 
-func (c *chain) walk() *walk {
-	w := &walk{c: c, now: make([]float64, c.states)}
+// exactly is the tolerance of a walk whose results count as exact.
+const exactly = 1e-11
+
+func (c *chain) walk(tolerance float64) *walk {
+	w := &walk{c: c, now: make([]float64, c.states), tolerance: tolerance}
 	w.now[0] = 1
 	w.mark = slices.Clone(w.now)
 	return w
@@ -43,7 +48,7 @@ func (w *walk) repeats() bool {
 		return false
 	}
 	for s, p := range w.now {
-		if !near(p, w.mark[s], 1e-11) {
+		if !near(p, w.mark[s], w.tolerance) {
 			w.c.spend(s)
 			return false
 		}
@@ -63,8 +68,10 @@ func (w *walk) shouldLeap(n float64) bool {
 }
 
 // visits returns how many of the next n rolls start in each state, on average.
-func (c *chain) visits(n float64) []float64 {
-	w := c.walk()
+// A fraction of n counts as that part of one more roll.
+func (c *chain) visits(n, tolerance float64) []float64 {
+	w := c.walk(tolerance)
+	n, part := math.Modf(n)
 	total, recent := make([]float64, c.states), make([]float64, c.states)
 	for settled := false; n > 0; n-- {
 		if !settled && w.repeats() {
@@ -76,7 +83,7 @@ func (c *chain) visits(n float64) []float64 {
 			}
 		}
 		if !settled && w.shouldLeap(n+float64(w.rolls)) {
-			addTo(total, 1, c.powers(nil).visits(w.now, n))
+			addTo(total, 1, c.powers(nil).visits(w.now, n)) // and moves w.now on
 			break
 		}
 		if w.rolls >= 2*w.markAt { // the mark is about to move
@@ -87,6 +94,7 @@ func (c *chain) visits(n float64) []float64 {
 		w.step(nil)
 	}
 	addTo(total, 1, recent)
+	addTo(total, part, w.now)
 	return total
 }
 
@@ -144,7 +152,7 @@ const certain = -40
 // next n rolls all miss an item, or some number below certain.
 func (c *chain) survival(item int32) func(n float64) float64 {
 	hits := c.hits(item, nil)
-	s := &series{walk: c.walk(), sums: []float64{0}}
+	s := &series{walk: c.walk(exactly), sums: []float64{0}}
 	s.next = func() float64 { return logMiss(s.step(hits)) }
 	var leaps *powers
 	return func(n float64) float64 {
@@ -174,7 +182,7 @@ func logMiss(hit, missed float64) float64 {
 // drops an item, to an absolute precision of about n·1e-16.
 func (c *chain) chanceAt(item int32) func(n float64) float64 {
 	hits := c.hits(item, nil)
-	s := &series{walk: c.walk(), sums: []float64{0}}
+	s := &series{walk: c.walk(exactly), sums: []float64{0}}
 	s.next = func() float64 {
 		hit, _ := c.flow(s.now, hits)
 		s.step(nil)

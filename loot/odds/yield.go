@@ -134,3 +134,12 @@ func (y yield) gate(p float64) yield {
 	}
 	return y
 }
+
+// together returns the yield of independent parts.
+func (m *model) together(parts []yield) yield {
+	sum := tally{m: m}
+	for _, y := range parts {
+		sum.also(1, y)
+	}
+	return sum.total()
+}

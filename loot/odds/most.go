@@ -1,0 +1,58 @@
+package odds
+
+import "github.com/alias/alias/internal/plan"
+
+// mostOfAny returns a bound on the count of all that one roll drops. It is looser
+// than mostOf, but never out of reach.
+func (m *model) mostOfAny(root *table) float64 {
+	bounds := map[*table]float64{nil: 1}
+	for _, t := range m.reach(root) {
+		for _, g := range t.groups {
+			most := 0.0
+			for _, c := range g.there {
+				most = g.addMost(most, bounds[g.nested[c.Index]], c.Index)
+			}
+			bounds[t] += most
+		}
+	}
+	return bounds[root]
+}
+
+// addMost widens a bound on a group's count by an entry, whose item or table
+// gives each at most.
+func (g *group) addMost(most, each float64, entry int) float64 {
+	count := each * float64(g.Entries[entry].Count.Max) * float64(g.Rolls.Max)
+	if g.Mode == plan.All {
+		return most + count
+	}
+	return max(most, count)
+}
+
+// mostOf returns, in each gain's mean, a bound on the count that one roll drops.
+func (m *model) mostOf(root *table) yield {
+	bounds := map[*table]yield{}
+	held := 0
+	for _, t := range m.reach(root) {
+		var groups []yield
+		for _, g := range t.groups {
+			sum := tally{m: m}
+			for _, c := range g.there {
+				e := &g.Entries[c.Index]
+				y := bounds[g.nested[c.Index]]
+				if e.Item != plan.None {
+					y = yield{{item: e.Item, mean: 1}}
+				}
+				m.spend(3 * len(y))
+				for _, one := range y {
+					i := sum.find(one.item)
+					sum.gains[i].mean = g.addMost(sum.gains[i].mean, one.mean, c.Index)
+				}
+			}
+			groups = append(groups, sum.gains)
+		}
+		bounds[t] = m.together(groups)
+		held += len(bounds[t])
+		checkValues(held)
+	}
+	return bounds[root]
+}
