@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 )
 
@@ -46,6 +47,7 @@ func (x *itemIndex) grow() {
 	}
 	old := x.slots
 	x.slots = make([]slot, max(64, 2*len(old)))
+	x.ends = slices.Grow(x.ends, len(x.slots)/2-len(x.ends))
 	mask := uint32(len(x.slots) - 1)
 	for _, s := range old {
 		if s.number != 0 {

@@ -130,6 +130,9 @@ func (l *listReader) add(row Row) *Error {
 
 	i := l.items.index(item)
 	if i == len(l.weights) {
+		if i == cap(l.weights) {
+			l.weights = slices.Grow(l.weights, i) // append alone would copy a long list five times as much
+		}
 		l.weights = append(l.weights, 0)
 	}
 	l.weights[i] += weight
