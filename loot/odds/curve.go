@@ -79,9 +79,7 @@ func (m *model) curve(t *table, g *group, i int) Curve {
 			return c
 		}
 		c.Mean += missed
-		if missed -= missed * chance; missed == 0 {
-			return c
-		}
+		missed -= missed * chance
 	}
 }
 

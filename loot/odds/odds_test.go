@@ -57,15 +57,18 @@ func TestRarestStateKeepsItsPrecision(t *testing.T) {
 	}
 }
 
-func TestPeriodicCounters(t *testing.T) {
-	// Both tracks pay on roll 12, so their chances do not combine as if independent.
-	q := query(t, `
+// clocks pays on every fourth roll and on every sixth.
+const clocks = `
 pity: {four: {hard: 4}, six: {hard: 6}}
 tables:
   t:
     groups:
       - entries: [{item: a, chance: 0, pity: four}]
-      - entries: [{item: a, chance: 0, pity: six}]`)
+      - entries: [{item: a, chance: 0, pity: six}]`
+
+func TestPeriodicCounters(t *testing.T) {
+	// Both tracks pay on roll 12, so their chances do not combine as if independent.
+	q := query(t, clocks)
 	exact(t, 4.0/12, longRun(t, q)["a"].Chance)
 	exact(t, 5.0/12, longRun(t, q)["a"].Mean)
 	exact(t, 5.0/12, longRun(t, q.at(t, "four", 1))["a"].Chance) // out of step, they never meet
@@ -96,6 +99,14 @@ tables:
 	exact(t, 0.51, next(t, q, 1e15)["early"].Chance)
 	exact(t, 0.6, next(t, q, 1e15)["early"].Mean)
 	assert.Equal(t, Wait{2, never, never, never}, wait(t, q, "early"))
+}
+
+func TestItemThatRunsOut(t *testing.T) {
+	// As above, early has just two rolls. Then its counter grows for ever.
+	q := query(t, oneGroup("x: {hard: 3}, y: {hard: 3}, z: {hard: 3}, p: {ramp: {2: 1}}", `entries: [
+  {item: nothing, chance: 0, pity: x}, {item: nothing, chance: 0, pity: y}, {item: nothing, chance: 0, pity: z},
+  {item: early, weight: 100, pity: p}, {item: nothing, weight: 100}]`))
+	assert.Equal(t, Wait{1, never, never, never}, wait(t, q, "early"))
 }
 
 func TestCounterThatIsNeverReset(t *testing.T) {

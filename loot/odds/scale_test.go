@@ -117,6 +117,11 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestLimitOnCounters(t *testing.T) {
+	_, err := LongRun(t.Context(), compile(t, tiers(1000, 1000, 1000, 1000, 1000, 1000, 1000)))
+	assert.Equal(t, &LimitError{"bits of counters for one item", 64}, err)
+}
+
 func TestLimitOnWork(t *testing.T) {
 	items, err := LongRun(t.Context(), compile(t, uniquePicks(5000, "1000")))
 	assert.Nil(t, items)

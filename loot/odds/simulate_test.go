@@ -115,15 +115,8 @@ func TestPlayersRollOnTheirOwnStreams(t *testing.T) {
 }
 
 func TestExpectedAllowsForTheStart(t *testing.T) {
-	q := query(t, `
-pity: {x: {hard: 10}, y: {hard: 15}}
-tables:
-  t:
-    groups:
-      - entries: [{item: a, chance: 0, pity: x}]
-      - entries: [{item: a, chance: 0, pity: y}]`)
-	// Three players of 32 reach roll 30, where both tracks pay.
-	o := simulate(t, q, Simulation{Rolls: 32*29 + 3}).Items[0]
+	// Three players of 32 reach roll 12, where both tracks pay.
+	o := simulate(t, query(t, clocks), Simulation{Rolls: 32*11 + 3}).Items[0]
 	assert.EqualValues(t, 32*3+3, o.Hits)
 	exact(t, o.Chance.Observed, o.Chance.Expected)
 	exact(t, o.Mean.Observed, o.Mean.Expected)
