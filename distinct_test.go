@@ -113,3 +113,16 @@ func TestUniformKeepsItsPrecisionNearZero(t *testing.T) {
 	kernel.Inject(r, []uint32{0, 0, 1, 5, 7})
 	assert.Equal(t, (1+5*0x1p-32)*0x1p-128, uniform(0, r))
 }
+
+func TestExponential(t *testing.T) {
+	const bins, width = 30, 0.1 // and one for the rest
+	r, counts, want := NewRand(1), make([]int, bins+1), make([]float64, bins+1)
+	for range 100_000 {
+		counts[min(int(exponential(r.Uint32(), r)/width), bins)]++
+	}
+	for i := range bins {
+		want[i] = math.Exp(-width*float64(i)) - math.Exp(-width*float64(i+1))
+	}
+	want[bins] = math.Exp(-width * bins)
+	requireFit(t, counts, want)
+}
