@@ -12,6 +12,12 @@ import (
 	"github.com/alias/alias/loot/lootfile"
 )
 
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under emulation")
+	}
+}
+
 func tryLoad(rules string) (*loot.Set, error) {
 	return lootfile.LoadFS(fstest.MapFS{"test.yaml": {Data: []byte("version: 1\n" + rules)}}, "test.yaml")
 }

@@ -37,6 +37,7 @@ func TestTinyChances(t *testing.T) {
 }
 
 func TestTinyChanceBehindPity(t *testing.T) {
+	slow(t)
 	q := query(t, strings.Replace(banner, "{item: standard}", "{item: standard}, {item: secret, weight: 1e-15}", 1))
 	rate := 1e-15 / 3 / meanAttempts(fiveStar)
 	exact(t, rate, longRun(t, q)["secret"].Chance)
@@ -46,6 +47,7 @@ func TestTinyChanceBehindPity(t *testing.T) {
 }
 
 func TestRarestStateKeepsItsPrecision(t *testing.T) {
+	slow(t)
 	// Only 199 misses in a row at 50% ever give b.
 	q := query(t, oneGroup("a: {resets: [b]}, b: {hard: 200}", "entries: [{item: b, chance: 0, pity: b}, {item: a, chance: 50%, pity: a}]"))
 	exact(t, math.Pow(0.5, 200), longRun(t, q)["b"].Chance)
@@ -116,6 +118,7 @@ func TestCounterThatIsNeverReset(t *testing.T) {
 }
 
 func TestCounterThatGrowsForEver(t *testing.T) {
+	slow(t)
 	chance := func(a float64) float64 { return a / (a + 10_000) }
 	q := query(t, oneGroup("p: {ramp: {2: 1}}", "entries: [{item: a, weight: 1, pity: p}, {item: b, weight: 10000}]"))
 	exact(t, 1/meanAttempts(chance), longRun(t, q)["a"].Chance)
@@ -133,6 +136,7 @@ func TestCounterThatGrowsForEver(t *testing.T) {
 }
 
 func TestLongTracks(t *testing.T) {
+	slow(t)
 	q := query(t, oneGroup("p: {hard: 50000}", "entries: [{item: a, chance: 0.001%, pity: p}]"))
 	exact(t, 1e-5/-math.Expm1(50000*math.Log1p(-1e-5)), longRun(t, q)["a"].Chance)
 

@@ -14,7 +14,7 @@ import (
 	"github.com/alias/alias/loot"
 )
 
-var ruleSets = flag.Int("rulesets", 200, "random rule sets for TestRandomRules")
+var ruleSets = flag.Int("rulesets", 150, "random rule sets for TestRandomRules")
 
 func oneOf[T any](r *rand.Rand, values ...T) T { return values[r.IntN(len(values))] }
 

@@ -79,6 +79,7 @@ func work(t *testing.T, q Query) (steps float64) {
 }
 
 func TestUsualRulesAreLittleWork(t *testing.T) {
+	slow(t)
 	assert.Less(t, work(t, query(t, banner)), 1e7)
 	q := compile(t, web(1000))
 	assert.Less(t, work(t, q), 1e8)
@@ -90,6 +91,7 @@ func TestUsualRulesAreLittleWork(t *testing.T) {
 // Three tracks of this size are solved by iteration. A walk, which shares
 // nothing with that, must settle on the same rates.
 func TestInteractingTracks(t *testing.T) {
+	slow(t)
 	q := compile(t, tiers(22, 17, 13))
 	rates, far := longRun(t, q), next(t, q, 1e18)
 	exact(t, 1/44.0/(1-math.Pow(43/44.0, 22)), rates["tier0"].Chance)
@@ -100,9 +102,7 @@ func TestInteractingTracks(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	if testing.Short() {
-		t.Skip("reaches the limit on states")
-	}
+	slow(t)
 	q := compile(t, tiers(900, 800, 700))
 	report, err := Simulate(t.Context(), q, Simulation{Rolls: 100_000})
 	require.NoError(t, err)

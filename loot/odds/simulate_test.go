@@ -71,6 +71,7 @@ func claims(t testing.TB, rules string, rolls int64) []subject {
 }
 
 func TestSoundRulesAgree(t *testing.T) {
+	slow(t)
 	for _, rules := range []string{boss, strings.Replace(banner, "0.6%", "6%", 1)} {
 		report := simulate(t, query(t, rules), Simulation{Rolls: 500_000, Seed: 1})
 		assert.Equal(t, Agrees, report.Verdict)
@@ -139,9 +140,7 @@ var plantedErrors = []struct {
 }
 
 func TestPlantedErrorIsCaught(t *testing.T) {
-	if testing.Short() {
-		t.Skip("takes millions of rolls")
-	}
+	slow(t)
 	for _, c := range plantedErrors {
 		sound, broken := query(t, c.rules), query(t, strings.Replace(c.rules, c.old, c.new, 1))
 		size := ItemChange{longRun(t, sound)[c.item], longRun(t, broken)[c.item]}.Size()

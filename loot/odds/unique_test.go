@@ -56,6 +56,7 @@ func TestRaceAgainstSubsets(t *testing.T) {
 }
 
 func TestManyUniquePicks(t *testing.T) {
+	slow(t)
 	for _, picks := range []int{2, 10, 50, 119, 120, 500} {
 		items := longRun(t, compile(t, uniquePicks(120, fmt.Sprint(picks))))
 		assert.InEpsilon(t, min(picks, 120), sumOfMeans(items), 1e-13, picks)
