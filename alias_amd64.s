@@ -26,6 +26,19 @@
 	VPXOR   out, s2, s2  \
 	ROTL(45, s3, tmp)
 
+// LOAD_LANES and SAVE_LANES move the state of four lanes, from lane i on. AX is l.
+#define LOAD_LANES(i, s0, s1, s2, s3) \
+	VMOVDQU (8*i)(AX), s0     \
+	VMOVDQU (8*i+64)(AX), s1  \
+	VMOVDQU (8*i+128)(AX), s2 \
+	VMOVDQU (8*i+192)(AX), s3
+
+#define SAVE_LANES(i, s0, s1, s2, s3) \
+	VMOVDQU s0, (8*i)(AX)     \
+	VMOVDQU s1, (8*i+64)(AX)  \
+	VMOVDQU s2, (8*i+128)(AX) \
+	VMOVDQU s3, (8*i+192)(AX)
+
 // func generateVector(l *lanes, words *[bufferWords]uint32)
 //
 //	Y0-Y3  state of lanes 0 to 3     AX  l
@@ -35,14 +48,8 @@ TEXT ·generateVector(SB), NOSPLIT, $0-16
 	MOVQ    l+0(FP), AX
 	MOVQ    words+8(FP), DI
 	LEAQ    (4*const_bufferWords)(DI), CX
-	VMOVDQU 0(AX), Y0
-	VMOVDQU 32(AX), Y4
-	VMOVDQU 64(AX), Y1
-	VMOVDQU 96(AX), Y5
-	VMOVDQU 128(AX), Y2
-	VMOVDQU 160(AX), Y6
-	VMOVDQU 192(AX), Y3
-	VMOVDQU 224(AX), Y7
+	LOAD_LANES(0, Y0, Y1, Y2, Y3)
+	LOAD_LANES(4, Y4, Y5, Y6, Y7)
 	PCALIGN $32
 
 loop:
@@ -52,18 +59,12 @@ loop:
 	CMPQ DI, CX
 	JB   loop
 
-	VMOVDQU Y0, 0(AX)
-	VMOVDQU Y4, 32(AX)
-	VMOVDQU Y1, 64(AX)
-	VMOVDQU Y5, 96(AX)
-	VMOVDQU Y2, 128(AX)
-	VMOVDQU Y6, 160(AX)
-	VMOVDQU Y3, 192(AX)
-	VMOVDQU Y7, 224(AX)
+	SAVE_LANES(0, Y0, Y1, Y2, Y3)
+	SAVE_LANES(4, Y4, Y5, Y6, Y7)
 	VZEROUPPER
 	RET
 
-// Both functions below make eight draws at a time, and need len(words) to be a
+// The functions below make eight draws at a time, and need len(words) to be a
 // positive multiple of 8, at most bufferWords. Between SPLIT and EMIT the eight
 // are in the order 0 2 1 3 4 6 5 7, which is the cheapest to produce.
 //
@@ -127,6 +128,16 @@ GLOBL emitOrder<>(SB), RODATA|NOPTR, $8
 	VSHUFPS   $0xDD, COIN, TMP, COLUMN     \
 	VSHUFPS   $0x88, COIN, TMP, COIN
 
+// FIRST_PASS stores the columns and coins of a table too large for registers.
+// The columns then reach the general registers by loads, and not by shuffles.
+#define FIRST_PASS \
+split:  \
+	SPLIT(N, N)                           \
+	VMOVDQA COLUMN, COLUMNS(SCRATCH)(I*4) \
+	VMOVDQA COIN, DOUBTS(SCRATCH)(I*4)    \
+	NEXT(split)                           \
+	MOVQ    FIRST, I
+
 // PERMUTE16 picks cells from two registers by bits 0 to 3 of COLUMN.
 // The sign of TMP2 must be bit 3.
 #define PERMUTE16(low, high, out) \
@@ -173,19 +184,19 @@ ahead:  \
 
 // CHOOSE leaves the items in COLUMN. A draw's doubt is max(coin-cell, coin),
 // which equals the coin just when the coin is at or above the cell.
-#define CHOOSE \
+#define CHOOSE(mask) \
 	VPSUBD    CELL, COIN, TMP           \
 	VPMAXUD   COIN, TMP, TMP            \
 	VMOVDQA   TMP, DOUBTS(SCRATCH)(I*4) \
 	VPMAXUD   TMP, WORST, WORST         \
 	VPCMPEQD  COIN, TMP, TMP            \
-	VPAND     MASK, CELL, CELL          \
+	VPAND     mask, CELL, CELL          \
 	VBLENDVPS TMP, CELL, COLUMN, COLUMN
 
 // EMIT widens the items to 64 bits and stores them.
-#define EMIT \
+#define EMIT(low32) \
 	VPERMD  COLUMN, ORDER, COLUMN \
-	VPAND   LOW32, COLUMN, TMP    \
+	VPAND   low32, COLUMN, TMP    \
 	VPSRLQ  $32, COLUMN, COLUMN   \
 	VMOVDQU TMP, 0(DST)(I*8)      \
 	VMOVDQU COLUMN, 32(DST)(I*8)
@@ -224,8 +235,8 @@ TEXT ·pickVector(SB), 0, $2112-57
 	MOVQ         Table_quick(TABLE), QUICK
 	MOVQ         (Table_quick+8)(TABLE), AX
 	VPBROADCASTD (Table_quick+8)(TABLE), N
-	CMPQ         AX, $32
-	JA           split
+	CMPQ         AX, $const_registerCells
+	JA           large
 
 	// Up to 32 cells stay in registers. The array is padded to 16 cells.
 	VMOVDQU 0(QUICK), Y6
@@ -245,8 +256,8 @@ upTo32:
 	PERMUTE16(Y8, Y9, TMP3)
 	VPSLLD    $27, COLUMN, TMP2
 	VBLENDVPS TMP2, TMP3, CELL, CELL
-	CHOOSE
-	EMIT
+	CHOOSE(MASK)
+	EMIT(LOW32)
 	NEXT(upTo32)
 	JMP       finish
 	PCALIGN $32
@@ -255,8 +266,8 @@ upTo16:
 	SPLIT(N, N)
 	VPSLLD $28, COLUMN, TMP2
 	PERMUTE16(Y6, Y7, CELL)
-	CHOOSE
-	EMIT
+	CHOOSE(MASK)
+	EMIT(LOW32)
 	NEXT(upTo16)
 	JMP    finish
 	PCALIGN $32
@@ -264,20 +275,14 @@ upTo16:
 upTo8:
 	SPLIT(N, N)
 	VPERMD Y6, COLUMN, CELL
-	CHOOSE
-	EMIT
+	CHOOSE(MASK)
+	EMIT(LOW32)
 	NEXT(upTo8)
 	JMP    finish
 	PCALIGN $32
 
-	// Larger tables take two passes, so that the columns reach the general
-	// registers through memory and not through shuffles.
-split:
-	SPLIT(N, N)
-	VMOVDQA COLUMN, COLUMNS(SCRATCH)(I*4)
-	VMOVDQA COIN, DOUBTS(SCRATCH)(I*4)
-	NEXT(split)
-	MOVQ    FIRST, I
+large:
+	FIRST_PASS
 	CMPB    prefetch+48(FP), $0
 	JEQ     lookup
 	PREFETCH(COLUMNS)
@@ -285,11 +290,65 @@ split:
 
 lookup:
 	FETCH(COLUMNS)
-	CHOOSE
-	EMIT
+	CHOOSE(MASK)
+	EMIT(LOW32)
 	NEXT(lookup)
 
 finish:
+	MOVQ m+40(FP), DST
+	MARK(done)
+
+done:
+	MOVB R9, marked+56(FP)
+	VZEROUPPER
+	RET
+
+// The lanes take over the registers of MASK, LOW32 and N in the next function,
+// which keeps the first two after its scratch arrays.
+#define KEPT_MASK  (DOUBTS+0)(SCRATCH)
+#define KEPT_LOW32 (DOUBTS+32)(SCRATCH)
+
+// DRAW_AND_STEP makes eight draws, and generates eight words of next.
+#define DRAW_AND_STEP(s0, s1, s2, s3) \
+	FETCH(COLUMNS)                                 \
+	CHOOSE(KEPT_MASK)                              \
+	EMIT(KEPT_LOW32)                               \
+	STEP(s0, s1, s2, s3, TMP2, TMP3, (WORDS)(I*4))
+
+// func pickAndGenerate(t *Table, words, next *[bufferWords]uint32, l *lanes, dst *int, m *marks, prefetch bool) (marked bool)
+TEXT ·pickAndGenerate(SB), 0, $2176-57
+	MOVQ         t+0(FP), TABLE
+	MOVQ         words+8(FP), WORDS
+	MOVQ         $const_bufferWords, FIRST
+	MOVQ         dst+32(FP), DST
+	MOVQ         SP, SCRATCH
+	SETUP
+	MOVQ         Table_quick(TABLE), QUICK
+	VPBROADCASTD (Table_quick+8)(TABLE), N
+	FIRST_PASS
+	CMPB         prefetch+48(FP), $0
+	JEQ          second
+	PREFETCH(COLUMNS)
+
+second:
+	VMOVDQA MASK, KEPT_MASK
+	VMOVDQA LOW32, KEPT_LOW32
+	MOVQ    next+16(FP), WORDS
+	ADDQ    $(4*const_bufferWords), WORDS
+	MOVQ    l+24(FP), AX
+	LOAD_LANES(0, Y6, Y7, Y8, Y9)
+	LOAD_LANES(4, Y10, Y12, Y13, Y15)
+	PCALIGN $32
+
+lookup:
+	DRAW_AND_STEP(Y6, Y7, Y8, Y9)
+	ADDQ $8, I
+	DRAW_AND_STEP(Y10, Y12, Y13, Y15)
+	NEXT(lookup)
+
+	MOVQ l+24(FP), AX
+	SAVE_LANES(0, Y6, Y7, Y8, Y9)
+	SAVE_LANES(4, Y10, Y12, Y13, Y15)
 	MOVQ m+40(FP), DST
 	MARK(done)
 
@@ -349,8 +408,8 @@ split:
 
 lookup:
 	FETCH(INDEXES)
-	CHOOSE
-	EMIT
+	CHOOSE(MASK)
+	EMIT(LOW32)
 	NEXT(lookup)
 
 	MOVQ m+48(FP), DST

@@ -10,6 +10,10 @@ import (
 func (t *Table) Fill(r *Rand, dst []int) {
 	for len(dst) > 0 {
 		words := r.peek(len(dst))
+		if len(words) == bufferWords && len(dst) > 2*bufferWords && canFuse(t) {
+			dst = t.fillFused(r, dst)
+			words = r.peek(len(dst))
+		}
 		n := vectorPart(len(words))
 		if n > 0 {
 			t.fillVector(r, words[:n], dst[:n])

@@ -33,18 +33,21 @@ func TestDrawsAtEdgesAreAsDefined(t *testing.T) {
 		choice := rand.New(rand.NewPCG(1, 1))
 		defer func(was int) { kernel.PrefetchFrom = was }(kernel.PrefetchFrom)
 		kernel.PrefetchFrom = 1000
-		for _, n := range testSizes {
+		for turn, n := range slices.Repeat(testSizes, 2) {
 			weights := varied(n + 1)[:n]
 			if n > 2 {
 				weights[0], weights[n/2] = 0, 1e-20
 			}
 			table := mustNew(t, weights)
 			words := append(edgeWords(table, bufferWords-5, choice), 0, math.MaxUint32)
+			if turn >= len(testSizes) { // a full buffer takes another path
+				words = append(words, edgeWords(table, 3, choice)...)
+			}
 			batch, single, want := NewRand(1), NewRand(1), reference.NewStream(1, 0)
 			kernel.Inject(batch, words)
 			kernel.Inject(single, words)
 			want.Pending = words
-			dst := make([]int, len(words)+20)
+			dst := make([]int, len(words)+300)
 			table.Fill(batch, dst)
 			for i, item := range dst {
 				require.Equal(t, want.Sample(table), item, "n = %d, draw %d", n, i)

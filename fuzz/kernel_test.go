@@ -15,6 +15,7 @@ import (
 func FuzzKernels(f *testing.F) {
 	for _, repeat := range []uint8{0, 1, 4, 200} {
 		f.Add(someWeights, repeat, uint64(repeat), someWords, []byte{11, 1, 200})
+		f.Add(someWeights, repeat, uint64(repeat), slices.Repeat(someWords, 6), []byte{255, 3}) // a full buffer
 	}
 	f.Fuzz(func(t *testing.T, weights []byte, repeat uint8, seed uint64, words, splits []byte) {
 		first := fuzzedTable(t, weights, repeat)
