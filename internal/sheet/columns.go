@@ -43,7 +43,7 @@ var roles = func() map[string]Role {
 		ItemName:    "name itemname 名称 名稱 名字 物品名 道具名 物品名称 物品名稱 道具名称 道具名稱 奖品名称",
 		ItemID:      "id 编号 編號",
 		Weight:      "weight weights dropweight 权重 權重 权值 掉落权重 随机权重",
-		Chance:      "chance chances probability prob dropchance droprate 概率 几率 机率 機率 幾率 爆率 掉率 掉落率 掉落概率 掉落几率",
+		Chance:      "chance chances probability prob dropchance droprate rate 概率 比例 出现概率 中奖概率 获得概率 抽取概率 几率 机率 機率 幾率 爆率 掉率 掉落率 掉落概率 掉落几率",
 		Count:       "count quantity qty amount 数量 數量 个数 物品数量 道具数量 掉落数量",
 		Table:       "table 表 表名 掉落表",
 		Group:       "group 组 組 组名 分组 分組 掉落组",
@@ -113,28 +113,6 @@ func knownRoles(cells []string) int {
 		}
 	}
 	return len(seen)
-}
-
-var (
-	unitPattern = regexp.MustCompile(`(?i)%|‰|‱|percent|per mille|ppm|百分[比率]|千分[比率]|[万萬]分[比率]|(?:1 ?)?/ ?([1-9][\d,]*)`)
-	unitSizes   = map[string]Number{
-		"%": "100", "percent": "100", "百分比": "100", "百分率": "100",
-		"‰": "1000", "per mille": "1000", "千分比": "1000", "千分率": "1000",
-		"‱": "10000", "万分比": "10000", "万分率": "10000", "萬分比": "10000", "萬分率": "10000",
-		"ppm": "1000000",
-	}
-)
-
-// unitOf returns how many of a header's unit make 1: "100" for "chance (%)".
-func unitOf(header string) Number {
-	match := unitPattern.FindStringSubmatch(Narrow(header))
-	switch {
-	case match == nil:
-		return ""
-	case match[1] != "":
-		return Number(strings.ReplaceAll(match[1], ",", ""))
-	}
-	return unitSizes[strings.ToLower(match[0])]
 }
 
 // typePattern matches, as Key spells them, the cells of the rows that game data

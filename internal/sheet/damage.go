@@ -3,6 +3,7 @@ package sheet
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -22,11 +23,15 @@ func Damage(cell string) string {
 	switch {
 	case isFormulaError(cell):
 		return fmt.Sprintf("%s is a spreadsheet's error value: mend the formula and save again", Quote(cell))
+	case isOverflow(cell):
+		return fmt.Sprintf("%s is what a spreadsheet shows in too narrow a column: widen it and save again", Quote(cell))
 	case len(cell) < 40 && !isDigits(cell) && datePattern.MatchString(Narrow(cell)):
 		return fmt.Sprintf("%s is a date, which a spreadsheet makes of a range like 2-4 or a fraction like 1/8: format the column as text and type it again", Quote(cell))
 	}
 	return ""
 }
+
+func isOverflow(cell string) bool { return len(cell) >= 4 && strings.Trim(cell, "#") == "" }
 
 var roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
 
@@ -50,4 +55,10 @@ func Name(cell string) (name, fault string) {
 		return "", fmt.Sprintf("%s has a NUL in it: if this is text at all, name its encoding with --encoding", Quote(cell))
 	}
 	return norm.NFC.String(cell), ""
+}
+
+var formulaErrors = []string{"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
+
+func isFormulaError(text string) bool {
+	return strings.HasPrefix(text, "#") && slices.ContainsFunc(formulaErrors, func(e string) bool { return strings.HasPrefix(text, e) })
 }

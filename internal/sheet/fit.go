@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -21,11 +22,41 @@ func (l *listReader) fit(row *Row) *Error {
 				Quote(strings.Join(row.Cells, l.delimiter)), len(row.Cells), l.width, Quote(l.delimiter))
 		}
 	}
-	if l.delimiter == "," && next != l.item && isDigits(row.Cell(next)) && isDigits(row.Cell(l.weight)) {
-		if surplus > 0 && len(row.Cells) > l.padded || l.Weight == "" && l.header.Name(next) == "" {
-			return l.errorf(row.Line, next+1, "the weight could be %s or %s: put double quotes around a number that has a comma in it",
-				Quote(row.Cells[l.weight]), Quote(row.Cells[l.weight]+","+row.Cells[next]))
-		}
+	if next == l.item || !l.mayBeCut(*row, l.weight) {
+		return nil
+	}
+	if l.isLong(*row) || l.Weight == "" && l.header.Name(next) == "" {
+		return l.cutNumber(*row, l.weight)
+	}
+	if !l.notedTail && l.header.Role(next) == Remark && (len(row.Cells[next]) == 3 || !isDigits(row.Cells[next])) {
+		l.notedTail = true
+		l.Notef(row.Line, "took %s for a note; if the weight is %s, put it in double quotes", Quote(row.Cells[next]), Quote(row.Cells[l.weight]+","+row.Cells[next]))
+	}
+	return nil
+}
+
+// mayBeCut reports whether a cell and the next would do as one number with a comma in it.
+func (r *Reader) mayBeCut(row Row, column int) bool {
+	tail := row.Cell(column + 1)
+	return r.delimiter == "," && tail != "" && isDigits(row.Cell(column)) && isNumber(row.Cell(column)+","+tail)
+}
+
+// isLong reports whether a row has more cells than the header and than most rows.
+func (r *Reader) isLong(row Row) bool {
+	return len(row.Cells) > r.padded && len(row.Cells) > r.header.Width()
+}
+
+func (r *Reader) cutNumber(row Row, column int) *Error {
+	return r.errorf(row.Line, column+2, "the %s could be %s or %s: put double quotes around a number that has a comma in it",
+		cmp.Or(r.header.Role(column), Weight), Quote(row.Cells[column]), Quote(row.Cells[column]+","+row.Cells[column+1]))
+}
+
+// CheckCut refuses a row that is longer than the others where a comma may have
+// cut the number in a column, and so moved the cells after it along.
+func (r *Reader) CheckCut(row Row, column int) *Error {
+	likely := len(row.Cell(column+1)) == 3 || row.Cell(column) == "0" // 1,500 or 0,5
+	if likely && r.isLong(row) && !IsRemark(row.Cells[len(row.Cells)-1]) && r.mayBeCut(row, column) {
+		return r.cutNumber(row, column)
 	}
 	return nil
 }
@@ -50,6 +81,9 @@ func (l *listReader) fitWords(row *Row, surplus int) *Error {
 			}
 		}
 	}
+	if at := l.weight + words; l.item < l.weight && words > 0 && isDigits(row.Cells[at-1]) && len(row.Cells[at]) == 3 && row.Cells[at][0] == '0' && isDigits(row.Cells[at]) {
+		return l.errorf(row.Line, l.item+1, unclearWords, quoteRow(*row)) // as in "Potion 1 000"
+	}
 	row.Cells = join(row.Cells, l.item, words)
 	return nil
 }
@@ -72,6 +106,9 @@ func (r *Reader) joinWords(sample []Row, width int) ([]Row, int) {
 		}
 	}
 	if len(r.header.Rows) == 0 {
+		if rows, ok := cutAtWeights(sample); ok && r.Item == "" {
+			return rows, 2
+		}
 		if 2*(before+after) <= len(sample)-both {
 			// Notes follow the weights, or all cells are numbers: the shortest row shows the columns.
 			for _, row := range sample {
@@ -104,6 +141,21 @@ func (r *Reader) joinWords(sample []Row, width int) ([]Row, int) {
 		}
 	}
 	return joined, width
+}
+
+// cutAtWeights returns just the items and weights, if no row has a second number
+// or starts with one: all before the number is then the item, and all after it a note.
+func cutAtWeights(sample []Row) (rows []Row, ok bool) {
+	for _, row := range sample {
+		at := slices.IndexFunc(row.Cells, looksLikeValue)
+		if at == 0 || at > 0 && slices.ContainsFunc(row.Cells[at+1:], looksLikeValue) {
+			return nil, false
+		}
+		if at > 0 {
+			rows = append(rows, Row{Line: row.Line, Cells: []string{strings.Join(row.Cells[:at], " "), row.Cells[at]}})
+		}
+	}
+	return rows, len(rows) > 0
 }
 
 // join merges a cell with the n after it, in place.

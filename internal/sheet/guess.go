@@ -107,7 +107,7 @@ func countRuns(sample []byte) (western, other int) {
 		end, plausible := start, true
 		for ; end < len(sample) && sample[end] >= utf8.RuneSelf; end++ {
 			r := charmap.Windows1252.DecodeByte(sample[end])
-			plausible = plausible && (r >= 'À' && unicode.IsLetter(r) || strings.ContainsRune("‘’“”–—…€£°\u00a0", r))
+			plausible = plausible && (r >= 'À' && unicode.IsLetter(r) || strings.ContainsRune("‘’“”–—…€£°®™©\u00a0", r))
 		}
 		var before, after rune
 		if start > 0 {
@@ -116,8 +116,8 @@ func countRuns(sample []byte) (western, other int) {
 		if end < len(sample) {
 			after = rune(sample[end])
 		}
-		// Two bytes beside a capital are more often Chinese, as in "T恤".
-		inWord := unicode.IsLower(before) || unicode.IsLower(after)
+		// Two bytes beside just one capital are more often Chinese, as in "T恤".
+		inWord := unicode.IsLower(before) || unicode.IsLower(after) || unicode.IsUpper(before) && unicode.IsUpper(after)
 		if plausible && (end-start == 1 || end-start == 2 && inWord) {
 			western++
 		} else {

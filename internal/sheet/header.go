@@ -85,7 +85,7 @@ func (h Header) Unit(column int) Number {
 
 func (h Header) repeatedBy(row Row) bool {
 	for _, header := range h.Rows {
-		if slices.Equal(header.Cells, row.Cells) {
+		if slices.EqualFunc(header.Cells, row.Cells, strings.EqualFold) {
 			return true
 		}
 	}
@@ -108,6 +108,9 @@ func (r *Reader) findHeader() {
 	main := rows[at]
 	if main.Comment {
 		main.Cells = r.uncommented(main)
+	}
+	if r.Spaced() {
+		main.Cells = joinNames(main.Cells, rows[at+1:])
 	}
 	h := Header{Rows: []Row{main}, certain: certain}
 	for _, row := range rows[:at] {
@@ -139,6 +142,22 @@ func (r *Reader) findHeader() {
 		}
 	}
 	r.header, r.ahead = h, rows[end:]
+}
+
+// joinNames puts together the headers that spaces have split, such as "drop rate"
+// and "chance (%)". "item name" is one only if some row is too short for two.
+func joinNames(cells []string, below []Row) []string {
+	cells = slices.Clone(cells)
+	for i := len(cells) - 2; i >= 0 && len(cells) > 2; i-- {
+		first, second := cells[i], cells[i+1]
+		short := func(row Row) bool { return !row.Comment && hasValue(row) && len(row.Cells) < len(cells) }
+		isUnit := RoleOf(first) != "" && unitOf(second) != "" && Key(unitPattern.ReplaceAllString(Narrow(second), "")) == ""
+		isPair := Key(first) != "" && Key(second) != "" && roles[Key(first+second)] != "" && (RoleOf(first) == "" || slices.ContainsFunc(below, short))
+		if isUnit || isPair {
+			cells = join(cells, i, 1)
+		}
+	}
+	return cells
 }
 
 // namedHeader finds a row with two known names, or one that the user gave.
@@ -247,7 +266,7 @@ func (h Header) continuedBy(row Row) bool {
 	return others == 0 && (words+sides >= 2 || words+sides == 0 && marks > 0) || words >= 2 && words >= others
 }
 
-var translatedWeight = regexp.MustCompile(`^\p{Han}*([权權][重值]?|率|比重)$`)
+var translatedWeight = regexp.MustCompile(`^\p{Han}*([权權][重值]?|率|比[重例]?)$`)
 
 // hasValue reports whether a row holds a number, or an attempt at one.
 func hasValue(row Row) bool {

@@ -11,12 +11,12 @@ import (
 type layout struct {
 	item, weight int
 	width        int // columns
-	padded       int // cells in most rows, which may end in empty ones
 }
 
 // findLayout chooses a weight list's two columns from its header and first rows.
 func (r *Reader) findLayout() (layout, *Error) {
 	r.dropTitles()
+	r.padded = usualWidth(r.ahead)
 	var sample []Row
 	for _, row := range r.ahead {
 		if !row.Comment {
@@ -31,9 +31,9 @@ func (r *Reader) findLayout() (layout, *Error) {
 		}
 		return layout{}, r.errorf(0, 0, noItems)
 	}
-	l := layout{item: -1, weight: -1, width: r.header.Width(), padded: usualWidth(sample)}
+	l := layout{item: -1, weight: -1, width: r.header.Width()}
 	if l.width == 0 {
-		l.width = l.padded
+		l.width = r.padded
 	}
 	if r.Spaced() {
 		sample, l.width = r.joinWords(sample, l.width)
@@ -112,6 +112,9 @@ func quoteRow(row Row) string {
 	return Quote(trim(strings.Join(row.Cells, " ")))
 }
 
+// placeholders stand, as Key spells them, where a weight has yet to be filled in.
+var placeholders = []string{"", "none", "nil", "待定", "无", "暂无"}
+
 // checkHeader speaks up where a row that was taken for a header or title may be data.
 func (r *Reader) checkHeader(l layout) *Error {
 	h := r.header
@@ -128,26 +131,13 @@ func (r *Reader) checkHeader(l layout) *Error {
 	if h.certain || h.Role(l.weight) != "" || r.Weight != "" && !byNumber {
 		return nil
 	}
-	if name := main.Cell(l.weight); name == "" || strings.ContainsFunc(name, unicode.IsDigit) {
+	if name := main.Cell(l.weight); strings.ContainsFunc(name, unicode.IsDigit) || unitOf(name) == "" && slices.Contains(placeholders, Key(name)) {
 		return r.errorf(main.Line, l.weight+1, "%s is not a number: mend it, or if this line is the header, name the column with --weight", Quote(name))
 	}
 	if h.Role(l.item) == "" {
 		r.Notef(main.Line, "took %s for the header; --weight %s confirms it", quoteRow(main), Quote(main.Cell(l.weight)))
 	}
 	return nil
-}
-
-// usualWidth returns the commonest number of cells, and at least 2.
-func usualWidth(sample []Row) int {
-	rows := map[int]int{}
-	usual := 2
-	for _, row := range sample {
-		width := max(2, len(row.Cells))
-		if rows[width]++; rows[width] > rows[usual] || rows[width] == rows[usual] && width < usual {
-			usual = width
-		}
-	}
-	return usual
 }
 
 // chosenColumn finds the column that an option names, or -1 if it is not given.
@@ -182,7 +172,8 @@ func (r *Reader) describe(columns ...int) string {
 	const most = 12
 	var names []string
 	for _, column := range columns[:min(most, len(columns))] {
-		if name := r.header.Name(column); name != "" {
+		name := r.header.Name(column)
+		if name != "" && len(matching(r.header.Rows[0], name)) < 2 {
 			names = append(names, Quote(name))
 		} else {
 			names = append(names, fmt.Sprintf("column %d", column+1))

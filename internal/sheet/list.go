@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -13,9 +14,14 @@ const maxListErrors = 20
 type List struct {
 	Items   []string
 	Weights []float64
-	// ChanceSum is the sum of the weights if they are headed as chances and none
-	// is over 1, and otherwise 0.
-	ChanceSum float64
+
+	// Scaled, if not empty, says that the weights are written as chances and
+	// what they add up to, which is not a whole.
+	Scaled string
+	// Chances is set if the header leaves no doubt that they are chances.
+	Chances bool
+	// Unread holds the headers of the other columns, apart from notes, names and ids.
+	Unread []string
 }
 
 type listReader struct {
@@ -31,6 +37,9 @@ type listReader struct {
 	largest      float64
 	percent      sighting // the first weight written as a percentage
 	overOne      sighting // the first plain weight over 1
+	anyBare      bool     // whether some weight is neither a percentage nor a fraction
+	oneIn        bool     // the header says that 128 stands for 1/128
+	notedTail    bool
 	errs         []*Error
 }
 
@@ -47,6 +56,7 @@ func (r *Reader) ReadList() (List, []*Error) {
 			l.unit = size
 		}
 	}
+	l.oneIn = oneIn.MatchString(Narrow(r.header.Name(l.weight)))
 	for _, title := range r.header.titles {
 		if title.Comment && !r.header.certain {
 			l.report(l.checkComment(title))
@@ -74,6 +84,9 @@ func (l *listReader) checkComment(row Row) *Error {
 	weight := row.Cell(l.weight)
 	if l.Spaced() && l.weight == l.width-1 {
 		weight = row.Cells[len(row.Cells)-1]
+	}
+	if l.weight == 0 && isOverflow(weight) && row.Cell(l.item) != "" && !l.Spaced() {
+		return l.errorf(row.Line, 1, "the weight %s", Damage(weight))
 	}
 	if !IsRemark(row.Cells[0]) && l.weight > 0 && isNumber(weight) {
 		return l.errorf(row.Line, 1, commentOrItem, Quote(row.Cells[0]))
@@ -107,6 +120,8 @@ func (l *listReader) add(row Row) *Error {
 		return l.errorf(row.Line, l.item+1, "the weight %s has no item: name it, or delete the row if it is a total", Quote(cell))
 	case cell == "":
 		return l.errorf(row.Line, l.weight+1, "%s has no weight: give it one (0 is never drawn), or start the line with \"# \" to make it a comment", Quote(item))
+	case ok && l.oneIn && reading.Point.Bare():
+		return l.errorf(row.Line, l.weight+1, "under %s, %s is no weight: write 1/%s, or rename the column", Quote(l.header.Name(l.weight)), Quote(cell), reading.Point)
 	case !ok:
 		if damage := Damage(cell); damage != "" {
 			return l.errorf(row.Line, l.weight+1, "the weight %s", damage)
@@ -126,7 +141,11 @@ func (l *listReader) add(row Row) *Error {
 	}
 	l.numbers.Add(reading, cell, row.Line, l.weight)
 	l.watchScale(reading.Point, weight, sighting{row.Line, l.weight + 1, cell})
-	l.totals.add(item, row.Line, [2]float64{weight, commaWeight})
+	label := sighting{row.Line, l.item + 1, item}
+	if l.item > 0 && l.weight > 0 && IsTotal(row.Cells[0]) {
+		label = sighting{row.Line, 1, row.Cells[0]}
+	}
+	l.totals.add(label, sums{weight, commaWeight})
 
 	i := l.items.index(item)
 	if i == len(l.weights) {
@@ -172,8 +191,11 @@ func (l *listReader) watchScale(n Number, weight float64, here sighting) {
 	if l.percent.line == 0 && strings.HasSuffix(string(n), "%") {
 		l.percent = here
 	}
-	if l.overOne.line == 0 && weight > 1 && n.Bare() && l.unit == 1 {
-		l.overOne = here
+	if n.Bare() {
+		l.anyBare = true
+		if l.overOne.line == 0 && weight > 1 && l.unit == 1 {
+			l.overOne = here
+		}
 	}
 }
 
@@ -186,9 +208,9 @@ func (l *listReader) finish() (List, []*Error) {
 	}
 	for _, t := range l.totals.rows {
 		if l.totals.isTotal(t, reading) {
-			l.report(l.errorf(t.line, l.item+1, "%s looks like a sum of other rows, not an item: delete the row, or start it with \"# \" (an item of that name can move up a line)", Quote(t.item)))
+			l.report(l.errorf(t.label.line, t.label.column, "%s looks like a sum of other rows, not an item: delete the row, or start it with \"# \" (an item of that name can move up a line)", Quote(t.label.cell)))
 		} else if len(l.errs) == 0 {
-			l.Notef(t.line, "kept %s as an item, since its weight is not the sum of other rows", Quote(t.item))
+			l.Notef(t.label.line, "kept %s as an item, since its weight is not the sum of other rows", Quote(t.label.cell))
 		}
 	}
 	switch {
@@ -203,8 +225,31 @@ func (l *listReader) finish() (List, []*Error) {
 		l.Notef(l.overOne.line, "%s has no %% sign, unlike %s on line %d, so it counts 100 times as much as if it had", Quote(l.overOne.cell), Quote(l.percent.cell), l.percent.line)
 	}
 	list := List{Items: l.items.items(), Weights: l.weights}
-	if l.header.Role(l.weight) == Chance && slices.Max(l.weights) <= 1 {
-		list.ChanceSum = l.totals.all[reading]
+	list.Scaled, list.Chances = l.checkChances(l.totals.all[reading])
+	for column := range l.header.Width() {
+		if name := l.header.Name(column); name != "" && column != l.item && column != l.weight && l.header.Role(column) == "" {
+			list.Unread = append(list.Unread, name)
+		}
 	}
 	return list, nil
+}
+
+// checkChances returns a list's Scaled and Chances, given the sum of its weights.
+func (l *listReader) checkChances(sum float64) (scaled string, chances bool) {
+	role := l.header.Role(l.weight)
+	if role == Weight || role != Chance && l.anyBare {
+		return "", false
+	}
+	slack := 0.00501 * float64(min(3, len(l.weights))) // each may be rounded to a whole percent
+	if l.overOne.line > 0 {
+		// With no unit, they may be out of 100, 10000 or the like.
+		if whole := math.Pow(10, math.Round(math.Log10(sum))); whole < 100 || math.Abs(sum/whole-1) > slack {
+			scaled = fmt.Sprintf("%.6g", sum)
+		}
+		return scaled, false
+	}
+	if math.Abs(sum-1) > slack {
+		scaled = fmt.Sprintf("%.4g%%", 100*sum)
+	}
+	return scaled, role == Chance
 }

@@ -61,6 +61,12 @@ func TestFormsOfOneList(t *testing.T) {
 		"spaces and notes":     "item weight note\nIron Sword 12.5 very sharp\nshield 1500\n",
 		"spaces and quotes":    "\"Iron Sword\" 12.5 # sharp\nshield 1500\n",
 		"spaces and title":     "Drops of the boss\nitem weight\nIron Sword 12.5\nshield 1500\n",
+		"spaces, bare notes":   "Iron Sword 12.5 very sharp\nshield 1500 round\n",
+		"spaces in a header":   "Item Name Drop Weight\nIron Sword 12.5\nshield 1500\n",
+		"spaces before a unit": "item weight (%)\nIron Sword 1250\nshield 150000\n",
+		"spaces in numbers":    "Iron Sword 25 / 2\nshield 150000 %\n",
+		"old comments":         ";boss\nIron Sword,12.5\n-- rare, too\n＃注释\nshield,1500\n",
+		"header again":         "item,weight\nIron Sword,12.5\nItem,WEIGHT\nshield,1500\n",
 		"aligned":              "Item Name    Weight\nIron Sword     12,5\nshield        1.500\n",
 		"uniq -c":              "   12.5 Iron Sword\n   1500 shield\n",
 		"Markdown":             "| item | weight |\n|---|--:|\n| Iron Sword | 12.5 |\n| shield | 1500 |\n",
@@ -151,6 +157,12 @@ func TestListsAndTheirNotes(t *testing.T) {
 		{text: "My list\n\na,1\n", list: "a=1", note: `f:1: skipped "My list" as a title`},
 		{text: "Revision,3\nitem,weight\na,1\n", list: "a=1", note: `f:1: skipped "Revision 3" as a title`},
 		{text: "the,90\ntotal,7\nzebra,1\n", list: "the=90|total=7|zebra=1", note: `f:2: kept "total" as an item`},
+		{text: "Iron Sword 10 rare\nLong Bow 30 common\n", list: "Iron Sword=10|Long Bow=30"},
+		{text: "item name weight\n1001 sword 5\n", list: "1001=5"},
+		{text: "1/8 屠龙\n;1/2 金币\n", list: "屠龙=0.125", note: `f:2: skipped ";1/2 金币"`},
+		{text: ";a;1\n;b;2\n", list: "a=1|b=2"},
+		{text: "item,weight,note\na,1,500\n", list: "a=1", note: `f:2: took "500" for a note`},
+		{text: "POÇÃO,1\nsummer,1\n总督,2\n", list: "POÇÃO=1|summer=1|总督=2"},
 		{text: "a,1\nTotal Recall,1\n", list: "a=1|Total Recall=1"},
 	} {
 		t.Run(c.text, func(t *testing.T) {
@@ -202,6 +214,21 @@ func TestRefusedLists(t *testing.T) {
 		{text: "a,1\nb,2\n合计：,99\n", want: `f:3:1: "合计：" looks like a sum`},
 		{text: "TOTAL (all),3\na,1\nb,2\n", want: `f:1:1: "TOTAL (all)" looks like a sum`},
 		{text: "a,1\nb,2\nSubtotal,3\nc,4\nSubtotal,4\nd,9\n", want: `f:5:1: "Subtotal" looks like a sum`},
+		{text: "a,1\nb,2\n合 计,3\n", want: "looks like a sum"},
+		{text: "a,1\nb,2\n总概率,3\n", want: "looks like a sum"},
+		{text: "a,1\nb,2\nＴＯＴＡＬ,3\n", want: "looks like a sum"},
+		{text: "a,1\nb,2\n**Total weight**,3\n", want: "looks like a sum"},
+		{text: "a,1\nb,2\nWeapons Total,3\nc,9\n", want: `f:3:1: "Weapons Total" looks like a sum`},
+		{text: "no,item,weight\n1,a,1\n2,b,3\nTotal,2,4\n", want: `f:4:1: "Total" looks like a sum`},
+		{text: "sword,-\nbow,3\n", want: `f:1:2: "-" is not a number`},
+		{text: "剑,待定\n盾,3\n", want: `f:1:2: "待定" is not a number`},
+		{text: "sword 10\nPotion 1 000\n", want: "cannot tell where the item ends"},
+		{text: "item,weight,\na,12,5%\n", want: `the weight could be "12" or "12,5%"`},
+		{text: "item,chance (1 in)\na,128\n", want: "write 1/128"},
+		{text: "item,概率(1/N)\na,128\n", want: "write 1/128"},
+		{text: "a,1\nb,#####\n", want: "too narrow a column"},
+		{text: "1,a\n#####,b\n", want: "too narrow a column"},
+		{text: "item,weight,item,weight\na,1,b,2\n", want: "column 1 or column 3 could be the item"},
 		{text: "a,1\nb,2\n,3\n", want: `f:3:1: the weight "3" has no item`},
 		{text: "a,1\nSource: census\n", want: `f:2:2: "Source: census" has no weight`},
 		{text: "city,old,new\nLyon,1,2\n", want: `f:1: "old" or "new" could be the weight: choose one with --weight`},
@@ -241,6 +268,25 @@ func TestRefusedLists(t *testing.T) {
 			assert.Contains(t, got.errors, c.want)
 			assert.Empty(t, got.list)
 		})
+	}
+}
+
+func TestChancesThatDoNotAddUp(t *testing.T) {
+	for text, want := range map[string]string{
+		"a,25%\nb,25%\n":                 "50%",
+		"1/10 a\n1/5 b\n":                "30%",
+		"item,chance\na,60%\na,60%\n":    "120%",
+		"item,chance (%)\na,150\nb,25\n": "175%",
+		"item,chance\na,99%\n":           "99%",
+		"item,chance\na,25\nb,25\n":      "50",
+		"item,chance\na,2500\nb,7500\n":  "",
+		"a,33%\nb,33%\nc,33%\n":          "",
+		"item,weight\na,25%\nb,25%\n":    "",
+		"a,0.25\nb,0.25\n":               "",
+	} {
+		list, got := read(strings.NewReader(text), Options{})
+		assert.Empty(t, got.errors)
+		assert.Equal(t, want, list.Scaled, text)
 	}
 }
 

@@ -47,13 +47,15 @@ const spaces = " "
 // A Reader streams the rows of a table, leaving out the blank ones.
 type Reader struct {
 	source
-	lines     *lineReader
-	delimiter string
-	unsplit   []line // read to find the delimiter
-	ahead     []Row  // read to find the header
-	cells     []string
-	header    Header
-	err       *Error
+	lines      *lineReader
+	delimiter  string
+	unsplit    []line // read to find the delimiter
+	ahead      []Row  // read to find the header
+	cells      []string
+	header     Header
+	padded     int // cells in most rows, which may end in empty ones
+	notedAside bool
+	err        *Error
 }
 
 type line struct {
@@ -84,6 +86,7 @@ func NewReader(name string, in io.Reader, opts Options) (*Reader, *Error) {
 		}
 	}
 	r.findHeader()
+	r.padded = usualWidth(r.ahead)
 	return r, nil
 }
 
@@ -104,6 +107,22 @@ func (r *Reader) sampleLines() {
 		}
 		r.unsplit = append(r.unsplit, l)
 	}
+}
+
+// usualWidth returns the commonest number of cells outside comments, and at least 2.
+func usualWidth(sample []Row) int {
+	rows := map[int]int{}
+	usual := 2
+	for _, row := range sample {
+		if row.Comment {
+			continue
+		}
+		width := max(2, len(row.Cells))
+		if rows[width]++; rows[width] > rows[usual] || rows[width] == rows[usual] && width < usual {
+			usual = width
+		}
+	}
+	return usual
 }
 
 // Next returns the next row of data or comment, whose cells are valid until the
@@ -151,6 +170,9 @@ func (r *Reader) read() (Row, bool) {
 		if !ok {
 			break
 		}
+		if r.skipsAside(l) {
+			continue
+		}
 		row := Row{Line: l.number, Comment: isComment(trim(l.text))}
 		var open bool
 		if r.cells, open = split(r.cells[:0], l.text, r.delimiter); open && !row.Comment {
@@ -190,48 +212,6 @@ func (r *Reader) finishQuoted(first line) {
 		r.cells, open = split(r.cells[:0], resumed, r.delimiter)
 	}
 	r.cells, _ = split(r.cells[:0], text.String(), r.delimiter)
-}
-
-// isComment reports whether a line starts with a comment mark. A spreadsheet's
-// #N/A is a broken cell, and no comment.
-func isComment(text string) bool {
-	if text == "" || text[0] != '#' && text[0] != '/' && text[0] != '`' {
-		return false
-	}
-	return text[0] == '#' && !isFormulaError(text) || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "```")
-}
-
-// IsRemark reports whether text is a comment beyond doubt, unlike "#1 fan".
-func IsRemark(text string) bool {
-	if !isComment(text) {
-		return false
-	}
-	next, _ := utf8.DecodeRuneInString(text[1:])
-	return text[0] != '#' || len(text) == 1 || next == '#' || isSpace(next)
-}
-
-// CutComment removes a comment from the end of a cell that holds no name.
-func CutComment(cell string) string {
-	var quote byte
-	for i := range len(cell) {
-		switch c := cell[i]; {
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '"' || c == '\'':
-			quote = c
-		case (i == 0 || cell[i-1] == ' ' || cell[i-1] == '\t') && isComment(cell[i:]):
-			return trim(cell[:i])
-		}
-	}
-	return cell
-}
-
-var formulaErrors = []string{"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
-
-func isFormulaError(text string) bool {
-	return strings.HasPrefix(text, "#") && slices.ContainsFunc(formulaErrors, func(e string) bool { return strings.HasPrefix(text, e) })
 }
 
 // isSpace also covers what exports leave unseen around a value: padding NULs,

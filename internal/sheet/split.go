@@ -1,6 +1,9 @@
 package sheet
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // split appends the cells of text, stopping once there are too many. It reports
 // whether the text ends inside quotes.
@@ -34,8 +37,22 @@ func split(cells []string, text, delimiter string) (_ []string, open bool) {
 			cell = quoted
 		}
 		cells = append(cells, unwrapFormula(trim(cell)))
+		if delimiter == spaces && !aligned && !isQuoted {
+			cells = closeUpNumber(cells)
+		}
 	}
 	return cells, false
+}
+
+// closeUpNumber joins the last cells if they are "25 %" or "1 / 4".
+func closeUpNumber(cells []string) []string {
+	switch last := len(cells) - 1; {
+	case last >= 1 && slices.Contains([]string{"%", "％", "‰", "‱"}, cells[last]) && isNumber(cells[last-1]):
+		return join(cells, last-1, 1)
+	case last >= 2 && cells[last-1] == "/" && isNumber(cells[last-2]) && isNumber(cells[last]):
+		return join(cells, last-2, 2)
+	}
+	return cells
 }
 
 // closingQuote finds the end of the quoted text that starts at text[0], or -1.

@@ -2,26 +2,34 @@ package sheet
 
 import (
 	"math"
-	"strings"
+	"regexp"
 )
 
-var totalWords = []string{
-	"total", "totals", "subtotal", "sub-total", "sub total", "grand total", "sum", "summe", "gesamt",
-	"合计", "合計", "总计", "總計", "小计", "小計", "总和", "總和", "共计", "共計", "总共", "总数", "汇总", "总权重",
+// totalPattern matches the label of a row of sums, as Key spells it.
+var totalPattern = regexp.MustCompile(`^(grand|sub|weights?|[权權]重|[概几機]率)?` +
+	`(totals?|sum|summe|gesamt(summe|ergebnis)?|[合总總小共累][计計]|[总總][和共数數]?|[汇匯][总總])` +
+	`(of)?(weights?|chances?|probability|[权權]重|[概几機]率)?$`)
+
+// sectionTotal matches what a spreadsheet calls a subtotal that it has added.
+var sectionTotal = regexp.MustCompile(`(?i) (sub)?total$|([合小][计計]|[汇匯][总總])$`)
+
+// IsTotal reports whether a cell is the label of a row of sums, such as
+// "Total (50 states):", "合 计" or "Weapons Total".
+func IsTotal(cell string) bool {
+	return mayBeTotal(cell) && (totalPattern.MatchString(Key(cell)) || sectionTotal.MatchString(cell))
 }
 
-// IsTotal reports whether a cell is the label of a row of sums, such as "Total (50 states):".
-func IsTotal(cell string) bool {
-	if len(cell) < 3 {
-		return false
-	}
-	// Every item comes through here, so most are turned away by one byte.
-	second := cell[1] | 0x20
-	for _, word := range totalWords {
-		if word[1]|0x20 == second && len(cell) >= len(word) && strings.EqualFold(cell[:len(word)], word) {
-			if rest := trim(Narrow(cell[len(word):])); rest == "" || rest == ":" || rest[0] == '(' {
-				return true
-			}
+// mayBeTotal turns most cells away cheaply, since every item comes through here.
+func mayBeTotal(cell string) bool {
+	var recent uint32 // the last three letters, in lower case
+	for _, r := range cell {
+		switch r {
+		case '计', '計', '总', '總':
+			return true
+		}
+		switch recent = recent<<8&0xffffff | uint32(byte(narrowRune(r))) | 0x20; recent {
+		case 't'<<16 | 'o'<<8 | 't', 's'<<16 | 'u'<<8 | 'm', 's'<<16 | 'a'<<8 | 'm':
+			return true
 		}
 	}
 	return false
@@ -39,20 +47,19 @@ type totals struct {
 }
 
 type totalRow struct {
-	item                   string
-	line                   int
+	label                  sighting
 	weight, above, section sums
 }
 
-func (t *totals) add(item string, line int, weight sums) {
-	if IsTotal(item) {
+func (t *totals) add(label sighting, weight sums) {
+	if IsTotal(label.cell) {
 		if len(t.rows) < maxListErrors {
-			t.rows = append(t.rows, totalRow{item, line, weight, t.all, t.section})
+			t.rows = append(t.rows, totalRow{label, weight, t.all, t.section})
 		}
 		t.section = sums{}
 		return
 	}
-	t.lastLine = line
+	t.lastLine = label.line
 	for i, w := range weight {
 		t.all[i] += w
 		t.section[i] += w
@@ -63,5 +70,5 @@ func (t *totals) add(item string, line int, weight sums) {
 func (t *totals) isTotal(row totalRow, reading int) bool {
 	weight := row.weight[reading]
 	near := func(s sums) bool { return weight > 0 && math.Abs(s[reading]-weight) <= weight/100 } // cells are often rounded
-	return row.line > t.lastLine || near(row.above) || near(row.section) || near(t.all)
+	return row.label.line > t.lastLine || near(row.above) || near(row.section) || near(t.all)
 }

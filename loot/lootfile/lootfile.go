@@ -122,17 +122,13 @@ func (ld *load) readList(name string, r io.Reader) *List {
 		ld.fail(errs...)
 		return nil
 	}
-	if missesWhole(list) {
-		rows.Notef(0, "the chances add up to %.4g%%, and are scaled to 100%%", 100*list.ChanceSum)
+	if list.Scaled != "" {
+		ld.notef(loot.Pos{File: name}, scaledNote, list.Scaled)
 	}
 	return &List{list.Items, list.Weights}
 }
 
-// missesWhole reports whether a list holds chances whose sum is further from
-// 100% than rounding explains.
-func missesWhole(list sheet.List) bool {
-	return list.ChanceSum > 0 && (list.ChanceSum < 0.985 || list.ChanceSum > 1.015)
-}
+const scaledNote = "the chances add up to %s, and are scaled to 100%%"
 
 func (l Loader) options() sheet.Options {
 	return sheet.Options{Encoding: l.Encoding, Decimal: l.Decimal, Item: l.Item, Weight: l.Weight, Note: l.Note}

@@ -92,8 +92,18 @@ func (ld *load) addList(name string, rows *sheet.Reader) {
 		ld.fail(errs...)
 		return
 	}
-	if missesWhole(list) {
-		ld.errorf(origin.Pos, "the chances add up to %.4g%%, and a weight list would scale them to 100%%: head the column \"weight\" if that is meant, or add a \"mode\" column with pick or all to keep them as they are", 100*list.ChanceSum)
+	switch {
+	case list.Scaled == "":
+	case list.Chances:
+		ld.errorf(origin.Pos, "the chances add up to %s, and a weight list would scale them to 100%%: head the column \"weight\" if that is meant, or add a \"mode\" column with pick or all to keep them as they are", list.Scaled)
+	default:
+		ld.notef(origin.Pos, scaledNote, list.Scaled)
+	}
+	if ld.Item == "" && ld.Weight == "" {
+		// One may hold counts or tables under a name that we don't know.
+		for _, header := range list.Unread {
+			ld.notef(origin.Pos, "read as a weight list, so the column %s is left out", sheet.Quote(header))
+		}
 	}
 	entries := make([]loot.Entry, len(list.Items))
 	for i, item := range list.Items {
@@ -218,7 +228,7 @@ func (s *lootSheet) readRows() bool {
 // readRow keeps a row's cells, and reports whether the sheet can be read on.
 func (s *lootSheet) readRow(row sheet.Row) bool {
 	if s.rows.Spaced() && len(row.Cells) != len(s.columns) {
-		s.giveUpf(s.pos(row.Line, 0), "the row has %d cells and the header %d, and spaces cannot show which is which: write - for an empty cell, or save the sheet as CSV", len(row.Cells), len(s.columns))
+		s.giveUpf(s.pos(row.Line, 0), "the row has %d cells and the header %d, and spaces cannot show which is which: write - for an empty cell and put double quotes around a name with spaces, or save the sheet as CSV", len(row.Cells), len(s.columns))
 		return len(s.errs.Errors) < loot.MaxErrors
 	}
 	rec := record{line: row.Line}
@@ -235,7 +245,7 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 		}
 		c := &s.columns[i]
 		if c.unknown {
-			s.notef(s.pos(row.Line, i), "column %d, headed %s, is not one of a loot sheet's and is left out", i+1, sheet.Quote(s.rows.Header().Name(i)))
+			s.leaveOut(s.pos(row.Line, i), s.rows.Header().Name(i), text)
 			c.unknown = false
 		}
 		switch c.role {
@@ -254,6 +264,10 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 			if text = sheet.CutComment(text); text == "" {
 				continue
 			}
+			if err := s.rows.CheckCut(row, i); err != nil {
+				s.fail(err)
+				return len(s.errs.Errors) < loot.MaxErrors
+			}
 			for _, part := range numberParts(text, c.role) {
 				if n, ok := sheet.ParseNumber(part); ok {
 					s.numbers.Add(n, part, row.Line, i)
@@ -266,4 +280,16 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 		s.records = append(s.records, rec)
 	}
 	return true
+}
+
+// leaveOut tells of an unknown column, at its first cell. If that looks like the
+// only chance there is, going on would make all entries alike.
+func (s *lootSheet) leaveOut(pos loot.Pos, header, text string) {
+	n, isNumber := sheet.ParseNumber(text)
+	isShare := isNumber && (!n.Point.Bare() || strings.HasPrefix(string(n.Point), "0."))
+	if isShare && header != "" && s.column(sheet.Weight) < 0 && s.column(sheet.Chance) < 0 {
+		s.errorf(pos, "the sheet has no weights or chances, unless they are under %s: head that column \"weight\", \"chance\" or \"note\"", sheet.Quote(header))
+	} else {
+		s.notef(pos, "column %d, headed %s, is not one of a loot sheet's and is left out", pos.Column, sheet.Quote(header))
+	}
 }

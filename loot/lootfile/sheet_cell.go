@@ -107,7 +107,7 @@ func (s *lootSheet) span(parts []string, text string, pos loot.Pos) string {
 		parts[i] = string(n)
 	}
 	// Spreadsheets count days from 1900, which puts 2015 to 2039 here.
-	if n, ok := wholeNumber(text); ok && 42005 <= n && n <= 51135 && n%10 != 0 {
+	if n, ok := wholeNumber(text); ok && 42005 <= n && n <= 51135 && n%100 != 0 {
 		s.notef(pos, "%d may be a range like 2-4 that a spreadsheet took for a date; if it is meant, write %[1]d-%[1]d", n)
 	}
 	return strings.Join(parts, "-")
