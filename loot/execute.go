@@ -1,7 +1,6 @@
 package loot
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/alias/alias/internal/expr"
@@ -37,6 +36,12 @@ func (r *run) execute(room []Drop, t *Roller) {
 			case word == o.odds.digit && r.coin(o.odds.rest):
 				o = o.next
 			default:
+				o = o.other
+			}
+		case opFlag:
+			if r.env[o.slot].Num != 0 {
+				o = o.next
+			} else {
 				o = o.other
 			}
 		case opWhen:
@@ -134,6 +139,8 @@ type scale struct {
 	entries    int
 	rolls      int64
 	weights    [fewEntries]float64 // those that are constant
+	positive   int                 // how many of those are positive
+	least      float64             // of the positive ones
 	variable   []variableWeight
 	takes      [fewEntries]bool
 	targets    [fewEntries]*op // each ends in nil, and so at weighing.resume
@@ -158,36 +165,36 @@ type weighing struct {
 // start reports false if the group needs the general way: an expression is
 // undefined, or the weights are too extreme for a running sum.
 func (w *weighing) start(s *scale, env expr.Env) bool {
-	w.weights, w.rolls = s.weights, s.rolls
+	w.weights, w.positive, w.rolls = s.weights, s.positive, s.rolls
+	least := s.least
 	for _, v := range s.variable {
 		weight := v.entry.When.Eval(env)
 		if weight == 1 {
 			weight = v.entry.Value.Eval(env)
 		}
-		if weight < 0 {
-			weight = 0
+		if weight <= 0 {
+			continue
 		}
 		w.weights[v.index%fewEntries] = weight
-	}
-	total, least, positive := 0.0, math.MaxFloat64, 0
-	for _, weight := range w.weights[:s.entries] {
-		if total += weight; weight > 0 {
-			if positive++; weight < least {
-				least = weight
-			}
+		if w.positive++; weight < least {
+			least = weight
 		}
 	}
-	w.total, w.positive = total, positive
-	return least > total*tiny && least > smallestTotal // false if total is NaN or Inf
+	w.sum(s.entries)
+	return least > w.total*tiny && least > smallestTotal // false if the total is NaN or Inf
 }
 
-func (w *weighing) take(hit uint, entries int) {
-	w.weights[hit%fewEntries] = 0
+func (w *weighing) sum(entries int) {
 	total := 0.0
 	for _, weight := range w.weights[:entries] {
 		total += weight
 	}
 	w.total = total
+}
+
+func (w *weighing) take(hit uint, entries int) {
+	w.weights[hit%fewEntries] = 0
+	w.sum(entries)
 	w.positive--
 }
 

@@ -1,6 +1,7 @@
 package loot
 
 import (
+	"math"
 	"slices"
 
 	"github.com/alias/alias"
@@ -26,6 +27,7 @@ type op struct {
 	calm      int64 // the counter below which odds hold
 	alias     *alias.Table
 	scale     *scale
+	slot      int // of the variable
 	when      *expr.Expr
 	item      string
 	bit       uint64 // the item's, in run.seen
@@ -36,7 +38,8 @@ type opcode uint8
 
 const (
 	opCoin      opcode = iota // test a constant chance
-	opWhen                    // test a condition
+	opFlag                    // test a boolean variable
+	opWhen                    // test any other condition
 	opGate                    // test any other gate
 	opPity                    // test an entry with a constant chance and a track
 	opDrop                    // drop a constant count of an item
@@ -75,6 +78,9 @@ func gateOps(g *plan.Gate, index int, pass, skip *op) *op {
 	pass = coinOps(g.Chance.Const, pass, skip)
 	switch {
 	case g.When.Expr != nil:
+		if slot, ok := g.When.Expr.Variable(); ok {
+			return &op{code: opFlag, slot: slot, next: pass, other: skip}
+		}
 		return &op{code: opWhen, index: int32(index), when: g.When.Expr, next: pass, other: skip}
 	case g.When.Const == 0:
 		return skip
@@ -116,7 +122,7 @@ func (r *Roller) groupOps(g *group, index int32, next *op) *op {
 }
 
 func (r *Roller) weighOps(g *group, index int32, end *op) *op {
-	s := &scale{entries: len(g.Entries), rolls: g.Rolls.Min, end: end}
+	s := &scale{entries: len(g.Entries), rolls: g.Rolls.Min, least: math.MaxFloat64, end: end}
 	s.open = &op{code: opWeighed, scale: s, readsWord: true}
 	s.sure = &op{code: opWeighed, scale: s}
 	for i := range g.Entries {
@@ -124,8 +130,9 @@ func (r *Roller) weighOps(g *group, index int32, end *op) *op {
 		s.takes[i], s.targets[i] = g.Takes(e), r.payOps(e, nil)
 		if e.When.Expr != nil || e.Value.Expr != nil {
 			s.variable = append(s.variable, variableWeight{uint(i), e})
-		} else if e.When.Const == 1 {
-			s.weights[i] = e.Value.Const
+		} else if e.When.Const == 1 && e.Value.Const > 0 {
+			s.weights[i], s.least = e.Value.Const, min(s.least, e.Value.Const)
+			s.positive++
 		}
 	}
 	return &op{code: opWeigh, index: index, scale: s, next: end}

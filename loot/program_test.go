@@ -16,10 +16,10 @@ import (
 func randomRules(rng *rand.Rand) Rules {
 	oneOf := func(options ...string) string { return options[rng.IntN(len(options))] }
 	sometimes := func(options ...string) string { return oneOf("", "", "", oneOf(options...)) }
-	when := func() string { return sometimes("x > 0", "y > 0", "false", "1 / x > 0") }
+	when := func() string { return sometimes("x > 0", "y > 0", "b", "false", "1 / x > 0") }
 	chance := func() string { return oneOf("0", "1", "1/3", "1/8", "5%", "1e-30", "x / 4", "1 / y") }
 	rules := Rules{
-		Vars:  []Var{{Name: "x"}, {Name: "y"}},
+		Vars:  []Var{{Name: "x"}, {Name: "y"}, {Name: "b", Default: Bool(true)}},
 		Items: []Item{{ID: "0", NoStack: true}},
 		Tracks: []Track{
 			{Name: "0", Hard: 3, Resets: []string{"1"}},
@@ -83,6 +83,7 @@ func checkProgram(t *testing.T, seed uint64) {
 		for _, name := range []string{"x", "y"} {
 			require.NoError(t, vars.Set(name, Number([]float64{0, 1, 1, 2, 2, -1, 0.7, 1e308, 1e-320}[rng.IntN(9)])))
 		}
+		require.NoError(t, vars.Set("b", Bool(rng.IntN(2) == 0)))
 		r := &set.rollers[rng.IntN(len(set.rollers))]
 		var fastSrc, generalSrc rand.Source
 		if rng.IntN(2) == 0 {

@@ -111,6 +111,19 @@ func TestMergingManyItems(t *testing.T) {
 	}
 }
 
+func TestMergingForgetsEarlierRolls(t *testing.T) {
+	entries := make([]loot.Entry, 100)
+	for i := range entries {
+		entries[i].Item = strconv.Itoa(i)
+	}
+	groups := []loot.Group{{Rolls: "60", Unique: true, Entries: entries}}
+	r := must(must(loot.Compile(loot.Rules{Tables: []loot.Table{{Name: "t", Groups: groups}}})).Roller("t"))
+	rng := alias.NewRand(1)
+	for range 20 {
+		require.Len(t, roll(t, r, rng, nil, nil), 60)
+	}
+}
+
 func TestUniqueStopsWhenNoneIsLeft(t *testing.T) {
 	r := table(t, oneGroup("", `{rolls: 1000, unique: true, entries: [{item: a}, {item: b}, {item: a}]}`))
 	words := script{0, 0}
