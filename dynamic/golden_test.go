@@ -2,7 +2,6 @@ package dynamic
 
 import (
 	"crypto/sha256"
-	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -14,10 +13,9 @@ import (
 	"github.com/alias/alias"
 )
 
-var update = flag.Bool("update", false, "rewrite testdata/golden.txt; released draws must never change")
-
 // Each line has a case's first draws, a hash of all of them, and the word that
 // follows. The inputs come from a Rand too, by exact operations only.
+// Users replay their seeds in every release, so a line never changes.
 func TestGoldenDraws(t *testing.T) {
 	var out strings.Builder
 	record := func(name string, items []int, r *alias.Rand) {
@@ -71,11 +69,7 @@ func TestGoldenDraws(t *testing.T) {
 		record(c.name+"/picker", items, r)
 	}
 
-	const path = "testdata/golden.txt"
-	if *update {
-		require.NoError(t, os.WriteFile(path, []byte(out.String()), 0o644))
-	}
-	want, err := os.ReadFile(path)
+	want, err := os.ReadFile("testdata/golden.txt")
 	require.NoError(t, err)
 	require.Equal(t, strings.ReplaceAll(string(want), "\r", ""), out.String())
 }

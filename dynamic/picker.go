@@ -22,6 +22,9 @@ var (
 //
 // The zero Picker is empty and ready to use. Do not copy a Picker after use.
 // As with a map, a key of interface type must hold a comparable value.
+//
+// An error about a weight names its key. The Index of the [*alias.WeightError]
+// in it is the key's place in the order of [Picker.All], counting from 0.
 type Picker[K comparable] struct {
 	table Table
 	keys  []K

@@ -15,6 +15,7 @@ const (
 
 // Sample draws an item, each with probability exactly its weight over the sum
 // of all weights. If nothing has weight it returns 0, false and leaves r alone.
+// Unlike that of [Picker.Pick], r must not be nil.
 func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 	if len(t.tickets) == 0 {
 		return 0, false
