@@ -242,13 +242,6 @@ func (t *tree) track(p pair) loot.Track {
 	return track
 }
 
-// Stand-ins take the place of parts that were faulted for their shape, so that
-// the compiler does not fault them again for being empty.
-var (
-	standInEntry = loot.Entry{Item: loot.Nothing}
-	standInGroup = loot.Group{Entries: []loot.Entry{standInEntry}}
-)
-
 func (t *tree) table(p pair) loot.Table {
 	fields, origin, ok := t.fields(p.value, tableShape)
 	origin.Pos = t.pos(p.key)

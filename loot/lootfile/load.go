@@ -1,14 +1,10 @@
 package lootfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/alias/alias/internal/sheet"
@@ -20,7 +16,7 @@ const (
 	maxFiles       = 100_000 // files and folders looked at in one load
 	maxFolderDepth = 32
 	maxTreeBytes   = 16 << 20  // a YAML or JSON file, which takes many times that once parsed
-	maxTreeBreaks  = 3_000_000 // its lines, commas and opening brackets, as a measure of its values
+	maxTreeBreaks  = 3_000_000 // the marks in it that can start a value, which are counted before it is parsed
 	maxTreeDepth   = 100
 	maxExpansion   = 2_000_000 // values that aliases add in one load
 	maxSheetRows   = 1_000_000
@@ -55,6 +51,9 @@ func (ld *load) compile(paths []string) (*loot.Set, error) {
 	for _, path := range paths {
 		ld.readPath(path)
 	}
+	if ld.partial {
+		dropUnresolved(&ld.rules)
+	}
 	set, err := loot.Compile(ld.rules)
 	var faults *loot.ErrorList
 	if errors.As(err, &faults) {
@@ -63,9 +62,6 @@ func (ld *load) compile(paths []string) (*loot.Set, error) {
 				e.Pos.File = ld.displayName(paths[0])
 			}
 		}
-		if ld.partial {
-			faults.Errors = slices.DeleteFunc(faults.Errors, func(e *loot.Error) bool { return missingName.MatchString(e.Msg) })
-		}
 	}
 	ld.errs.Merge(err)
 	if err := ld.err(); err != nil {
@@ -73,9 +69,6 @@ func (ld *load) compile(paths []string) (*loot.Set, error) {
 	}
 	return set, nil
 }
-
-// missingName matches the compiler's complaints that an unreadable file may have caused.
-var missingName = regexp.MustCompile(`: unknown (table|track|variable) "|^the rules have no tables`)
 
 func (ld *load) errorf(pos loot.Pos, format string, args ...any) {
 	ld.errs.Add(pos, fmt.Sprintf(format, args...))
@@ -112,54 +105,6 @@ type readFailure struct{ faults, causes error }
 func (e *readFailure) Error() string        { return e.faults.Error() }
 func (e *readFailure) Unwrap() error        { return e.faults }
 func (e *readFailure) Is(target error) bool { return errors.Is(e.causes, target) }
-
-type format int
-
-const (
-	sheetFormat format = iota + 1
-	yamlFormat
-	jsonFormat
-	bracedFormat // JSON, or else YAML in flow style
-)
-
-var formats = map[string]format{".yaml": yamlFormat, ".yml": yamlFormat, ".json": jsonFormat, ".csv": sheetFormat, ".tsv": sheetFormat}
-
-func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
-
-var (
-	bracedStart = regexp.MustCompile(`^(\s|//[^\r\n]*[\r\n]|/\*(?s:.*?)\*/)*\{\s*($|["'}/#]|[\w-]+\s*:)`)
-	yamlStart   = regexp.MustCompile(`^(\s|#[^\r\n]*[\r\n])*(%YAML|---\s*[\r\n#{]|["']?version["']?\s*:\s*\S+\s*[\r\n#]\s*[^\r\n]*:)|(^|[\r\n])["']?(tables|vars|items|pity)["']?\s*:\s*([{&#]|[\r\n]\s)`)
-)
-
-// sniff finds a file's format from its extension, or else from how it starts.
-// It returns a reader of the whole file.
-func (ld *load) sniff(name string, r io.Reader) (_ format, _ io.Reader, ok bool) {
-	if form, ok := formats[extension(name)]; ok {
-		return form, r, true
-	}
-	const enough = 32 << 10
-	head, err := io.ReadAll(io.LimitReader(r, enough))
-	if err != nil {
-		ld.fail(sheet.ReadError(name, err))
-		return 0, nil, false
-	}
-	whole := io.Reader(bytes.NewReader(head))
-	if len(head) == enough {
-		whole = io.MultiReader(whole, r)
-	}
-	// Without its zero bytes and byte order mark, ASCII is the same in every encoding.
-	ascii := bytes.ReplaceAll(head, []byte{0}, nil)
-	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
-		ascii = bytes.TrimPrefix(ascii, []byte(mark))
-	}
-	switch {
-	case bracedStart.Match(ascii):
-		return bracedFormat, whole, true
-	case yamlStart.Match(ascii):
-		return yamlFormat, whole, true
-	}
-	return sheetFormat, whole, true
-}
 
 // readFile adds a file's rules to the load.
 func (ld *load) readFile(name string, r io.Reader) {

@@ -193,6 +193,27 @@ func TestLinks(t *testing.T) {
 	assert.Len(t, list.Errors, 1)
 }
 
+func TestBrokenFileHidesOnlyWhatItMayDefine(t *testing.T) {
+	users := strings.Repeat("      - {from: gone, pity: lost, weight: luck, when: hard}\n", loot.MaxErrors)
+	files{
+		"a.yaml": "tables: [",
+		"b.yaml": `vars: {zone: x, night: false}
+pity: {own: {prd: true, resets: [lost]}}
+tables:
+  t:
+    when: hard
+    groups:
+    - chance: luck
+      entries:
+      - {item: a, chance: 90%, when: zone == "x" and night and hard}
+      - {item: b, chance: 90%}
+      - {item: c, chance: luck, pity: own}
+` + users + `      - {item: d, weight: -1}
+      - {item: e, weight: zone}
+`,
+	}.assertFaults(t, "a.yaml:1:1 not valid YAML", "b.yaml:1012:27 negative", "b.yaml:1013:27 zone")
+}
+
 func TestUnreadablePaths(t *testing.T) {
 	dir := t.TempDir()
 	missing := filepath.Join(dir, "gone.yaml")

@@ -99,11 +99,9 @@ func (ld *load) addList(name string, rows *sheet.Reader) {
 	default:
 		ld.notef(origin.Pos, scaledNote, list.Scaled)
 	}
-	if ld.Item == "" && ld.Weight == "" {
-		// One may hold counts or tables under a name that we don't know.
-		for _, header := range list.Unread {
-			ld.notef(origin.Pos, "read as a weight list, so the column %s is left out", sheet.Quote(header))
-		}
+	if list.Unread != "" && ld.Item == "" && ld.Weight == "" {
+		// They may hold counts or tables under a name that we don't know.
+		ld.notef(origin.Pos, "read as a weight list, which has no use for %s", list.Unread)
 	}
 	entries := make([]loot.Entry, len(list.Items))
 	for i, item := range list.Items {

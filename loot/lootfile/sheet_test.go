@@ -100,7 +100,7 @@ func TestSheetNotes(t *testing.T) {
 		"table,item,weight\nt,a,5\n,b,\n":  `f.csv:3:3: "b" has no weight, so it gets 1`,
 		"table,item,rarity\nt,a,5\n,b,6\n": `f.csv:2:3: column 3, headed "rarity", is not one of a loot sheet's`,
 		"table,item,count\nt,a,46057\n":    "f.csv:2:3: 46057 may be a range",
-		"DropId,item,weight\n1,a,5\n":      `f.csv: read as a weight list, so the column "DropId" is left out`,
+		"DropId,item,weight\n1,a,5\n":      `f.csv: read as a weight list, which has no use for "DropId"`,
 		"a,5%\nb,10%\n":                    "f.csv: the chances add up to 15%, and are scaled",
 		"table,item\nt,Nothing\n":          `f.csv:2:2: "Nothing" is an item that drops`,
 		"table,item\nboss,a\nBoss,b\n":     `f.csv:3:1: "Boss" is kept apart from "boss"`,

@@ -47,11 +47,11 @@ func (ld *load) readTree(name string, r io.Reader, form format) {
 		return
 	}
 	breaks := 0
-	for _, mark := range []byte("\n,[{") {
-		breaks += bytes.Count(text, []byte{mark})
+	for _, mark := range [...]string{"\n", ",", ":", "[", "{", "- ", "-\t", "? ", "?\t"} {
+		breaks += bytes.Count(text, []byte(mark))
 	}
 	if breaks > maxTreeBreaks {
-		ld.giveUpf(loot.Pos{File: name}, "the file has more than the limit of %d lines, commas and opening brackets: split it into several files", maxTreeBreaks)
+		ld.giveUpf(loot.Pos{File: name}, "the file has more than the limit of %d lines, commas, colons, list dashes and opening brackets: split it into several files", maxTreeBreaks)
 		return
 	}
 	t := &tree{load: ld, name: name, extents: make(map[*yaml.Node]extent), said: make(map[loot.Error]bool)}

@@ -147,6 +147,7 @@ func TestTreeLimits(t *testing.T) {
 		refused(name, "["+strings.Repeat("1,", 3_000_000)+"]", "more than the limit of 3000000 lines, commas")
 		refused(name, strings.Repeat(" ", 16<<20+1), "larger than the limit of 16 MiB")
 	}
+	refused("f.yaml", strings.Repeat(strings.Repeat("- ", 90)+"a\n", 40_000), "more than the limit of 3000000 lines")
 	refused(strings.Repeat("d/", 33)+"f.csv", "a,1", "folders nest deeper than the limit of 32")
 }
 
