@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/alias/alias/internal/sheet"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/lootfile"
 )
@@ -63,6 +64,9 @@ func (a *app) loadRules(paths ...string) (*loot.Set, error) {
 
 // load has read load paths, and then prints the loader's notes.
 func load[T any](a *app, paths []string, read func(lootfile.Loader) (T, error)) (value T, err error) {
+	if err := (sheet.Options{Encoding: a.loader.Encoding, Decimal: a.loader.Decimal}).Check(); err != nil {
+		return value, usageError{err}
+	}
 	var notes []string
 	loader := a.loader
 	loader.Note = func(message string) { notes = append(notes, message) }

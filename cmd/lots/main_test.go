@@ -110,6 +110,8 @@ func TestFailures(t *testing.T) {
 		{exitUsage, "want a whole number", []string{"draw", monsters, "-n", "-1"}},
 		{exitUsage, "want a whole number", []string{"draw", monsters, "--seed", "x"}},
 		{exitUsage, "want text, json or csv", []string{"draw", monsters, "--format", "xml"}},
+		{exitUsage, "unknown encoding", []string{"check", "testdata", "--encoding", "klingon"}},
+		{exitUsage, "the decimal mark must be", []string{"draw", monsters, "--decimal", "x"}},
 		{exitUsage, "cannot be used together", []string{"draw", monsters, "--counts", "--distinct"}},
 		{exitUsage, "missing PATH...", []string{"replay", "receipt"}},
 		{exitUsage, "--table: boss, common", []string{"roll", boss}},

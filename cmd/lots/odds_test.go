@@ -3,12 +3,14 @@ package main
 import (
 	"math"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias/loot/lootfile"
 	"github.com/alias/alias/loot/odds"
 )
 
@@ -89,6 +91,34 @@ func TestSimulate(t *testing.T) {
 	assert.InEpsilon(t, 0.25, arrow.Chance.Expected, 1e-12)
 	assert.InEpsilon(t, 5, arrow.Mean.Observed, 0.03)
 	assert.Less(t, arrow.Mean.Low, arrow.Mean.High)
+}
+
+// Sound rules disagree only by chance, so this looks for a seed that raises a false alarm.
+func TestSimulateFailsOnDisagreement(t *testing.T) {
+	list := tempFile(t, "coin.csv", "a,1\nb,1\nc,1\n")
+	set, err := lootfile.Load(list)
+	require.NoError(t, err)
+	roller, err := set.Roller("coin")
+	require.NoError(t, err)
+	sim := odds.Simulation{Rolls: 200, Workers: 1}
+	for ; ; sim.Seed++ {
+		require.Less(t, sim.Seed, uint64(100_000), "no false alarm")
+		report, err := odds.Simulate(t.Context(), odds.Query{Roller: roller}, sim)
+		require.NoError(t, err)
+		if report.Verdict == odds.Disagrees {
+			break
+		}
+	}
+	t.Log(sim.Seed)
+
+	page := filepath.Join(t.TempDir(), "report.html")
+	for format, want := range map[string]string{"text": "Disagrees for ", "json": `"verdict":"disagrees"`, "csv": ",disagrees\n"} {
+		o := lots(t, "simulate", list, "-n", "200", "--seed", strconv.FormatUint(sim.Seed, 10), "--format", format, "--html", page)
+		assert.Equal(t, exitFailed, o.status)
+		assert.Contains(t, o.stdout, want)
+		assert.Equal(t, "lots: the rolls disagree with the exact odds\n", o.stderr)
+	}
+	assert.Contains(t, readFile(t, page), "Disagrees for ")
 }
 
 func TestHTML(t *testing.T) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -63,9 +62,6 @@ func (a *app) loadTable(paths []string, f tableFlags) (q odds.Query, err error) 
 	}
 	if f.table == "" {
 		tables := set.Tables()
-		if len(tables) == 0 {
-			return q, errors.New("the rules have no table")
-		}
 		if len(tables) > 1 {
 			return q, usagef("choose a table with --table: %s", someOf(tables))
 		}
