@@ -88,7 +88,7 @@ func RoleOf(header string) Role {
 	if header == "#" {
 		return Serial
 	}
-	if len(header) > 100 {
+	if len(header) > 100 || header == "" || isDigits(header) {
 		return ""
 	}
 	// A unit may follow without brackets, and a translation on a line of its own.

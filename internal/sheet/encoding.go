@@ -86,9 +86,8 @@ type decoder struct {
 
 func newDecoder(src source, r io.Reader) (*decoder, *Error) {
 	d := &decoder{source: src, raw: bufio.NewReaderSize(&stickyReader{r: r}, window)}
-	named, ok := charsetNamed(src.Encoding)
-	if src.Encoding != "" && !ok {
-		return nil, d.errorf(0, 0, "unknown encoding %s: use utf-8, utf-16, gbk, big5, shift_jis, windows-1252 or another name that web browsers know", Quote(src.Encoding))
+	if err := src.Check(); err != nil {
+		return nil, d.errorf(0, 0, "%v", err)
 	}
 	head, err := d.raw.Peek(4096)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -106,7 +105,7 @@ func newDecoder(src source, r io.Reader) (*decoder, *Error) {
 			return d, nil
 		}
 	}
-	if src.Encoding != "" {
+	if named, ok := charsetNamed(src.Encoding); ok {
 		d.use(named)
 	} else if wide, ok := guessUTF16(head); ok {
 		d.guessed(wide)

@@ -20,27 +20,24 @@ type List struct {
 	Scaled string
 	// Chances is set if the header leaves no doubt that they are chances.
 	Chances bool
-	// Unread holds the headers of the other columns, apart from notes, names and ids.
-	Unread []string
+	// Unread, if not empty, names the other columns whose headers are unknown.
+	Unread string
 }
 
 type listReader struct {
 	*Reader
 	layout
-	unit    float64
-	items   itemIndex
-	weights []float64
-	// commaWeights is weights under a decimal comma. It is nil until the two differ.
-	commaWeights []float64
-	numbers      Numbers
-	totals       totals
-	largest      float64
-	percent      sighting // the first weight written as a percentage
-	overOne      sighting // the first plain weight over 1
-	anyBare      bool     // whether some weight is neither a percentage nor a fraction
-	oneIn        bool     // the header says that 128 stands for 1/128
-	notedTail    bool
-	errs         []*Error
+	tally
+	unit      float64
+	numbers   Numbers
+	totals    totals
+	largest   float64
+	percent   sighting // the first weight written as a percentage
+	overOne   sighting // the first plain weight over 1
+	anyBare   bool     // whether some weight is neither a percentage nor a fraction
+	oneIn     bool     // the header says that 128 stands for 1/128
+	notedTail bool
+	errs      []*Error
 }
 
 // ReadList reads the rest of r as a weight list. It keeps nothing of a row but
@@ -132,9 +129,6 @@ func (l *listReader) add(row Row) *Error {
 	commaWeight := weight
 	if err == nil && reading.Comma != reading.Point {
 		commaWeight, err = l.value(reading.Comma)
-		if l.commaWeights == nil {
-			l.commaWeights = append([]float64{}, l.weights...)
-		}
 	}
 	if err != nil {
 		return l.errorf(row.Line, l.weight+1, "the weight %s of %s %v", Quote(cell), Quote(item), err)
@@ -146,25 +140,7 @@ func (l *listReader) add(row Row) *Error {
 		label = sighting{row.Line, 1, row.Cells[0]}
 	}
 	l.totals.add(label, sums{weight, commaWeight})
-
-	i := l.items.index(item)
-	if i == len(l.weights) {
-		if i == cap(l.weights) {
-			l.weights = slices.Grow(l.weights, i) // append alone would copy a long list five times as much
-		}
-		l.weights = append(l.weights, 0)
-	}
-	l.weights[i] += weight
-	if l.commaWeights != nil {
-		if i == len(l.commaWeights) {
-			l.commaWeights = append(l.commaWeights, 0)
-		}
-		l.commaWeights[i] += commaWeight
-	}
-	if math.IsInf(l.weights[i], 0) {
-		l.weights[i] = 0
-		return l.errorf(row.Line, l.weight+1, "the sum of the weights of %s %v", Quote(item), errTooLarge)
-	}
+	l.tally.add(sighting{row.Line, l.item + 1, item}, sums{weight, commaWeight})
 	return nil
 }
 
@@ -200,6 +176,9 @@ func (l *listReader) watchScale(n Number, weight float64, here sighting) {
 }
 
 func (l *listReader) finish() (List, []*Error) {
+	if l.flush(); l.overflow.line > 0 {
+		l.report(l.errorf(l.overflow.line, l.weight+1, "the sum of the weights of %s %v", Quote(l.overflow.cell), errTooLarge))
+	}
 	comma, err := l.DecimalComma(&l.numbers)
 	l.report(err)
 	reading := 0
@@ -226,10 +205,9 @@ func (l *listReader) finish() (List, []*Error) {
 	}
 	list := List{Items: l.items.items(), Weights: l.weights}
 	list.Scaled, list.Chances = l.checkChances(l.totals.all[reading])
-	for column := range l.header.Width() {
-		if name := l.header.Name(column); name != "" && column != l.item && column != l.weight && l.header.Role(column) == "" {
-			list.Unread = append(list.Unread, name)
-		}
+	unknown := slices.DeleteFunc(l.header.Columns(""), func(c int) bool { return c == l.item || c == l.weight || l.header.Name(c) == "" })
+	if len(unknown) > 0 {
+		list.Unread = l.describe(unknown...)
 	}
 	return list, nil
 }

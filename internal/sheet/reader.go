@@ -67,9 +67,6 @@ type line struct {
 // its first row of data. The name is for messages.
 func NewReader(name string, in io.Reader, opts Options) (*Reader, *Error) {
 	r := &Reader{source: source{name, opts}}
-	if opts.Decimal != "" && opts.Decimal != "." && opts.Decimal != "," {
-		return nil, r.errorf(0, 0, `the decimal mark must be "." or ",", not %s`, Quote(opts.Decimal))
-	}
 	if r.lines, r.err = newLineReader(r.source, in, MaxLineBytes); r.err != nil {
 		return nil, r.err
 	}

@@ -30,6 +30,17 @@ type Options struct {
 	Note     func(message string)
 }
 
+// Check refuses options that no file could be read under.
+func (o Options) Check() error {
+	if _, ok := charsetNamed(o.Encoding); o.Encoding != "" && !ok {
+		return fmt.Errorf("unknown encoding %s: use utf-8, utf-16, gbk, big5, shift_jis, windows-1252 or another name that web browsers know", Quote(o.Encoding))
+	}
+	if o.Decimal != "" && o.Decimal != "." && o.Decimal != "," {
+		return fmt.Errorf(`the decimal mark must be "." or ",", not %s`, Quote(o.Decimal))
+	}
+	return nil
+}
+
 // An Error is a fault at a place in a file. Line and Column count from 1, and
 // are 0 where they do not apply. In a table, Column counts cells.
 type Error struct {

@@ -3,6 +3,7 @@ package sheet
 import (
 	"math"
 	"regexp"
+	"unicode/utf8"
 )
 
 // totalPattern matches the label of a row of sums, as Key spells it.
@@ -23,11 +24,13 @@ func IsTotal(cell string) bool {
 func mayBeTotal(cell string) bool {
 	var recent uint32 // the last three letters, in lower case
 	for _, r := range cell {
-		switch r {
-		case '计', '計', '总', '總':
-			return true
+		if r >= utf8.RuneSelf {
+			if r == '计' || r == '計' || r == '总' || r == '總' {
+				return true
+			}
+			r = narrowRune(r)
 		}
-		switch recent = recent<<8&0xffffff | uint32(byte(narrowRune(r))) | 0x20; recent {
+		switch recent = recent<<8&0xffffff | uint32(byte(r)) | 0x20; recent {
 		case 't'<<16 | 'o'<<8 | 't', 's'<<16 | 'u'<<8 | 'm', 's'<<16 | 'a'<<8 | 'm':
 			return true
 		}
