@@ -15,7 +15,9 @@ const fewDistinct = 128
 // them all gives a weighted shuffle.
 //
 // An item's chance of being among k is therefore not k times its probability.
-// Of weights 6, 3 and 1, two draws include the last 41 times in 140.
+// Of weights 6, 3 and 1, two draws include the last 41 times in 140. Items
+// whose probability is under 2⁻¹²⁶/n all have that much in the table, and so
+// come last in an order that ignores their weights.
 //
 // It takes about O(len(dst)) time. Where the items already drawn hold nearly all
 // the weight it takes a few passes over the table instead, however steep the

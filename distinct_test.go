@@ -112,6 +112,25 @@ func TestUniformKeepsItsPrecisionNearZero(t *testing.T) {
 	r := NewRand(1)
 	kernel.Inject(r, []uint32{0, 0, 1, 5, 7})
 	assert.Equal(t, (1+5*0x1p-32)*0x1p-128, uniform(0, r))
+
+	// It reads on until it has 40 bits, and no further.
+	kernel.Inject(r, []uint32{0, 1 << 8, 0, 7})
+	uniform(0, r)
+	assert.EqualValues(t, 7, r.Uint32())
+	kernel.Inject(r, []uint32{1<<8 - 1, 0, 0, 7})
+	uniform(0, r)
+	assert.EqualValues(t, 7, r.Uint32())
+}
+
+// The filter of a few items has a bit for each only up to this size.
+func TestDistinctAtTheFiltersSize(t *testing.T) {
+	for _, n := range []int{4096, 4097} {
+		weights := make([]int, n)
+		weights[0], weights[n-1] = 1, 1
+		dst := make([]int, 2)
+		require.NoError(t, mustNew(t, weights).SampleDistinct(NewRand(1), dst))
+		assert.ElementsMatch(t, []int{0, n - 1}, dst)
+	}
 }
 
 func TestExponential(t *testing.T) {

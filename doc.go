@@ -11,6 +11,9 @@
 // The same weights, seed and calls give the same items on every kernel,
 // architecture and release, however the draws are split into batches.
 //
+// A Picker and [Choose] take a nil Rand to mean fresh randomness. Everything
+// else needs a real one.
+//
 // A Rand is fast but predictable from its output. Where players must not be
 // able to foresee a draw, give [Table.SampleFrom] a [math/rand/v2.ChaCha8].
 package alias

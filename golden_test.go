@@ -65,6 +65,20 @@ func goldenResults(t *testing.T) string {
 		fmt.Fprintf(&b, "columns of %d: %.6x\n", table.Len(), sha256.Sum256(fmt.Append(nil, table.accept, table.alias, table.Probabilities())))
 	}
 
+	// Each of these shows a slip in the order or the limits of the build's steps.
+	columns := sha256.New()
+	for _, weights := range [][]float64{
+		slices.Concat([]float64{18}, slices.Repeat([]float64{923}, 6), []float64{2228}),
+		slices.Concat([]float64{261, 201}, slices.Repeat([]float64{942}, 12), []float64{3335}),
+		slices.Concat([]float64{0}, slices.Repeat([]float64{0.3}, 22), []float64{0.6}),
+		{0, 1.1, 2.2},
+	} {
+		table := mustNew(t, weights)
+		fmt.Fprint(columns, table.accept, table.alias)
+	}
+	fmt.Fprintf(&b, "columns of close calls: %.6x\n", columns.Sum(nil))
+	fmt.Fprintf(&b, "totals: %x %x\n", sum(zipf), sum(slices.Repeat([]float64{0.1}, 200_000)))
+
 	record("1 5 24 70", 1000, fill(small))
 	record("zipf", 100_000, func(dst []int) {
 		side := r.side

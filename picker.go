@@ -67,7 +67,7 @@ func (p *Picker[T]) Fill(r *Rand, dst []T) {
 
 // PickDistinct draws len(dst) items without replacement, as
 // [Table.SampleDistinct] does. Items are distinct by position: one that was
-// given twice can be drawn twice.
+// given twice can be drawn twice. Above 128 items, it allocates.
 func (p *Picker[T]) PickDistinct(r *Rand, dst []T) error {
 	if r == nil {
 		r = NewStream(rand.Uint64(), rand.Uint64())
@@ -91,7 +91,7 @@ func (p *Picker[T]) lookUp(dst []T, indexes []int) {
 }
 
 // ProbabilityFunc returns the probability that Pick draws an item for which
-// match is true. It takes O(n) time.
+// match is true. It takes O(n) time, and the first call keeps 8 bytes an item.
 func (p *Picker[T]) ProbabilityFunc(match func(item T) bool) float64 {
 	total := 0.0
 	for i, probability := range p.probabilities() {

@@ -113,4 +113,11 @@ func TestChooseIsExactOnTheLastTicket(t *testing.T) {
 	assert.Equal(t, 0, choose(0x1p-100, firstTicket, 0, 1<<58-1))
 	assert.Equal(t, 1, choose(0x1p-100, firstTicket, 0, 1<<58, middle))
 	assert.Equal(t, 1, choose(0, firstTicket, middle))
+	assert.Equal(t, 1, choose(0x1p-30, 0, middle), "0 is among the values that would bias the tickets")
+
+	r := NewRand(1)
+	kernel.Inject(r, append([]uint32{firstTicket}, make([]uint32, 41)...))
+	item, err := Choose(r, []float64{math.SmallestNonzeroFloat64, math.MaxFloat64})
+	require.NoError(t, err)
+	assert.Zero(t, item, "a weight that scales to nothing stays drawable")
 }

@@ -20,25 +20,24 @@ const (
 
 // MarshalBinary returns r's place in its stream, in a form that every later
 // release can read. It never fails.
-func (r *Rand) MarshalBinary() ([]byte, error) {
-	c := *r
-	c.seedIfZero()
-	stepsAhead := (-c.ahead + stepWords - 1) / stepWords
+func (r Rand) MarshalBinary() ([]byte, error) {
+	r.seedIfZero()
+	stepsAhead := (-r.ahead + stepWords - 1) / stepWords
 	data := append(make([]byte, 0, savedSize), savedMagic...)
-	data = append(data, savedVersion, byte(stepsAhead*stepWords+c.ahead))
+	data = append(data, savedVersion, byte(stepsAhead*stepWords+r.ahead))
 	put := func(x xoshiro) {
 		for _, s := range x {
 			data = binary.LittleEndian.AppendUint64(data, s)
 		}
 	}
 	for lane := range laneCount {
-		x := c.lanes.get(lane)
+		x := r.lanes.get(lane)
 		for range stepsAhead {
 			x = x.previous()
 		}
 		put(x)
 	}
-	put(c.side)
+	put(r.side)
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
 }
 
@@ -80,9 +79,9 @@ func (r *Rand) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-// MarshalText returns the binary form in base64. Without it, a Rand in a JSON
-// save game would silently come back as seed 0.
-func (r *Rand) MarshalText() ([]byte, error) {
+// MarshalText returns the binary form in base64, which is how a Rand appears in
+// JSON, whether it is held by pointer or by value.
+func (r Rand) MarshalText() ([]byte, error) {
 	data, err := r.MarshalBinary()
 	return base64.StdEncoding.AppendEncode(nil, data), err
 }

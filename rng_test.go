@@ -113,7 +113,7 @@ func TestRandInJSON(t *testing.T) {
 	var game, loaded struct{ Rand Rand }
 	game.Rand.Seed(4, 2)
 	game.Rand.Uint32()
-	data, err := json.Marshal(&game)
+	data, err := json.Marshal(game) // by value, so the Rand has no address
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(data, &loaded))
 	assert.Equal(t, game.Rand.Uint64(), loaded.Rand.Uint64())
