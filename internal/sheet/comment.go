@@ -42,21 +42,21 @@ func CutComment(cell string) string {
 	return cell
 }
 
-// skipsAside reports whether a line is a comment as old servers' files have them:
-// after a semicolon that is not the delimiter, Lua's dashes or a full-width #.
-func (r *Reader) skipsAside(l line) bool {
+// withUsualMark returns a line, with "# " in place of the comment marks of old
+// servers' files: a semicolon that is not the delimiter, Lua's dashes or a full-width #.
+func (r *Reader) withUsualMark(l line) string {
 	text := trim(l.text)
 	if text == "" || text[0] != ';' && text[0] != '-' && text[0] < utf8.RuneSelf {
-		return false
+		return l.text
 	}
 	for _, mark := range [...]string{";", "；", "-- ", "＃"} {
 		if rest, ok := strings.CutPrefix(text, mark); ok && mark != r.delimiter {
-			if cells, _ := split(nil, rest, r.delimiter); !r.notedAside && len(cells) > 1 && slices.ContainsFunc(cells, isNumber) {
-				r.notedAside = true
+			if cells, _ := split(nil, rest, r.delimiter); !r.notedMark && len(cells) > 1 && slices.ContainsFunc(cells, isNumber) {
+				r.notedMark = true
 				r.Notef(l.number, "skipped %s, and any line like it, as a comment; if that is an item, put it in double quotes", Quote(text))
 			}
-			return true
+			return "# " + rest
 		}
 	}
-	return false
+	return l.text
 }

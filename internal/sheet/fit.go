@@ -84,6 +84,10 @@ func (l *listReader) fitWords(row *Row, surplus int) *Error {
 	if at := l.weight + words; l.item < l.weight && words > 0 && isDigits(row.Cells[at-1]) && len(row.Cells[at]) == 3 && row.Cells[at][0] == '0' && isDigits(row.Cells[at]) {
 		return l.errorf(row.Line, l.item+1, unclearWords, quoteRow(*row)) // as in "Potion 1 000"
 	}
+	if tail := row.Cells[len(row.Cells)-1]; !l.notedTail && words < surplus && l.weight == last && strings.ContainsAny(tail, "0123456789") {
+		l.notedTail = true
+		l.Notef(row.Line, "took %s for a note, and %s for the weight", Quote(tail), Quote(row.Cells[l.weight+words]))
+	}
 	row.Cells = join(row.Cells, l.item, words)
 	return nil
 }
@@ -147,7 +151,10 @@ func (r *Reader) joinWords(sample []Row, width int) ([]Row, int) {
 // or starts with one: all before the number is then the item, and all after it a note.
 func cutAtWeights(sample []Row) (rows []Row, ok bool) {
 	for _, row := range sample {
-		at := slices.IndexFunc(row.Cells, looksLikeValue)
+		at := slices.IndexFunc(row.Cells, isNumber)
+		if at < 0 {
+			at = slices.IndexFunc(row.Cells, looksLikeValue)
+		}
 		if at == 0 || at > 0 && slices.ContainsFunc(row.Cells[at+1:], looksLikeValue) {
 			return nil, false
 		}

@@ -47,15 +47,15 @@ const spaces = " "
 // A Reader streams the rows of a table, leaving out the blank ones.
 type Reader struct {
 	source
-	lines      *lineReader
-	delimiter  string
-	unsplit    []line // read to find the delimiter
-	ahead      []Row  // read to find the header
-	cells      []string
-	header     Header
-	padded     int // cells in most rows, which may end in empty ones
-	notedAside bool
-	err        *Error
+	lines     *lineReader
+	delimiter string
+	unsplit   []line // read to find the delimiter
+	ahead     []Row  // read to find the header
+	cells     []string
+	header    Header
+	padded    int // cells in most rows, which may end in empty ones
+	notedMark bool
+	err       *Error
 }
 
 type line struct {
@@ -167,9 +167,7 @@ func (r *Reader) read() (Row, bool) {
 		if !ok {
 			break
 		}
-		if r.skipsAside(l) {
-			continue
-		}
+		l.text = r.withUsualMark(l)
 		row := Row{Line: l.number, Comment: isComment(trim(l.text))}
 		var open bool
 		if r.cells, open = split(r.cells[:0], l.text, r.delimiter); open && !row.Comment {

@@ -249,7 +249,7 @@ func (t *tree) table(p pair) loot.Table {
 	for _, f := range fields {
 		switch f.name {
 		case "when":
-			table.When = t.text(f.value, f.name)
+			table.When = t.condition(f.value)
 		case "chance":
 			table.Chance = t.text(f.value, f.name)
 		case "groups":
@@ -276,7 +276,7 @@ func (t *tree) group(n *yaml.Node) loot.Group {
 		case "mode":
 			group.Mode = loot.Mode(strings.ToLower(t.text(f.value, f.name)))
 		case "when":
-			group.When = t.text(f.value, f.name)
+			group.When = t.condition(f.value)
 		case "chance":
 			group.Chance = t.text(f.value, f.name)
 		case "rolls":
@@ -301,7 +301,12 @@ func (t *tree) entry(n *yaml.Node) loot.Entry {
 	fields, origin, ok := t.fields(n, entryShape)
 	entry := loot.Entry{Origin: origin}
 	for _, f := range fields {
-		text := t.text(f.value, f.name)
+		var text string
+		if f.name == "when" {
+			text = t.condition(f.value)
+		} else {
+			text = t.text(f.value, f.name)
+		}
 		*entryField(&entry, f.name) = text
 		ok = ok && text != ""
 	}

@@ -259,6 +259,15 @@ func (t *tree) text(n *yaml.Node, what string) string {
 	return norm.NFC.String(n.Value)
 }
 
+// condition is text for a condition, in which YAML's True and TRUE are true.
+func (t *tree) condition(n *yaml.Node) string {
+	text := t.text(n, "when")
+	if n.Tag == "!!bool" {
+		return strings.ToLower(text)
+	}
+	return text
+}
+
 // appendJSON writes a node as JSON. A scalar that is not a number as JSON spells
 // them, such as 007 or a date, stays the text that was typed.
 func (t *tree) appendJSON(out []byte, n *yaml.Node) []byte {

@@ -151,6 +151,13 @@ func TestTreeLimits(t *testing.T) {
 	refused(strings.Repeat("d/", 33)+"f.csv", "a,1", "folders nest deeper than the limit of 32")
 }
 
+func TestConditionsInCapitals(t *testing.T) {
+	const rules = "tables: {t: {when: %[1]s, groups: [{when: %[1]s, entries: [{item: True, when: %[2]s}]}]}}"
+	assert.Equal(t,
+		files{"f.yaml": fmt.Sprintf(rules, "true", "false")}.fingerprint(t),
+		files{"f.yaml": fmt.Sprintf(strings.Replace(rules, "True", "'True'", 1), "True", "FALSE")}.fingerprint(t))
+}
+
 func BenchmarkLoad(b *testing.B) {
 	for _, form := range []struct{ name, head, table, tail string }{
 		{"f.yaml", "tables:\n", "  t%d:\n    groups:\n      - entries:\n          - {item: a%[1]d, weight: 3}\n          - {item: b, chance: 5%%, count: 2-4}\n", ""},
