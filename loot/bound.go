@@ -102,10 +102,10 @@ func (c *compiler) measureTable(index int, source *Table, costs []cost) {
 	}
 	c.at = place{origin: source.Origin, kind: "table", name: t.Name}
 	switch {
-	case total.nesting > MaxNesting:
-		c.errorf("", "tables nest %d deep from here; the limit is %d", total.nesting, MaxNesting)
-	case total.steps > MaxSteps:
-		c.errorf("", "one roll can take %s steps; the limit is %d (lower its rolls, or the counts of nested tables and of items that do not stack)", amount(total.steps), MaxSteps)
+	case total.nesting > plan.MaxNesting:
+		c.errorf("", "tables nest %d deep from here; the limit is %d", total.nesting, plan.MaxNesting)
+	case total.steps > plan.MaxSteps:
+		c.errorf("", "one roll can take %s steps; the limit is %d (lower its rolls, or the counts of nested tables and of items that do not stack)", amount(total.steps), plan.MaxSteps)
 	case total.count > math.MaxInt64:
 		c.errorf("", "one roll can drop %s items; the limit is %d", amount(total.count), int64(math.MaxInt64))
 	default:

@@ -18,6 +18,10 @@ import (
 // each may use the variables, items, tracks and tables of the others, and their
 // order does not matter. The error is an [*ErrorList] of every fault found.
 //
+// It refuses rules that could hang, overflow or exhaust memory when rolled, such
+// as a roll that may take over 10,000,000 steps. A later release may raise the
+// limits, but not lower them.
+//
 // Compile neither changes the rules nor depends on them afterwards.
 func Compile(rules ...Rules) (*Set, error) {
 	var all Rules
@@ -89,7 +93,7 @@ func quote(s string) string {
 	return fmt.Sprintf("%q", s)
 }
 
-func (c *compiler) full() bool { return len(c.errs.Errors) >= MaxErrors }
+func (c *compiler) full() bool { return len(c.errs.Errors) >= plan.MaxErrors }
 
 // errorf reports a fault in a field of the current place.
 func (c *compiler) errorf(field, format string, args ...any) {

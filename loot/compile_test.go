@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/loot"
 )
 
@@ -118,8 +119,8 @@ two:7:1: table "a", group 1, entry 1: unknown table "c"`)
 }
 
 func TestErrorsAreCapped(t *testing.T) {
-	list := faults(t, loot.Rules{Tables: []loot.Table{picking("t", make([]loot.Entry, loot.MaxErrors+5)...)}})
-	assert.Len(t, list.Errors, loot.MaxErrors)
+	list := faults(t, loot.Rules{Tables: []loot.Table{picking("t", make([]loot.Entry, plan.MaxErrors+5)...)}})
+	assert.Len(t, list.Errors, plan.MaxErrors)
 	assert.True(t, strings.HasSuffix(list.Error(), "\nand 5 more errors"))
 
 	var merged loot.ErrorList
@@ -148,12 +149,12 @@ func TestNesting(t *testing.T) {
 	top := func(rules loot.Rules) []loot.Drop {
 		return roll(t, must(must(loot.Compile(rules)).Roller("1")), lucky, nil, nil)
 	}
-	assert.Equal(t, []loot.Drop{{"prize", 1}}, top(chain(loot.MaxNesting, loot.Group{}, 1)))
+	assert.Equal(t, []loot.Drop{{"prize", 1}}, top(chain(plan.MaxNesting, loot.Group{}, 1)))
 	assert.Equal(t, []loot.Drop{{"prize", 1}}, top(chain(200, loot.Group{}, 2)), "2^199 paths, of which a roll takes one")
 	assert.Equal(t, []loot.Drop{{"prize", 8}}, top(chain(4, loot.Group{Mode: loot.All}, 2)))
 
 	for want, rules := range map[string]loot.Rules{
-		"nest 10001 deep from here; the limit is 10000": chain(loot.MaxNesting+5, loot.Group{}, 1),
+		"nest 10001 deep from here; the limit is 10000": chain(plan.MaxNesting+5, loot.Group{}, 1),
 		"steps; the limit is 10000000":                  chain(7, loot.Group{Rolls: "100"}, 1),
 		"one roll can take":                             chain(200, loot.Group{Mode: loot.All}, 2),
 	} {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/alias/alias/internal/plan"
 )
 
 // Errors that rolls and replays wrap, for use with [errors.Is].
@@ -73,13 +75,13 @@ func (e *Error) Error() string {
 
 // An ErrorList is all the faults found in one load. The zero value is empty.
 type ErrorList struct {
-	Errors  []*Error // at most MaxErrors
+	Errors  []*Error // cut off at a limit, which is 1,000 or more
 	Omitted int      // how many more there were
 }
 
 // Add records a fault.
 func (l *ErrorList) Add(pos Pos, msg string) {
-	if len(l.Errors) >= MaxErrors {
+	if len(l.Errors) >= plan.MaxErrors {
 		l.Omitted++
 		return
 	}

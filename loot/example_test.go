@@ -279,7 +279,7 @@ func ExampleLive() {
 	if err := live.Reload(); err != nil {
 		fmt.Println("keeping the old rules:", err)
 	}
-	fmt.Println(must(live.Set().Roller("pot")).Roll(nil, alias.NewRand(1), nil, nil))
+	fmt.Println(must(live.Current().Roller("pot")).Roll(nil, alias.NewRand(1), nil, nil))
 	// Output:
 	// keeping the old rules: table "pot", group 1, entry 1: chance "5" is over 100% (did you mean "5%"?)
 	// [{gold 1}] <nil>

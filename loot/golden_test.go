@@ -3,7 +3,6 @@ package loot_test
 import (
 	"crypto/sha256"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"maps"
 	"math"
@@ -22,16 +21,10 @@ import (
 )
 
 // Users hold states, receipts and seeds like these. But for explanation.txt, a
-// golden file that changes is a release that breaks them.
-var update = flag.Bool("update", false, "rewrite the golden files")
-
+// golden file that changes is a release that breaks them, so nothing renews one.
 func golden(t *testing.T, name string, got []byte) []byte {
 	t.Helper()
-	path := filepath.Join("testdata", name)
-	if *update {
-		require.NoError(t, os.WriteFile(path, got, 0o644))
-	}
-	want, err := os.ReadFile(path)
+	want, err := os.ReadFile(filepath.Join("testdata", name))
 	require.NoError(t, err)
 	assert.Equal(t, string(want), string(got), name)
 	return want

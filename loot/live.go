@@ -23,9 +23,9 @@ func NewLive(load func() (*Set, error)) (*Live, error) {
 	return l, nil
 }
 
-// Set returns the current rules, without waiting for a reload under way. Call it
-// once a request and use the result throughout: a reload never changes a Set.
-func (l *Live) Set() *Set { return l.current.Load() }
+// Current returns the rules in force, without waiting for a reload under way. Call
+// it once a request and use the result throughout: a reload never changes a Set.
+func (l *Live) Current() *Set { return l.current.Load() }
 
 // Reload loads the rules again and swaps them in. If loading fails, it returns
 // the error and the old rules stay.

@@ -124,7 +124,7 @@ func TestStateCarriesAcrossReloads(t *testing.T) {
 	rules := oneGroup("pity: {p: {hard: 90}, q: {hard: 5}}", group)
 	live, err := loot.NewLive(func() (*loot.Set, error) { return parse(rules) })
 	require.NoError(t, err)
-	current := func() *loot.Roller { return must(live.Set().Roller("t")) }
+	current := func() *loot.Roller { return must(live.Current().Roller("t")) }
 	state, old := stateOf(map[string]int64{"p": 60, "q": 4, "retired": 7}), current()
 	assert.Empty(t, roll(t, old, lucky, nil, state))
 

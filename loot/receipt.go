@@ -39,7 +39,7 @@ func (r *recorder) Uint64() uint64 {
 // Record makes the same roll as [Roller.Roll], with the same effect on src and
 // state, and returns its receipt. The drops are in [Receipt.Drops].
 func (r *Roller) Record(src rand.Source, vars *Vars, state *State) (*Receipt, error) {
-	if src == nil {
+	if isNil(src) {
 		return nil, errNoSource
 	}
 	before, recorded := state.Clone(), recorder{src: src}
@@ -71,8 +71,8 @@ func (p *player) Uint64() uint64 {
 
 // Replay repeats the roll of a receipt, and returns its drops and the player's
 // state after it. The error wraps [ErrOtherRules] if the fingerprint is not that
-// of s. It wraps [ErrBadReceipt] if the roll does not read exactly the receipt's
-// words, or gives other drops than the receipt's.
+// of s. It wraps [ErrBadReceipt] if the receipt lacks a variable, or the roll does
+// not read exactly the receipt's words, or gives other drops than the receipt's.
 func (s *Set) Replay(r *Receipt) ([]Drop, *State, error) { return s.replay(r, nil) }
 
 func (s *Set) replay(r *Receipt, trace *tracer) ([]Drop, *State, error) {
@@ -96,6 +96,11 @@ func (s *Set) rollAgain(r *Receipt, trace *tracer) ([]Drop, *State, error) {
 	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
 		if err := vars.Set(name, r.Vars[name]); err != nil {
 			return nil, nil, err
+		}
+	}
+	for _, name := range s.vars.sorted {
+		if _, ok := r.Vars[name]; !ok {
+			return nil, nil, fmt.Errorf("it lacks the variable %s", quote(name))
 		}
 	}
 	state, src := r.State.boundTo(s.tracks), player{words: r.Words}

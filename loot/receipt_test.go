@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias"
 	"github.com/alias/alias/loot"
 )
 
@@ -28,6 +29,7 @@ func TestReplayRefusesAChangedReceipt(t *testing.T) {
 		"random words":     func(r *loot.Receipt) { r.State = nil },
 		"unknown table":    func(r *loot.Receipt) { r.Table = "bass" },
 		"unknown variable": func(r *loot.Receipt) { r.Vars["cheat"] = loot.Bool(true) },
+		"lacks the var":    func(r *loot.Receipt) { delete(r.Vars, "luck") },
 		"holds a boolean":  func(r *loot.Receipt) { r.Vars["hard"] = loot.Number(1) },
 	} {
 		receipt := bossReceipt(set)
@@ -40,6 +42,13 @@ func TestReplayRefusesAChangedReceipt(t *testing.T) {
 	}
 	_, _, err := must(boss()).Replay(bossReceipt(set))
 	assert.ErrorIs(t, err, loot.ErrOtherRules)
+}
+
+func TestRecordRefusesANilSource(t *testing.T) {
+	for _, src := range []rand.Source{nil, (*alias.Rand)(nil)} {
+		_, err := must(goldenSet(t).Roller("boss")).Record(src, nil, new(loot.State))
+		assert.ErrorContains(t, err, "source is nil")
+	}
 }
 
 func TestBadReceiptJSON(t *testing.T) {

@@ -17,6 +17,11 @@ type Drop struct {
 
 var errNoSource = errors.New("the random source is nil")
 
+func isNil(src rand.Source) bool {
+	fast, isRand := src.(*alias.Rand)
+	return src == nil || isRand && fast == nil
+}
+
 // Roll rolls the table once, appends the drops to dst and updates state. Drops
 // of one item merge within the roll, never with what dst held before.
 //
@@ -27,17 +32,18 @@ var errNoSource = errors.New("the random source is nil")
 // A roll fails if an expression divides by zero, or the arguments do not fit the
 // table. Then it returns dst as it was, and state is unchanged.
 //
-// Roll takes no lock. It allocates only to grow dst, to fit a State to a Set at
-// their first roll together, and to fill a pool of work space for large rolls.
+// Roll takes no lock of its own. It allocates only to grow dst, to fit a State to
+// a Set at their first roll together, and to fill a [sync.Pool] of work space for
+// large rolls.
 func (r *Roller) Roll(dst []Drop, src rand.Source, vars *Vars, state *State) ([]Drop, error) {
 	env, err := r.set.env(vars)
 	if err != nil {
 		return dst, err
 	}
-	fast, isRand := src.(*alias.Rand)
-	if src == nil || isRand && fast == nil {
+	if isNil(src) {
 		return dst, errNoSource
 	}
+	fast, _ := src.(*alias.Rand)
 	if r.list.alias != nil {
 		hit := &r.list.drops[r.list.alias.SampleFrom(src)]
 		if count := (dice{src}).within(hit.count); count > 0 {

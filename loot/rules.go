@@ -1,25 +1,6 @@
 package loot
 
-import (
-	"encoding/json"
-
-	"github.com/alias/alias/internal/expr"
-)
-
-// Limits on what [Compile] accepts.
-const (
-	// MaxSteps bounds the work of the unluckiest roll of any table. A step is
-	// roughly one table entered, one entry considered or one drop made.
-	MaxSteps = 10_000_000
-	// MaxNesting bounds the length of a chain of tables that roll each other.
-	MaxNesting = 10_000
-	// MaxExprLength bounds an expression, in bytes.
-	MaxExprLength = expr.MaxLength
-	// MaxExprDepth bounds how deep an expression nests parentheses, calls and signs.
-	MaxExprDepth = expr.MaxDepth
-	// MaxErrors bounds how many errors an [ErrorList] spells out.
-	MaxErrors = 1000
-)
+import "encoding/json"
 
 // Nothing is the reserved item of an entry that drops nothing.
 const Nothing = "nothing"

@@ -21,7 +21,7 @@ import (
 // Limits on the files that lots saves and reads back, in bytes.
 const (
 	maxStateSize   = 16 << 20
-	maxReceiptSize = 512 << 20 // for one receipt; a roll of loot.MaxSteps steps fits
+	maxReceiptSize = 512 << 20 // for one receipt; the longest roll that compiles fits
 )
 
 var errEmptyState = errors.New("the file is empty")

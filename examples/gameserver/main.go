@@ -40,7 +40,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	log.Printf("serving %q on http://%s", s.rules.Set().Tables(), listener.Addr())
+	log.Printf("serving %q on http://%s", s.rules.Current().Tables(), listener.Addr())
 	log.Fatal((&http.Server{Handler: s.routes(), ReadHeaderTimeout: 10 * time.Second}).Serve(listener))
 }
 
@@ -90,7 +90,7 @@ func (s *server) player(name string) *player {
 
 // roll answers with the roll's receipt, which holds the drops.
 func (s *server) roll(w http.ResponseWriter, r *http.Request) {
-	set := s.rules.Set() // once, so that the whole request sees the same rules
+	set := s.rules.Current() // once, so that the whole request sees the same rules
 	table, err := set.Roller(r.PathValue("table"))
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusNotFound)
@@ -133,7 +133,7 @@ func (s *server) reload(w http.ResponseWriter, _ *http.Request) {
 	case err != nil:
 		http.Error(w, "the old rules stay: "+err.Error(), http.StatusInternalServerError)
 	default:
-		reply(w, map[string]string{"fingerprint": s.rules.Set().Fingerprint()})
+		reply(w, map[string]string{"fingerprint": s.rules.Current().Fingerprint()})
 	}
 }
 

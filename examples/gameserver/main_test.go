@@ -53,9 +53,9 @@ func roll(t *testing.T, web *httptest.Server, path string) (receipt loot.Receipt
 
 func TestShippedRules(t *testing.T) {
 	s, web := start(t, "../loot")
-	for _, table := range s.rules.Set().Tables() {
+	for _, table := range s.rules.Current().Tables() {
 		receipt := roll(t, web, "/players/ann/roll/"+table+"?level=60&heroic=true")
-		_, _, err := s.rules.Set().Replay(&receipt)
+		_, _, err := s.rules.Current().Replay(&receipt)
 		assert.NoError(t, err, table)
 	}
 	for path, want := range map[string]int{
@@ -84,7 +84,7 @@ func TestReloadWhileServing(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "chest.yaml")
 	require.NoError(t, os.WriteFile(file, season(1), 0o600))
 	s, web := start(t, file)
-	first := s.rules.Set()
+	first := s.rules.Current()
 	sets := map[string]*loot.Set{first.Fingerprint(): first}
 
 	// All the clients are one player, so a lost update would show in the pity.
@@ -116,7 +116,7 @@ func TestReloadWhileServing(t *testing.T) {
 		assert.NoError(t, os.WriteFile(file, season(n), 0o600))
 		status, body := call(t, web, "POST", "/reload")
 		assert.Equal(t, http.StatusOK, status, body)
-		sets[s.rules.Set().Fingerprint()] = s.rules.Set()
+		sets[s.rules.Current().Fingerprint()] = s.rules.Current()
 		for text, why := range bad {
 			assert.NoError(t, os.WriteFile(file, []byte(text), 0o600))
 			status, body = call(t, web, "POST", "/reload")

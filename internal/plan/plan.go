@@ -122,12 +122,7 @@ type View struct {
 	Counters []int64  // by track slot; a copy
 }
 
-// Package loot sets these when it is initialized. They let the module's other
-// packages see inside its types, which this package cannot name.
-var (
-	// Of returns the plan of a *loot.Set.
-	Of func(set any) *Plan
-	// Inspect takes a *loot.Roller, a *loot.Vars and a *loot.State. The last
-	// two may be nil pointers, for the defaults and a new player.
-	Inspect func(roller, vars, state any) (View, error)
-)
+// Inspect takes a *loot.Roller, a *loot.Vars and a *loot.State, which this
+// package cannot name. The last two may be nil pointers, for the defaults and a
+// new player. Package loot sets it, so that package odds can see inside them.
+var Inspect func(roller, vars, state any) (View, error)

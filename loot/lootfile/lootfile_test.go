@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/lootfile"
 )
@@ -194,7 +195,7 @@ func TestLinks(t *testing.T) {
 }
 
 func TestBrokenFileHidesOnlyWhatItMayDefine(t *testing.T) {
-	users := strings.Repeat("      - {from: gone, pity: lost, weight: luck, when: hard}\n", loot.MaxErrors)
+	users := strings.Repeat("      - {from: gone, pity: lost, weight: luck, when: hard}\n", plan.MaxErrors)
 	files{
 		"a.yaml": "tables: [",
 		"b.yaml": `vars: {zone: x, night: false}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/internal/sheet"
 	"github.com/alias/alias/internal/spell"
 	"github.com/alias/alias/loot"
@@ -227,7 +228,7 @@ func (s *lootSheet) readRows() bool {
 func (s *lootSheet) readRow(row sheet.Row) bool {
 	if s.rows.Spaced() && len(row.Cells) != len(s.columns) {
 		s.giveUpf(s.pos(row.Line, 0), "the row has %d cells and the header %d, and spaces cannot show which is which: write - for an empty cell and put double quotes around a name with spaces, or save the sheet as CSV", len(row.Cells), len(s.columns))
-		return len(s.errs.Errors) < loot.MaxErrors
+		return len(s.errs.Errors) < plan.MaxErrors
 	}
 	rec := record{line: row.Line}
 	for i, text := range row.Cells {
@@ -264,7 +265,7 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 			}
 			if err := s.rows.CheckCut(row, i); err != nil {
 				s.fail(err)
-				return len(s.errs.Errors) < loot.MaxErrors
+				return len(s.errs.Errors) < plan.MaxErrors
 			}
 			for _, part := range numberParts(text, c.role) {
 				if n, ok := sheet.ParseNumber(part); ok {

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/internal/sheet"
 	"github.com/alias/alias/loot"
 )
@@ -97,7 +98,7 @@ func (t *tree) faultf(n *yaml.Node, format string, args ...any) {
 	if t.said[fault] {
 		return
 	}
-	if len(t.said) < loot.MaxErrors {
+	if len(t.said) < plan.MaxErrors {
 		t.said[fault] = true
 	}
 	t.errs.Add(fault.Pos, fault.Msg)

@@ -105,7 +105,7 @@ func (b *builder) load(state uint64, g *group, there []plan.Candidate) {
 func (b *builder) node(f *frame, state uint64) int32 {
 	n, ok := f.nodes[state]
 	if !ok {
-		if len(b.frames) == MaxStates {
+		if len(b.frames) == maxStates {
 			tooManyStates()
 		}
 		if f.nodes == nil {

@@ -23,20 +23,20 @@ type Changes struct {
 	Tracks []TrackChange
 }
 
-// A Kind says what became of a table or a track.
-type Kind int
+// A ChangeKind says what became of a table or a track.
+type ChangeKind int
 
 // The kinds of change.
 const (
-	Changed Kind = iota
+	Changed ChangeKind = iota
 	Added
 	Removed
 	Renamed // only of a track
 )
 
-func (k Kind) String() string {
+func (k ChangeKind) String() string {
 	if k < Changed || k > Renamed {
-		return "Kind(" + strconv.Itoa(int(k)) + ")"
+		return "ChangeKind(" + strconv.Itoa(int(k)) + ")"
 	}
 	return [...]string{"changed", "added", "removed", "renamed"}[k]
 }
@@ -45,7 +45,7 @@ func (k Kind) String() string {
 // own rules or those of the tables and tracks that it uses.
 type TableChange struct {
 	Table string
-	Kind  Kind
+	Kind  ChangeKind
 	Items []ItemChange
 	// Conditional is set if an expression was edited, or rules that the
 	// variables switch off. Other variables may then show other changes.
@@ -63,7 +63,7 @@ type ItemChange struct{ Before, After Item }
 type TrackChange struct {
 	Track   string
 	NewName string // if it was renamed
-	Kind    Kind
+	Kind    ChangeKind
 }
 
 // Size returns the larger of the changes in chance and in mean count, as a part
@@ -152,11 +152,7 @@ func (v Version) model(ctx context.Context) (m *model, err error) {
 	if v.Set == nil {
 		return nil, errors.New("a version has no Set")
 	}
-	tables := v.Set.Tables()
-	if len(tables) == 0 {
-		return newModel(ctx, plan.View{Plan: plan.Of(v.Set)}), nil
-	}
-	roller, err := v.Set.Roller(tables[0])
+	roller, err := v.Set.Roller(v.Set.Tables()[0]) // any will do, and a set has one
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +167,7 @@ func (m *model) longRunOfTable(index int) []Item {
 		return nil
 	}
 	m.budget = budget{ctx: m.ctx}
-	if m.stored > MaxValues/2 {
+	if m.stored > maxValues/2 {
 		m.stored = 0
 		clear(m.tables)
 	}

@@ -200,7 +200,7 @@ func ExampleTrackChange() {
 	// Output: five renamed to stars
 }
 
-func ExampleKind() {
+func ExampleChangeKind() {
 	changes, _ := odds.Diff(ctx, odds.Version{Set: set}, odds.Version{Set: compileBanner("0.6%", "stars")})
 	for _, track := range changes.Tracks {
 		if track.Kind == odds.Removed || track.Kind == odds.Renamed {

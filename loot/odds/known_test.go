@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/alias/alias"
+	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/loot"
 )
 
@@ -153,5 +154,5 @@ tables:
 	assert.Regexp(t, `A.+B.+A`, err.Error())
 	_, err = tryLoad(ladder(6, "rolls: 100, entries: [{from: NEXT}]"))
 	require.Error(t, err)
-	assert.Contains(t, strings.ReplaceAll(err.Error(), ",", ""), fmt.Sprint(loot.MaxSteps))
+	assert.Contains(t, strings.ReplaceAll(err.Error(), ",", ""), fmt.Sprint(plan.MaxSteps))
 }

@@ -8,21 +8,22 @@ import (
 
 // Limits on one exact answer. Past any of them the error is a [LimitError].
 const (
-	// MaxStates bounds the states of the tracks that bear on one item. Each
+	// maxStates bounds the states of the tracks that bear on one item. Each
 	// reachable set of counters is a state, once for every point in a roll at
 	// which it can be met.
-	MaxStates = 1_000_000
-	// MaxValues bounds the numbers held in memory: the transitions between
+	maxStates = 1_000_000
+	// maxValues bounds the numbers held in memory: the transitions between
 	// states, or the items of all nested tables together.
-	MaxValues = 20_000_000
-	// MaxWork bounds the steps of arithmetic, and so the time, to a few seconds.
-	MaxWork = 2_000_000_000
+	maxValues = 20_000_000
+	// maxWork bounds the steps of arithmetic, and so the time, to a few seconds.
+	maxWork = 2_000_000_000
 )
 
 // ErrLimit matches every [LimitError] in [errors.Is].
 var ErrLimit = errors.New("exact odds are out of reach")
 
-// A LimitError says that the exact answer needs more than a limit allows.
+// A LimitError says that the exact answer needs more than a limit allows, such
+// as 1,000,000 states of the counters. A later release may raise the limits.
 // [Simulate] still works on such rules.
 type LimitError struct {
 	What  string // what there is too much of, such as "states"
@@ -56,11 +57,11 @@ func try(f func()) (err error) {
 	return nil
 }
 
-func tooManyStates() { fail(&LimitError{"states", MaxStates}) }
+func tooManyStates() { fail(&LimitError{"states", maxStates}) }
 
 func checkValues(n int) {
-	if n > MaxValues {
-		fail(&LimitError{"values in memory", MaxValues})
+	if n > maxValues {
+		fail(&LimitError{"values in memory", maxValues})
 	}
 }
 
@@ -97,8 +98,8 @@ func (b *budget) check() {
 // require fails unless so many steps are left.
 func (b *budget) require(steps float64) {
 	if steps > b.left() {
-		fail(&LimitError{"steps of work", MaxWork})
+		fail(&LimitError{"steps of work", maxWork})
 	}
 }
 
-func (b *budget) left() float64 { return MaxWork - b.spent }
+func (b *budget) left() float64 { return maxWork - b.spent }

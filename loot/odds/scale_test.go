@@ -106,9 +106,9 @@ func TestLimits(t *testing.T) {
 	q := compile(t, tiers(900, 800, 700))
 	report, err := Simulate(t.Context(), q, Simulation{Rolls: 100_000})
 	require.NoError(t, err)
-	assert.Equal(t, &LimitError{"states", MaxStates}, report.Limit)
+	assert.Equal(t, &LimitError{"states", maxStates}, report.Limit)
 	assert.ErrorIs(t, report.Err(), ErrLimit)
-	assert.EqualError(t, report.Err(), fmt.Sprintf("exact odds are out of reach: they take more than %d states", MaxStates))
+	assert.EqualError(t, report.Err(), fmt.Sprintf("exact odds are out of reach: they take more than %d states", maxStates))
 	assert.Equal(t, Unchecked, report.Verdict)
 	for _, o := range report.Items {
 		assert.Equal(t, Unchecked, o.Verdict)
@@ -127,7 +127,7 @@ func TestLimitOnWork(t *testing.T) {
 	assert.Nil(t, items)
 	var limit *LimitError
 	require.ErrorAs(t, err, &limit)
-	assert.Equal(t, LimitError{"steps of work", MaxWork}, *limit)
+	assert.Equal(t, LimitError{"steps of work", maxWork}, *limit)
 }
 
 func TestCancel(t *testing.T) {

@@ -115,10 +115,7 @@ func (q Query) players(subjects []subject) func(*alias.Rand) player {
 		place[s.ID] = i
 	}
 	return func(r *alias.Rand) player {
-		state := new(loot.State)
-		if q.State != nil {
-			state = q.State.Clone()
-		}
+		state := q.State.Clone()
 		var drops []loot.Drop
 		// An item that does not stack comes as several drops, but is one hit.
 		roll, lastHit := int64(0), make([]int64, len(subjects))

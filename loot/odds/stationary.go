@@ -136,7 +136,7 @@ func (g *graph) removeAll(nodes []int32, fill float64) []int32 {
 		if !waiting && len(nodes) >= before-before/16 {
 			return nodes
 		}
-		longest = min(longest, MaxStates)
+		longest = min(longest, maxStates)
 	}
 }
 

@@ -60,7 +60,7 @@ func (w *walk) repeats() bool {
 // first gets as much work as that would take, since it may end much sooner.
 func (w *walk) shouldLeap(n float64) bool {
 	states, perRoll := float64(w.c.states), float64(w.c.size()+2*w.c.states)
-	if float64(w.rolls)*perRoll < min(squaringCost(states), MaxWork/1000) {
+	if float64(w.rolls)*perRoll < min(squaringCost(states), maxWork/1000) {
 		return false
 	}
 	leap := squaringCost(states)*math.Log2(n) + states*perRoll
