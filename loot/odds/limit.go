@@ -57,6 +57,8 @@ func try(f func()) (err error) {
 	return nil
 }
 
+const tooMuchWork = "steps of work"
+
 func tooManyStates() { fail(&LimitError{"states", maxStates}) }
 
 func checkValues(n int) {
@@ -98,7 +100,7 @@ func (b *budget) check() {
 // require fails unless so many steps are left.
 func (b *budget) require(steps float64) {
 	if steps > b.left() {
-		fail(&LimitError{"steps of work", maxWork})
+		fail(&LimitError{tooMuchWork, maxWork})
 	}
 }
 

@@ -235,10 +235,10 @@ func checkLongRun(t *testing.T, b *brute, q Query, start counters) bool {
 // checkRolls is Simulate at a risk that thousands of runs can bear.
 func checkRolls(t *testing.T, q Query, seed uint64) int {
 	s := Simulation{Rolls: 10_001, Seed: seed}
-	subjects, limit, err := q.subjects(t.Context(), s)
+	subjects, limit, err := q.subjects(t.Context(), s.Rolls, s.players())
 	require.NoError(t, err)
 	require.Nil(t, limit)
-	sample, err := s.sample(t.Context(), len(subjects), q.players(subjects))
+	sample, err := s.sample(t.Context(), s.players(), len(subjects), q.playerMaker(subjects))
 	require.NoError(t, err)
 	report := newReport(subjects, sample, nil, 1e-6)
 	assert.NotEqual(t, Disagrees, report.Verdict, report.Err())

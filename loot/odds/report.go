@@ -80,6 +80,9 @@ func (r *Report) Err() error {
 		if r.Verdict == Agrees || o.Verdict != r.Verdict {
 			continue
 		}
+		if o.Verdict == TooFewRolls && o.Mean.Expected == 0 {
+			return fmt.Errorf("item %q: %v: in %d rolls no player's pity got far enough to drop it", o.ID, o.Verdict, r.Rolls)
+		}
 		what, e := "chance", o.Chance
 		if e.verdict() != o.Verdict {
 			what, e = "mean count", o.Mean
@@ -146,6 +149,9 @@ func newReport(subjects []subject, s *sample, limit *LimitError, risk float64) *
 		}
 		o.Chance.Expected, o.Mean.Expected = sub.Chance, sub.Mean
 		o.Verdict = o.Chance.verdict().and(o.Mean.verdict())
+		if sub.pity && sub.Mean == 0 { // it can drop, but no player rolled long enough
+			o.Verdict = TooFewRolls
+		}
 		// What cannot happen, or must, is refuted by one roll.
 		if sub.Mean == 0 && o.Hits > 0 || sub.Chance == 1 && o.Hits < s.rolls {
 			o.Verdict = Disagrees
@@ -169,7 +175,8 @@ type judge struct {
 func newJudge(s *sample, tail float64) *judge {
 	j := &judge{sample: s, tail: tail, known: map[int64]Estimate{}}
 	if s.players > 1 {
-		j.student = -distuv.StudentsT{Sigma: 1, Nu: float64(s.players - 1)}.Quantile(tail)
+		// Fewer degrees of freedom only widen the interval, and keep gonum accurate.
+		j.student = -distuv.StudentsT{Sigma: 1, Nu: float64(min(s.players-1, 1023))}.Quantile(tail)
 	}
 	return j
 }

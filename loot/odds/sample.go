@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -36,6 +37,15 @@ func (s Simulation) check() error {
 // Seeded results depend on this number.
 func (s Simulation) players() int {
 	return int(min(s.Rolls, max(32, min(s.Rolls/100_000, 1024))))
+}
+
+// shortLife is the most that each player rolls where the expected values of
+// longer lives take too much work. Seeded results depend on it too.
+const shortLife = 1000
+
+// shortLived returns how many players it takes for each to have a short life.
+func (s Simulation) shortLived() int {
+	return int(min((s.Rolls-1)/shortLife+1, math.MaxInt32))
 }
 
 // A sample holds the totals of a simulation.
@@ -74,6 +84,7 @@ type player func(rolls int, hauls []haul, stop *atomic.Bool) error
 // A run is a simulation under way.
 type run struct {
 	Simulation
+	players   int
 	newPlayer func(*alias.Rand) player
 	stop      atomic.Bool
 	nextUp    atomic.Int64
@@ -86,12 +97,12 @@ type run struct {
 }
 
 // sample has each player roll on a stream of its own.
-func (s Simulation) sample(ctx context.Context, items int, newPlayer func(*alias.Rand) player) (*sample, error) {
-	r := &run{Simulation: s, newPlayer: newPlayer, sample: sample{items: make([]totals, items)}}
+func (s Simulation) sample(ctx context.Context, players, items int, newPlayer func(*alias.Rand) player) (*sample, error) {
+	r := &run{Simulation: s, players: players, newPlayer: newPlayer, sample: sample{items: make([]totals, items)}}
 	r.turn.L = &r.mu
 	defer context.AfterFunc(ctx, func() { r.stop.Store(true) })()
 	var workers sync.WaitGroup
-	for range min(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), s.players()) {
+	for range min(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), players) {
 		workers.Add(1)
 		go func() {
 			defer workers.Done()
@@ -106,7 +117,7 @@ func (s Simulation) sample(ctx context.Context, items int, newPlayer func(*alias
 }
 
 func (r *run) work(hauls []haul) {
-	players := int64(r.players())
+	players := int64(r.players)
 	for !r.stop.Load() {
 		number := r.nextUp.Add(1) - 1
 		if number >= players {

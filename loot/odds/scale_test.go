@@ -117,6 +117,14 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+// These counters settle too slowly to be followed for 100,000 rolls.
+func TestSimulateShortensLives(t *testing.T) {
+	slow(t)
+	report := simulate(t, compile(t, tiers(100, 45, 10)), Simulation{Rolls: 3_000_001})
+	assert.Equal(t, 3001, report.Players)
+	assert.NoError(t, report.Err())
+}
+
 func TestLimitOnCounters(t *testing.T) {
 	_, err := LongRun(t.Context(), compile(t, tiers(1000, 1000, 1000, 1000, 1000, 1000, 1000)))
 	assert.Equal(t, &LimitError{"bits of counters for one item", 64}, err)

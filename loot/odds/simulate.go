@@ -17,17 +17,23 @@ import (
 //
 // The rolls are shared among 32 to 1,024 players, who all start from the
 // query's state. The expected values are exact for those players, so under pity
-// they differ a little from those of the long run. Where they are out of reach,
-// the report still has the observed values, and the verdict [Unchecked].
+// they differ a little from those of the long run. If following each player that
+// far takes too much work, more players make 1,000 rolls each. If that is out of
+// reach too, the report still has the observed values, and the verdict [Unchecked].
 func Simulate(ctx context.Context, q Query, s Simulation) (*Report, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	subjects, limit, err := q.subjects(ctx, s)
+	players := s.players()
+	subjects, limit, err := q.subjects(ctx, s.Rolls, players)
+	if more := s.shortLived(); limit != nil && limit.What == tooMuchWork && more > players {
+		players = more
+		subjects, limit, err = q.subjects(ctx, s.Rolls, players)
+	}
 	if err != nil {
 		return nil, err
 	}
-	sample, err := s.sample(ctx, len(subjects), q.players(subjects))
+	sample, err := s.sample(ctx, players, len(subjects), q.playerMaker(subjects))
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +41,7 @@ func Simulate(ctx context.Context, q Query, s Simulation) (*Report, error) {
 }
 
 // subjects returns the table's items with what the simulation should show.
-func (q Query) subjects(ctx context.Context, s Simulation) (subjects []subject, limit *LimitError, err error) {
+func (q Query) subjects(ctx context.Context, rolls int64, players int) (subjects []subject, limit *LimitError, err error) {
 	err = q.run(ctx, func(m *model, table int) {
 		root := m.open(table)
 		most := m.mostOfAny(root)
@@ -45,7 +51,7 @@ func (q Query) subjects(ctx context.Context, s Simulation) (subjects []subject, 
 		for i, bound := range m.list(table, m.mostOf(root)) {
 			subjects[i].most = bound.Mean
 		}
-		y, pity := m.average(root, s.Rolls, int64(s.players()))
+		y, pity := m.average(root, rolls, int64(players))
 		for i, item := range m.list(table, y) {
 			subjects[i].Item, subjects[i].pity = item, pity[item.ID]
 		}
@@ -108,8 +114,8 @@ func (m *model) averageInStep(item int32, chains []*chain, rolls, players int64)
 	return min(1, sum/float64(rolls))
 }
 
-// players returns a function that makes a player of the table.
-func (q Query) players(subjects []subject) func(*alias.Rand) player {
+// playerMaker returns a function that makes a player of the table.
+func (q Query) playerMaker(subjects []subject) func(*alias.Rand) player {
 	place := make(map[string]int, len(subjects))
 	for i, s := range subjects {
 		place[s.ID] = i
@@ -154,7 +160,7 @@ func CheckTable[W alias.Weight](t *alias.Table, weights []W, s Simulation) (*Rep
 	if t.Len() != len(weights) {
 		return nil, fmt.Errorf("the table has %d items, but there are %d weights", t.Len(), len(weights))
 	}
-	sample, err := s.sample(context.Background(), len(weights), func(r *alias.Rand) player {
+	sample, err := s.sample(context.Background(), s.players(), len(weights), func(r *alias.Rand) player {
 		buf := make([]int, 1024)
 		return func(rolls int, hauls []haul, _ *atomic.Bool) error {
 			for ; rolls > 0; rolls -= len(buf) {

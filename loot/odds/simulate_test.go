@@ -54,7 +54,7 @@ func simulate(t testing.TB, q Query, s Simulation) *Report {
 // trial rolls one table and holds it against the odds of another, at each risk.
 func trial(t testing.TB, claimed []subject, rolled Query, s Simulation, risks ...float64) (reports []*Report) {
 	t.Helper()
-	sample, err := s.sample(t.Context(), len(claimed), rolled.players(claimed))
+	sample, err := s.sample(t.Context(), s.players(), len(claimed), rolled.playerMaker(claimed))
 	require.NoError(t, err)
 	for _, risk := range risks {
 		reports = append(reports, newReport(claimed, sample, nil, risk))
@@ -64,7 +64,7 @@ func trial(t testing.TB, claimed []subject, rolled Query, s Simulation, risks ..
 
 func claims(t testing.TB, rules string, rolls int64) []subject {
 	t.Helper()
-	subjects, limit, err := query(t, rules).subjects(t.Context(), Simulation{Rolls: rolls})
+	subjects, limit, err := query(t, rules).subjects(t.Context(), rolls, Simulation{Rolls: rolls}.players())
 	require.NoError(t, err)
 	require.Nil(t, limit)
 	return subjects
@@ -177,6 +177,24 @@ func TestTooFewRolls(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestItemThatNoPlayerReachesIsNotConfirmed(t *testing.T) {
+	q := query(t, oneGroup("p: {hard: 50}", "entries: [{item: late, chance: 0, pity: p}, {item: never, weight: 0}]"))
+	report := simulate(t, q, Simulation{Rolls: 1000})
+	assert.Equal(t, TooFewRolls, report.Items[0].Verdict)
+	assert.Equal(t, Agrees, report.Items[1].Verdict)
+	assert.ErrorContains(t, report.Err(), `item "late": too few rolls to tell: in 1000 rolls no player's pity`)
+	assert.NoError(t, simulate(t, q, Simulation{Rolls: 50_000}).Err())
+}
+
+func TestGoldenSimulation(t *testing.T) {
+	report := simulate(t, query(t, banner), Simulation{Rolls: 20_000, Seed: 2026})
+	hits := map[string]int64{}
+	for _, o := range report.Items {
+		hits[o.ID] = o.Hits
+	}
+	assert.Equal(t, map[string]int64{"featured": 202, "standard": 103, "four": 2640, "three": 17055}, hits)
 }
 
 func TestBoundsOnCounts(t *testing.T) {
