@@ -2,6 +2,7 @@ package main
 
 import (
 	"math/rand/v2"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -160,30 +161,43 @@ func pickCases(n int) []timing.Case {
 	}
 }
 
-// world returns n tables: each rolls an earlier one, and has a condition, a
-// weight and items of its own.
-func world(n int) loot.Rules {
+// world returns n tables, numbered from first: each rolls an earlier one, and has
+// a condition, a weight and items of its own.
+func world(first, n int) loot.Rules {
 	rules := loot.Rules{Vars: dragonRules.Vars, Tracks: dragonRules.Tracks}
 	for i := range n {
-		id := strconv.Itoa(i)
+		id := strconv.Itoa(first + i)
 		gear := []loot.Entry{
 			{Item: "sword" + id, Weight: id + " + luck", When: "level >= " + id},
-			{Item: "mount" + id, Chance: "1/" + strconv.Itoa(i+100), Pity: "mount"},
+			{Item: "mount" + id, Chance: "1/" + strconv.Itoa(first+i+100), Pity: "mount"},
 			{Item: loot.Nothing, Weight: "50"},
 		}
 		junk := []loot.Entry{{Item: "gold", Weight: "70", Count: "5-20"}, {Item: "hide" + id, Weight: "25"}}
 		if i > 0 {
-			junk = append(junk, loot.Entry{From: "monster" + strconv.Itoa(i/2), Weight: "5"})
+			junk = append(junk, loot.Entry{From: "monster" + strconv.Itoa(first+i/2), Weight: "5"})
 		}
 		rules.Tables = append(rules.Tables, loot.Table{Name: "monster" + id, Groups: []loot.Group{{Entries: gear}, {Entries: junk}}})
 	}
 	return rules
 }
 
+// loadCases compile 10,000 tables as one set, and as ten sets of 1,000. Both read
+// as much and keep as much, so the caches and the collector treat them alike: one
+// small set compiled over and over would stay in cache, and be garbage at once.
 func loadCases() (cases []timing.Case) {
-	for _, n := range []int{10_000, 1000} {
-		rules := world(n)
-		cases = append(cases, timing.Case{Name: short(n) + " tables", Ops: n, Run: func() { must(loot.Compile(rules)) }})
+	const tables = 10_000
+	for _, n := range []int{tables, tables / 10} {
+		var worlds []loot.Rules
+		for first := 0; first < tables; first += n {
+			worlds = append(worlds, world(first, n))
+		}
+		cases = append(cases, timing.Case{Name: "sets of " + short(n), Ops: tables, Run: func() {
+			var sets []*loot.Set
+			for _, rules := range worlds {
+				sets = append(sets, must(loot.Compile(rules)))
+			}
+			runtime.KeepAlive(sets)
+		}})
 	}
 	return cases
 }

@@ -3,7 +3,6 @@ package loot
 import (
 	"errors"
 	"math"
-	"math/big"
 	"strconv"
 	"strings"
 
@@ -42,10 +41,7 @@ func (c *compiler) expr(field, label, src string, kind expr.Kind) (out compiled,
 	}
 	out = compiled{Result: result}
 	if exact := result.Exact; exact != nil {
-		if out.overOne = overOne(exact); !out.overOne {
-			rounded := new(big.Rat).SetFloat64(result.Const)
-			out.low, _ = rounded.Sub(exact, rounded).Float64()
-		}
+		out.overOne, out.low = overOne(exact), result.Low()
 	}
 	if len(c.exprs) == maxCached {
 		clear(c.exprs)

@@ -43,17 +43,21 @@ func (r *Roller) Roll(dst []Drop, src rand.Source, vars *Vars, state *State) ([]
 	if isNil(src) {
 		return dst, errNoSource
 	}
-	fast, _ := src.(*alias.Rand)
 	if r.list.alias != nil {
 		hit := &r.list.drops[r.list.alias.SampleFrom(src)]
-		if count := (dice{src}).within(hit.count); count > 0 {
+		count := hit.count.Min
+		if count != hit.count.Max { // within is too long to inline
+			count = dice{src}.within(hit.count)
+		}
+		if count > 0 {
 			dst = append(dst, Drop{hit.item, count})
 		}
 		return dst, nil
 	}
 
 	var run run
-	run.src, run.fast, run.set, run.env = src, fast, r.set, env
+	run.src, run.set, run.env = src, r.set, env
+	run.fast, _ = src.(*alias.Rand)
 	room := dst[len(dst):cap(dst)]
 	switch {
 	case !r.table.Pity:

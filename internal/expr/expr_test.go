@@ -1,7 +1,10 @@
 package expr
 
 import (
+	"fmt"
 	"math"
+	"math/big"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -193,4 +196,22 @@ func FuzzCompile(f *testing.F) {
 			require.LessOrEqual(t, r.Expr.Size(), 2*len(src))
 		}
 	})
+}
+
+// Fingerprints hold both floats, so the short way to them must match to the bit.
+func TestConstantsRoundAsBigNumbersDo(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		num, denom := r.Int64()>>r.IntN(64), r.Int64()>>r.IntN(64)|1<<r.IntN(3)
+		if r.IntN(4) == 0 {
+			num = -num
+		}
+		got, err := Compile(fmt.Sprint(num, "/", denom), Number, nil)
+		require.NoError(t, err)
+		exact := big.NewRat(num, denom)
+		high, _ := exact.Float64()
+		low, _ := exact.Sub(exact, new(big.Rat).SetFloat64(high)).Float64()
+		require.Equal(t, math.Float64bits(high), math.Float64bits(got.Const), "%d/%d", num, denom)
+		require.Equal(t, math.Float64bits(low), math.Float64bits(got.Low()), "%d/%d", num, denom)
+	}
 }
