@@ -148,6 +148,8 @@ func declare[T any](c *compiler, kind string, parts []T, about func(*T) (string,
 func (c *compiler) checkName(field, name string) {
 	if strings.TrimSpace(name) == "" {
 		c.errorf(field, "the name is empty")
+	} else if len(name) > plan.MaxText {
+		c.errorf(field, "the name is %d bytes long; the limit is %d", len(name), plan.MaxText)
 	} else if !utf8.ValidString(name) {
 		c.errorf(field, "the name %s is not valid UTF-8", quote(name))
 	}

@@ -67,6 +67,9 @@ func (c *compiler) mode(m Mode) (mode plan.Mode, ok bool) {
 
 func (c *compiler) group(out *plan.Group, g *Group) {
 	c.groups++
+	if g.Name != "" {
+		c.checkName("name", g.Name)
+	}
 	mode, knownMode := c.mode(g.Mode)
 	*out = plan.Group{
 		Name: g.Name, Gate: c.gate(g.When, g.Chance), Mode: mode, Unique: g.Unique,

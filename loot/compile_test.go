@@ -184,6 +184,34 @@ func TestSetDoesNotShareMemory(t *testing.T) {
 	assert.Equal(t, []loot.Drop{{"a", 1}}, roll(t, must(set.Roller("t")), lucky, nil, nil))
 }
 
+// A step that compared or copied a megabyte would make the bound on steps idle.
+func TestLongTextsAreRefused(t *testing.T) {
+	for _, rules := range []func(string) loot.Rules{
+		func(s string) loot.Rules { return loot.Rules{Tables: []loot.Table{picking(s, loot.Entry{Item: "a"})}} },
+		func(s string) loot.Rules { return loot.Rules{Tables: []loot.Table{picking("u", loot.Entry{Item: s})}} },
+		func(s string) loot.Rules {
+			return loot.Rules{Tables: []loot.Table{{Name: "u", Groups: []loot.Group{{Name: s, Entries: []loot.Entry{{Item: "a"}}}}}}}
+		},
+		func(s string) loot.Rules { return loot.Rules{Tracks: []loot.Track{{Name: s}}} },
+		func(s string) loot.Rules { return loot.Rules{Vars: []loot.Var{{Name: s}}} },
+		func(s string) loot.Rules { return loot.Rules{Vars: []loot.Var{{Name: "v", Default: loot.Text(s)}}} },
+	} {
+		base := loot.Rules{Tables: []loot.Table{picking("t", loot.Entry{Item: "a"})}}
+		_, err := loot.Compile(base, rules(strings.Repeat("x", 1024)))
+		assert.NoError(t, err)
+		_, err = loot.Compile(base, rules(strings.Repeat("x", 1025)))
+		assert.ErrorContains(t, err, "1025 bytes long; the limit is 1024")
+	}
+}
+
+func TestCopiesThatDoNotStackAreAllocatedAtOnce(t *testing.T) {
+	r := must(must(loot.Compile(loot.Rules{
+		Items:  []loot.Item{{ID: "a", NoStack: true}},
+		Tables: []loot.Table{picking("t", loot.Entry{Item: "a", Count: "10000"})},
+	})).Roller("t"))
+	assert.LessOrEqual(t, testing.AllocsPerRun(3, func() { must(r.Roll(nil, lucky, nil, nil)) }), 3.0)
+}
+
 func BenchmarkCompileList(b *testing.B) {
 	for _, n := range []int{1e5, 1e6} {
 		entries := make([]loot.Entry, n)

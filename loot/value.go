@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/alias/alias/internal/expr"
+	"github.com/alias/alias/internal/plan"
 )
 
 // A Value is what a variable holds: a number, a text or a boolean.
@@ -25,7 +26,8 @@ func Number(x float64) Value {
 	return Value{expr.Number, expr.Value{Num: x}}
 }
 
-// Text returns s as a Value. Variables accept only valid UTF-8.
+// Text returns s as a Value. Variables accept only valid UTF-8, and refuse a
+// text past a limit, which is 1,024 bytes or more.
 func Text(s string) Value { return Value{expr.Text, expr.Value{Text: s}} }
 
 // Bool returns b as a Value.
@@ -47,10 +49,13 @@ func (v Value) String() string {
 	return strconv.FormatFloat(v.v.Num, 'g', -1, 64)
 }
 
-// check refuses the values that a receipt could not hold.
+// check refuses the values that a receipt could not hold, or a roll compare quickly.
 func (v Value) check() error {
 	if math.IsNaN(v.v.Num) || math.IsInf(v.v.Num, 0) {
 		return fmt.Errorf("%v is not a finite number", v.v.Num)
+	}
+	if len(v.v.Text) > plan.MaxText {
+		return fmt.Errorf("the text is %d bytes long; the limit is %d", len(v.v.Text), plan.MaxText)
 	}
 	if !utf8.ValidString(v.v.Text) {
 		return fmt.Errorf("%q is not valid UTF-8", v.v.Text)

@@ -7,6 +7,9 @@ const (
 	MaxSteps = 10_000_000
 	// MaxNesting bounds the length of a chain of tables that roll each other.
 	MaxNesting = 10_000
+	// MaxText bounds a name or the text of a variable, in bytes. Rolls compare
+	// them and explanations copy them, and each of those counts as one step.
+	MaxText = 1024
 	// MaxErrors bounds how many errors one load spells out.
 	MaxErrors = 1000
 )
