@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/alias/alias"
@@ -86,6 +87,6 @@ func readAtRandom(cells []uint32, state uint64, reads int) uint64 {
 		sum += cells[state>>32*uint64(len(cells))>>32]
 		sum += cells[uint64(uint32(state>>8))*uint64(len(cells))>>32]
 	}
-	sink += int(sum)
+	runtime.KeepAlive(sum)
 	return state
 }

@@ -156,7 +156,7 @@ func pickCases(n int) []timing.Case {
 			for range lootRolls {
 				length += len(chooser.PickWith(rng))
 			}
-			sink += length
+			runtime.KeepAlive(length)
 		}},
 	}
 }

@@ -53,9 +53,6 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// sink keeps the compiler from dropping work whose result is unused.
-var sink int
-
 // A row is the outcome of a contest.
 type row struct {
 	name    string
