@@ -2,17 +2,11 @@
 
 package alias
 
-import (
-	"runtime"
-	"unsafe"
-)
+import "slices"
 
-// The race detector cannot see into assembly, so its callers report for it.
+// The race detector cannot see into assembly, so its callers make the same
+// accesses in Go. runtime.RaceReadRange would move users' slices to the heap.
 
-func raceRead[E int | uint32](s []E) {
-	runtime.RaceReadRange(unsafe.Pointer(unsafe.SliceData(s)), len(s)*int(unsafe.Sizeof(s[0])))
-}
+func raceRead[E int | uint32](s []E) { _ = slices.Max(s) }
 
-func raceWrite(s []int) {
-	runtime.RaceWriteRange(unsafe.Pointer(unsafe.SliceData(s)), len(s)*int(unsafe.Sizeof(s[0])))
-}
+func raceWrite(s []int) { copy(s, s) } // a write that changes nothing
