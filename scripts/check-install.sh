@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Uses the committed module as a stranger would, from outside the checkout: by a
-# git URL, and as a module zip. It also loads the assembly as a plugin.
+# Uses the committed module as a stranger would, from outside the checkout: from a
+# clone, by a git URL, and as a module zip. It also loads the assembly as a plugin.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 module=github.com/alias/alias
@@ -22,6 +22,16 @@ echo v1.0.1 >"$versions/list"
 go mod download
 GOPROXY=file://$work/proxy,file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)
 export GOPROXY GOMODCACHE=$work/cache GOBIN=$work/bin GOFLAGS='-trimpath -buildvcs=false' GONOSUMDB=$module
+
+(
+	git clone -q "$work/alias.git" "$work/clone"
+	mkdir "$work/replaced" && cd "$work/replaced"
+	go mod init example.com/game
+	cp "$checkout/examples/particles/main.go" .
+	go mod edit -require "$module@v0.0.0" -replace "$module=$work/clone"
+	go mod tidy
+	go run . >/dev/null
+)
 
 try() {
 	local version=$1
@@ -72,4 +82,4 @@ func main() {
 }
 GO
 go run ./host | diff expected -
-echo 'installed by git URL and by module zip, and ran as a plugin'
+echo 'installed from a clone, by git URL and by module zip, and ran as a plugin'
