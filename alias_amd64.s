@@ -66,7 +66,7 @@ loop:
 
 // The functions below make eight draws at a time, and need len(words) to be a
 // positive multiple of 8, at most bufferWords. Between SPLIT and EMIT the eight
-// are in the order 0 2 1 3 4 6 5 7, which is the cheapest to produce.
+// are in the order 0 1 4 5 2 3 6 7, in which neither has to cross the register's halves.
 //
 // AX and R9 are scratch. Y6 to Y9 hold the cells of a small table, or a bank's spans.
 #define TABLE   R10 // the Table or Bank; both start with a quickLayout
@@ -86,20 +86,15 @@ loop:
 #define TMP     Y3
 #define TMP2    Y4
 #define TMP3    Y5
-#define LOW32   Y10 // the low half of each 64-bit lane
 #define WORST   Y11 // the greatest doubt so far
 #define MASK    Y12 // aliasMask
 #define N       Y13
-#define ORDER   Y14 // emitOrder
+#define ZERO    Y14
 
 // The scratch arrays lie in the frame, and have a 32-bit slot for each draw.
 #define COLUMNS 0
 #define DOUBTS  (4*const_bufferWords) // holds the coins until CHOOSE replaces them
 #define INDEXES (8*const_bufferWords) // bank: where the cells are
-
-// emitOrder puts draws 0 to 3 in the low halves of the lanes, and 4 to 7 in the high.
-DATA emitOrder<>+0(SB)/8, $0x0703050106020400
-GLOBL emitOrder<>(SB), RODATA|NOPTR, $8
 
 // SETUP expects the number of draws in FIRST, and WORDS, DST and SCRATCH at their starts.
 #define SETUP \
@@ -110,22 +105,21 @@ GLOBL emitOrder<>(SB), RODATA|NOPTR, $8
 	NEGQ         FIRST                              \
 	MOVQ         FIRST, I                           \
 	VPBROADCASTD quickLayout_aliasMask(TABLE), MASK \
-	VPMOVZXBD    emitOrder<>(SB), ORDER             \
-	VPCMPEQD     LOW32, LOW32, LOW32                \
-	VPSRLQ       $32, LOW32, LOW32                  \
+	VPXOR        ZERO, ZERO, ZERO                   \
 	VPXOR        WORST, WORST, WORST
 
 #define NEXT(loop) \
 	ADDQ $8, I \
 	JNZ  loop
 
-// SPLIT multiplies the even and the odd words by their tables' sizes.
+// SPLIT multiplies the first and the last four words by their tables' sizes.
 // COLUMN gets the high halves of the products, and COIN the low.
-#define SPLIT(evenSizes, oddSizes) \
-	VPMULUDQ  (WORDS)(I*4), evenSizes, TMP \
-	VMOVSHDUP (WORDS)(I*4), COIN           \
-	VPMULUDQ  COIN, oddSizes, COIN         \
-	VSHUFPS   $0xDD, COIN, TMP, COLUMN     \
+#define SPLIT(firstSizes, lastSizes) \
+	VPMOVZXDQ (WORDS)(I*4), TMP        \
+	VPMOVZXDQ 16(WORDS)(I*4), COIN     \
+	VPMULUDQ  firstSizes, TMP, TMP     \
+	VPMULUDQ  lastSizes, COIN, COIN    \
+	VSHUFPS   $0xDD, COIN, TMP, COLUMN \
 	VSHUFPS   $0x88, COIN, TMP, COIN
 
 // FIRST_PASS stores the columns and coins of a table too large for registers.
@@ -194,12 +188,11 @@ ahead:  \
 	VBLENDVPS TMP, CELL, COLUMN, COLUMN
 
 // EMIT widens the items to 64 bits and stores them.
-#define EMIT(low32) \
-	VPERMD  COLUMN, ORDER, COLUMN \
-	VPAND   low32, COLUMN, TMP    \
-	VPSRLQ  $32, COLUMN, COLUMN   \
-	VMOVDQU TMP, 0(DST)(I*8)      \
-	VMOVDQU COLUMN, 32(DST)(I*8)
+#define EMIT \
+	VPUNPCKLDQ ZERO, COLUMN, TMP    \
+	VPUNPCKHDQ ZERO, COLUMN, COLUMN \
+	VMOVDQU    TMP, 0(DST)(I*8)     \
+	VMOVDQU    COLUMN, 32(DST)(I*8)
 
 // UNSAFE sets a bit of AX for each doubt above the limit in TMP2, and the zero
 // flag if there is none.
@@ -218,7 +211,7 @@ ahead:  \
 	JEQ          done                             \
 	MOVQ         FIRST, I                         \
 	mark:                                         \
-	VPSHUFD      $0xD8, DOUBTS(SCRATCH)(I*4), TMP \
+	VPERMQ       $0xD8, DOUBTS(SCRATCH)(I*4), TMP \
 	UNSAFE(TMP)                                   \
 	MOVB         AX, (DST)                        \
 	INCQ         DST                              \
@@ -257,7 +250,7 @@ upTo32:
 	VPSLLD    $27, COLUMN, TMP2
 	VBLENDVPS TMP2, TMP3, CELL, CELL
 	CHOOSE(MASK)
-	EMIT(LOW32)
+	EMIT
 	NEXT(upTo32)
 	JMP       finish
 	PCALIGN $32
@@ -267,7 +260,7 @@ upTo16:
 	VPSLLD $28, COLUMN, TMP2
 	PERMUTE16(Y6, Y7, CELL)
 	CHOOSE(MASK)
-	EMIT(LOW32)
+	EMIT
 	NEXT(upTo16)
 	JMP    finish
 	PCALIGN $32
@@ -276,7 +269,7 @@ upTo8:
 	SPLIT(N, N)
 	VPERMD Y6, COLUMN, CELL
 	CHOOSE(MASK)
-	EMIT(LOW32)
+	EMIT
 	NEXT(upTo8)
 	JMP    finish
 	PCALIGN $32
@@ -291,7 +284,7 @@ large:
 lookup:
 	FETCH(COLUMNS)
 	CHOOSE(MASK)
-	EMIT(LOW32)
+	EMIT
 	NEXT(lookup)
 
 finish:
@@ -303,16 +296,15 @@ done:
 	VZEROUPPER
 	RET
 
-// The lanes take over the registers of MASK, LOW32 and N in the next function,
-// which keeps the first two after its scratch arrays.
-#define KEPT_MASK  (DOUBTS+0)(SCRATCH)
-#define KEPT_LOW32 (DOUBTS+32)(SCRATCH)
+// The lanes take over the registers of MASK and N in the next function, which
+// keeps the first after its scratch arrays.
+#define KEPT_MASK (DOUBTS+0)(SCRATCH)
 
 // DRAW_AND_STEP makes eight draws, and generates eight words of next.
 #define DRAW_AND_STEP(s0, s1, s2, s3) \
 	FETCH(COLUMNS)                                 \
 	CHOOSE(KEPT_MASK)                              \
-	EMIT(KEPT_LOW32)                               \
+	EMIT                                           \
 	STEP(s0, s1, s2, s3, TMP2, TMP3, (WORDS)(I*4))
 
 // func pickAndGenerate(t *Table, words, next *[bufferWords]uint32, l *lanes, dst *int, m *marks, prefetch bool) (marked bool)
@@ -332,7 +324,6 @@ TEXT ·pickAndGenerate(SB), 0, $2176-57
 
 second:
 	VMOVDQA MASK, KEPT_MASK
-	VMOVDQA LOW32, KEPT_LOW32
 	MOVQ    next+16(FP), WORDS
 	ADDQ    $(4*const_bufferWords), WORDS
 	MOVQ    l+24(FP), AX
@@ -365,13 +356,13 @@ done:
 	JAE          outOfRange            \
 	VPBROADCASTQ (SPANS)(AX*8), out
 
-// SPANS4 loads the spans of draws i, i+2, i+4 and i+6.
+// SPANS4 loads the spans of draws i to i+3.
 #define SPANS4(i, out) \
 	SPAN(i, out)                    \
-	SPAN((i+2), TMP)                \
+	SPAN((i+1), TMP)                \
 	VPBLENDD $0x0C, TMP, out, out   \
-	SPAN((i+4), TMP2)               \
-	SPAN((i+6), TMP)                \
+	SPAN((i+2), TMP2)               \
+	SPAN((i+3), TMP)                \
 	VPBLENDD $0xC0, TMP, TMP2, TMP2 \
 	VPBLENDD $0xF0, TMP2, out, out
 
@@ -392,7 +383,7 @@ TEXT ·pickBankVector(SB), 0, $3136-66
 
 split:
 	SPANS4(0, Y6)
-	SPANS4(1, Y7)
+	SPANS4(4, Y7)
 	SPLIT(Y6, Y7)
 	VSHUFPS $0xDD, Y7, Y6, TMP            // the starts
 	VPADDD  COLUMN, TMP, TMP
@@ -409,7 +400,7 @@ split:
 lookup:
 	FETCH(INDEXES)
 	CHOOSE(MASK)
-	EMIT(LOW32)
+	EMIT
 	NEXT(lookup)
 
 	MOVQ m+48(FP), DST
