@@ -11,11 +11,7 @@ func detectVector() (name string, prefetchFrom int) {
 	if !cpu.X86.HasAVX2 {
 		return "", 0
 	}
-	level2 := cpuid.CPU.Cache.L2
-	if level2 <= 0 {
-		level2 = 512 << 10
-	}
-	// Prefetching costs a pass, and pays once the 4-byte cells are several times
-	// the size of the cache.
-	return "avx2", 2 * level2
+	// Prefetching costs a pass. It pays once the 4-byte cells are eight times the
+	// size of the second-level cache, and nowhere did it pay below 8 MiB.
+	return "avx2", 2 * max(cpuid.CPU.Cache.L2, 1<<20)
 }
