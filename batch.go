@@ -8,6 +8,12 @@ import (
 // Fill draws an item into each element of dst. It gives the same items, and
 // leaves r in the same state, as len(dst) calls of [Table.Sample].
 func (t *Table) Fill(r *Rand, dst []int) {
+	if len(dst) <= 2 { // too few to repay setting up a kernel
+		for i := range dst {
+			dst[i] = t.Sample(r)
+		}
+		return
+	}
 	for len(dst) > 0 {
 		words := r.peek(len(dst))
 		if len(words) == bufferWords && len(dst) > 2*bufferWords && canFuse(t) {

@@ -3,6 +3,8 @@ package alias
 import "math/rand/v2"
 
 // Sample draws one item. It consumes one word of r.
+//
+//go:nosplit
 func (t *Table) Sample(r *Rand) int {
 	if r.ahead == 0 {
 		return t.sampleRefilled(r)
@@ -17,7 +19,8 @@ func (t *Table) Sample(r *Rand) int {
 	return int(item)
 }
 
-// Sample's two rare paths are out of line, which keeps its frame and spills away.
+// Sample's two rare paths are out of line, which keeps its spills away, and its
+// frame small enough to skip the stack check, a tenth of the cost of a draw.
 
 //go:noinline
 func (t *Table) settle(word uint32, r *Rand) int { return t.columns().settle(word, r) }
