@@ -1,9 +1,6 @@
 package dynamic
 
-import (
-	"math/bits"
-	"runtime"
-)
+import "math/bits"
 
 // An item is a weight and its place in its group. The weight is kept in halves
 // because a uint64 would pad the struct from 12 bytes to 16.
@@ -57,15 +54,6 @@ func (t *Table) span(l level) {
 // putMember writes item i, of rank r, at its place in its group.
 func (t *Table) putMember(i int, r rank) {
 	t.members[t.group(r.level()).start+int(t.items[i].place)] = t.member(i, r)
-}
-
-// touchMembers reads members in a loop so short that the cache misses overlap.
-func (t *Table) touchMembers(at []int) {
-	var seen uint32
-	for _, k := range at {
-		seen += t.members[k]
-	}
-	runtime.KeepAlive(seen)
 }
 
 // leave takes the item at place out of a level's group, whose last member moves there.

@@ -115,16 +115,6 @@ func (t *Table) quickAttempts(values []uint64, dst []int) (used, drawn int) {
 	return len(values), drawn
 }
 
-// prefetchMembers loads the members that these values choose into the cache.
-func (t *Table) prefetchMembers(values []uint64) {
-	var at [chunk]int
-	for k, x := range values {
-		g := &t.groups[t.tickets[x>>(64-ticketWidth)*uint64(len(t.tickets))>>ticketWidth]]
-		at[k] = g.start + int(uint64(uint32(x))*uint64(g.len)>>32)
-	}
-	t.touchMembers(at[:len(values)])
-}
-
 // A source is a Rand, and the values that were read from it early.
 type source struct {
 	ahead []uint64

@@ -29,13 +29,6 @@ const maxItems = min(math.MaxInt32, math.MaxInt/16)
 
 var errTooMany = fmt.Errorf("%w: the most is %d", alias.ErrTooMany, maxItems)
 
-// Batches on a table of more than cachedItems touch the memory that a chunk of
-// them needs before they use it. Neither number changes any result.
-const (
-	cachedItems = 1 << 16
-	chunk       = 128
-)
-
 // A Table draws the items 0 to Len()-1 by weights that can change.
 // The zero Table is empty and ready to use. Do not copy a Table after use.
 type Table struct {

@@ -263,7 +263,7 @@ func TestSetBatchEqualsSets(t *testing.T) {
 		r := rand.New(rand.NewPCG(2, 2))
 		start := generate(size, r, families["integers"])
 		batched, single := newTable(t, start...), newTable(t, start...)
-		for _, n := range []int{0, 1, chunk - 1, chunk, chunk + 1, 2000} {
+		for _, n := range []int{0, 1, 3*stride - 1, 3 * stride, 4*stride - 1, 4 * stride, 2000} {
 			items, weights := make([]int, n), generate(n, r, families["steep"])
 			for k := range items {
 				items[k] = r.IntN(size)

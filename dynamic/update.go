@@ -3,7 +3,6 @@ package dynamic
 import (
 	"fmt"
 	"math"
-	"runtime"
 
 	"github.com/alias/alias"
 )
@@ -117,29 +116,12 @@ func (t *Table) SetBatch(items []int, weights []float64) error {
 		}
 	}
 	for k, i := range items {
-		if k%chunk == 0 && len(t.items) > cachedItems {
-			t.prefetchItems(items[k:min(k+chunk, len(items))])
+		if k%stride == 0 && len(t.items) > cachedItems && len(items)-k >= 3*stride {
+			t.prefetchUpdates((*[3 * stride]int)(items[k:]))
 		}
 		_ = t.Set(i, weights[k]) // checked above
 	}
 	return nil
-}
-
-// prefetchItems loads these items and their members into the cache.
-func (t *Table) prefetchItems(items []int) {
-	var seen uint32
-	for _, i := range items {
-		seen += t.items[i].lo + t.items[i].place
-	}
-	runtime.KeepAlive(seen)
-
-	var at [chunk]int
-	for k, i := range items {
-		if it := &t.items[i]; it.weight() != 0 {
-			at[k] = t.group(rankOf(it.weight()).level()).start + int(it.place)
-		}
-	}
-	t.touchMembers(at[:len(items)])
 }
 
 // Append adds an item and returns its index. It fails as [New] does, and then
