@@ -112,6 +112,19 @@ func TestHotCallsDoNotAllocate(t *testing.T) {
 	}
 }
 
+func TestPrefetchingDoesNotAllocate(t *testing.T) {
+	src := rand.New(rand.NewPCG(8, 8))
+	table := newTable(t, generate(cachedMembers+1, src, families["integers"])...)
+	items, weights := src.Perm(1000), generate(1000, src, families["integers"])
+	r, dst := alias.NewRand(1), make([]int, 1000)
+	var err error
+	assert.Zero(t, testing.AllocsPerRun(1, func() {
+		table.Fill(r, dst)
+		err = table.SetBatch(items, weights)
+	}))
+	assert.NoError(t, err)
+}
+
 func TestItemsMovingTogetherDoNotAllocate(t *testing.T) {
 	table := newTable(t, make([]float64, 5000)...)
 	assert.Zero(t, testing.AllocsPerRun(1, func() {

@@ -3,9 +3,10 @@ package dynamic
 // A batch on a large table asks for its memory before it needs it, so that the
 // cache misses overlap. None of these numbers changes any result.
 const (
-	cachedItems = 1 << 16 // a table of more is large
-	chunk       = 128     // attempts at a draw between prefetches
-	stride      = 16      // updates between prefetches
+	cachedItems   = 1 << 16 // for updates, a table of more is large
+	cachedMembers = 1 << 19 // for draws, which read far less
+	chunk         = 128     // attempts at a draw between prefetches
+	stride        = 16      // updates between prefetches
 )
 
 // prefetchMembers starts loading the members that these values choose.

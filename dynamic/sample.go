@@ -48,14 +48,15 @@ func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 }
 
 // Fill sets each element of dst to a draw. It gives the same items as a loop of
-// [Table.Sample] and leaves r in the same state, but is faster on a large table.
-// If nothing has weight it returns false and changes neither dst nor r.
+// [Table.Sample] and leaves r in the same state, but is faster on a table too
+// large for the caches. If nothing has weight it returns false and changes
+// neither dst nor r.
 func (t *Table) Fill(r *alias.Rand, dst []int) (ok bool) {
 	if len(t.tickets) == 0 {
 		return false
 	}
 	const worthReadingAhead = 8
-	if len(t.items) > cachedItems && len(dst) >= worthReadingAhead {
+	if len(t.items) > cachedMembers && len(dst) >= worthReadingAhead {
 		t.fillReadingAhead(r, dst)
 		return true
 	}

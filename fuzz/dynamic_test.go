@@ -425,7 +425,7 @@ func TestDynamicFollowsItsDefinition(t *testing.T) {
 
 // Only a large group makes a draw choose its member again.
 func TestDynamicLargeTableFollowsItsDefinition(t *testing.T) {
-	weights := make([]float64, 300_000)
+	weights := make([]float64, 600_000)
 	for i := range weights {
 		weights[i] = 15 + float64(i%1000+1)/1000
 	}
