@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -275,11 +276,11 @@ func TestSetBatchEqualsSets(t *testing.T) {
 	}
 }
 
+// The weights claim 2 GiB that is not there. New must refuse them unread.
+//
+//go:nocheckptr
 func TestTooManyItems(t *testing.T) {
-	if testing.Short() {
-		t.Skip("reserves 2 GiB of address space")
-	}
-	_, err := New(make([]uint8, maxItems+1))
+	_, err := New(unsafe.Slice(new(uint8), maxItems+1))
 	assert.ErrorIs(t, err, alias.ErrTooMany)
 }
 
