@@ -111,7 +111,7 @@ func building() []contest {
 }
 
 func goroutines() []contest {
-	const batches = 2000 // for each goroutine: long beside the time it takes to wake a core
+	const batches = 20_000 // for each goroutine: the system can take milliseconds to move one to the other core
 	var contests []contest
 	for _, n := range []int{1e3, 1e6} {
 		contests = append(contests, contest{"shared table of " + short(n), 30 * time.Millisecond, func() []timing.Case {
