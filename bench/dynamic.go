@@ -12,20 +12,9 @@ import (
 )
 
 func init() {
-	over := func(sizes []int, rivals func(weights []float64) []timing.Case) []contest {
-		var contests []contest
-		for _, f := range families {
-			for _, n := range sizes {
-				contests = append(contests, contest{f.name + " " + short(n), timing.Settling(n), func() []timing.Case {
-					return rivals(f.weights(n, 1))
-				}})
-			}
-		}
-		return contests
-	}
-	register(suite{"dynamic", "draw", over([]int{10, 1e3, 1e6}, dynamicDraws)})
-	register(suite{"updating", "update and draw", over([]int{10, 100, 1e3, 1e6}, updateAndDraw)})
-	register(suite{"reweighting", "weight changed", over([]int{1e6}, changeOnePercent)})
+	register(suite{"dynamic", "draw", overWeights(families, []int{10, 1e3, 1e6}, dynamicDraws)})
+	register(suite{"updating", "update and draw", overWeights(families, []int{10, 100, 1e3, 1e6}, updateAndDraw)})
+	register(suite{"reweighting", "weight changed", overWeights(families, []int{1e6}, changeOnePercent)})
 }
 
 func dynamicDraws(weights []float64) []timing.Case {

@@ -46,23 +46,30 @@ func short(n int) string {
 	return fmt.Sprintf("1e%.0f", math.Log10(float64(n)))
 }
 
-func overSizes(families []family, samplers ...sampler) []contest {
+// overWeights makes a contest of each family at each size.
+func overWeights(families []family, sizes []int, rivals func(weights []float64) []timing.Case) []contest {
 	var contests []contest
 	for _, f := range families {
-		for _, n := range tableSizes {
+		for _, n := range sizes {
 			contests = append(contests, contest{f.name + " " + short(n), timing.Settling(n), func() []timing.Case {
-				weights, dst := f.weights(n, 1), make([]int, batch)
-				var cases []timing.Case
-				for _, s := range samplers {
-					if s.name != linearScan.name || n <= 1e4 { // beyond that, one batch takes seconds
-						cases = append(cases, s.filling(weights, dst))
-					}
-				}
-				return cases
+				return rivals(f.weights(n, 1))
 			}})
 		}
 	}
 	return contests
+}
+
+func overSizes(families []family, samplers ...sampler) []contest {
+	return overWeights(families, tableSizes, func(weights []float64) []timing.Case {
+		dst := make([]int, batch)
+		var cases []timing.Case
+		for _, s := range samplers {
+			if s.name != linearScan.name || len(weights) <= 1e4 { // beyond that, one batch takes seconds
+				cases = append(cases, s.filling(weights, dst))
+			}
+		}
+		return cases
+	})
 }
 
 func batchSizes() []contest {

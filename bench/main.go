@@ -1,7 +1,7 @@
 // Bench times this module beside its peers, interleaved in one run.
 //
 //	go run .                     # everything, as Markdown tables
-//	go run . -run 'batch/zipf'   # the contests whose suite/name matches
+//	go run . -run 'peers/zipf'   # the contests whose suite/name matches
 //	go run . -benchstat          # a line a round, for benchstat
 //	go run . -docs ../docs       # also rewrite the tables and the chart in the docs
 //
