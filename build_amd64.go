@@ -6,9 +6,10 @@ import "github.com/alias/alias/internal/kernel"
 
 // apportionBulk does apportion's work on the first done items.
 func apportionBulk(accept []float32, excess []int64, weights []float64, factor float64) (done int, surplus int64, zeros int) {
-	if done = len(weights) &^ 3; !kernel.UseVector {
+	if !kernel.UseVector {
 		return 0, 0, 0
 	}
+	done = len(weights) &^ 3
 	for from := 0; from < done; from += buildChunk {
 		s, z := apportionAVX2(&accept[from], &excess[from], weights[from:min(from+buildChunk, done)], factor)
 		surplus, zeros = surplus+s, zeros+z
@@ -18,9 +19,10 @@ func apportionBulk(accept []float32, excess []int64, weights []float64, factor f
 
 // packBulk does pack's work on the first done cells.
 func packBulk(quick []uint32, accept []float32, alias []int32, aliasMask uint32) (done int) {
-	if done = len(quick) &^ 7; !kernel.UseVector {
+	if !kernel.UseVector {
 		return 0
 	}
+	done = len(quick) &^ 7
 	for from := 0; from < done; from += buildChunk {
 		packAVX2(quick[from:min(from+buildChunk, done)], &accept[from], &alias[from], aliasMask)
 	}

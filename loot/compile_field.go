@@ -73,7 +73,7 @@ func (c *compiler) exprHint(src string, err error) string {
 
 func (c *compiler) condition(src string) plan.Value {
 	if src == "" {
-		return plan.Value{Const: 1}
+		return always
 	}
 	out, _ := c.expr("when", "when", src, expr.Bool)
 	return out.value()
@@ -111,7 +111,6 @@ func (c *compiler) weight(src string) plan.Value {
 
 // span compiles a count or a number of rolls.
 func (c *compiler) span(field, src string) plan.Range {
-	once := plan.Range{Min: 1, Max: 1}
 	if src == "" {
 		return once
 	}

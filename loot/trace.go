@@ -177,7 +177,7 @@ func (t *tracer) startPay(e *plan.Entry, count int64) {
 	case t.full():
 	case e.Item != plan.None:
 		t.add(Step{Depth: depth, Kind: StepDrop, Name: t.name(e), Detail: fmt.Sprintf("x%d", count), Hit: count > 0})
-	case e.Count != plan.Range{Min: 1, Max: 1}:
+	case e.Count != once:
 		t.add(Step{Depth: depth, Kind: StepNote, Detail: fmt.Sprintf("roll %s x%d", t.plan.Tables[e.Table].Name, count)})
 	}
 	t.frames = append(t.frames, frame{depth: depth})

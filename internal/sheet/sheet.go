@@ -3,7 +3,7 @@
 //
 // It works in layers. Bytes are decoded to UTF-8 and cut into lines, a [Reader]
 // splits the lines into cells, and a [Header] says which rows name the columns.
-// [ReadList] puts these together for weight lists. Whatever the package has to
+// [Reader.ReadList] puts these together for weight lists. Whatever the package has to
 // guess, it reports through [Options.Note]; whatever it cannot tell is an [Error].
 package sheet
 

@@ -91,7 +91,7 @@ func (t *tree) unknownKey(p pair, s shape) (meant string) {
 		}
 	}
 	if strings.ContainsAny(p.name, ":：") {
-		hint, meant = " (a key needs an ordinary colon, and an ordinary space after it)", ""
+		hint, meant = colonAdvice, ""
 	} else if hint == "" && p.value.Anchor != "" && s.what == fileShape.what {
 		hint = " (start it with x- if it only holds anchors)"
 	}

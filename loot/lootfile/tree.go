@@ -17,6 +17,8 @@ import (
 
 var tooDeep = fmt.Sprintf("values nest deeper than the limit of %d", maxTreeDepth)
 
+const colonAdvice = " (a key needs an ordinary colon, and an ordinary space after it)"
+
 // A tree is a YAML or JSON file, parsed into nodes.
 type tree struct {
 	*load
@@ -172,7 +174,7 @@ func (t *tree) is(n *yaml.Node, kind yaml.Kind, what string) bool {
 	if n.Kind == yaml.ScalarNode {
 		found = sheet.Quote(n.Value)
 		if strings.ContainsAny(n.Value, ":：") {
-			found += " (a key needs an ordinary colon, and an ordinary space after it)"
+			found += colonAdvice
 		}
 	}
 	t.faultf(n, "%s must be %s, not %s", what, kinds[kind], found)

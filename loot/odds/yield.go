@@ -39,9 +39,6 @@ func atLeastOnce(p, n float64) float64 {
 
 // repeat returns the gain of a uniform number of independent repeats.
 func (g gain) repeat(r plan.Range) gain {
-	if r.Min == 1 && r.Max == 1 {
-		return g
-	}
 	p, width := g.hit, uint64(r.Max-r.Min)+1
 	// Double n up to width, with hit = atLeastOnce(p, n) and sum that of all smaller n.
 	n, hit, sum := 1.0, p, 0.0
