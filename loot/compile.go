@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/plan"
-	"github.com/alias/alias/internal/spell"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
+	"github.com/alias/alias/loot/internal/spell"
 )
 
 // Compile checks rules and makes a [Set] of them. Several Rules load together:

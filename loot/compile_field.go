@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 type exprKey struct {

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/alias/alias"
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A group is a plan.Group with what could be worked out at load.

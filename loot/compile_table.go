@@ -4,8 +4,8 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // compileTables returns the tables in the order of the plan's.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // Errors that rolls and replays wrap, for use with [errors.Is].

@@ -3,8 +3,8 @@ package loot
 import (
 	"math/bits"
 
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // execute runs a table's program. It is one function, with one place that reads

@@ -7,7 +7,7 @@ import (
 	"encoding/hex"
 	"math"
 
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // fingerprint hashes an encoding of the plan in which every list and text has

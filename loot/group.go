@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // This file is the general way to roll a table: see program.go.

@@ -3,7 +3,7 @@ package loot
 import (
 	"slices"
 
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // searched is how many of a roll's drops are merged by looking through them. The

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/alias/alias"
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A table is rolled in one of two ways, which read the same words and give the

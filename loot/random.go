@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // dice make a roll's random decisions. Which words each decision reads is part

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/alias/alias"
-	"github.com/alias/alias/internal/expr"
+	"github.com/alias/alias/loot/internal/expr"
 )
 
 // A Drop is some copies of one item.

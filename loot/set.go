@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/plan"
-	"github.com/alias/alias/internal/spell"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
+	"github.com/alias/alias/loot/internal/spell"
 )
 
 // A Set is compiled rules. It is immutable, and safe for use by many goroutines

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // These keep an explanation readable, and its memory bounded.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A Value is what a variable holds: a number, a text or a boolean.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/spell"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/spell"
 )
 
 // Vars holds a value for each variable of one [Set]. A roll only reads it, so

@@ -9,7 +9,7 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/alias/alias/internal/term"
+	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot/lootfile"
 )
 

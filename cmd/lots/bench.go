@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/alias/alias"
+	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/internal/baseline"
 	"github.com/alias/alias/internal/kernel"
-	"github.com/alias/alias/internal/term"
 	"github.com/alias/alias/internal/timing"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/alias/alias/internal/atomicfile"
+	"github.com/alias/alias/cmd/lots/internal/atomicfile"
 	"github.com/alias/alias/loot"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/alias/alias/internal/report"
-	"github.com/alias/alias/internal/term"
+	"github.com/alias/alias/cmd/lots/internal/report"
+	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
 )

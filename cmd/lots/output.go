@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alias/alias/internal/term"
+	"github.com/alias/alias/cmd/lots/internal/term"
 )
 
 // The print functions below write to buffers: a.out, whose error run reports,

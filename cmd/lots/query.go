@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/alias/alias/internal/atomicfile"
-	"github.com/alias/alias/internal/report"
+	"github.com/alias/alias/cmd/lots/internal/atomicfile"
+	"github.com/alias/alias/cmd/lots/internal/report"
 	"github.com/alias/alias/loot/odds"
 )
 

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/alias/alias/internal/sheet"
-	"github.com/alias/alias/internal/spell"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/spell"
 )
 
 // A shape is a part of the rules, and the keys that it may have.

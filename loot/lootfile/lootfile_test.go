@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/plan"
 	"github.com/alias/alias/loot/lootfile"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/internal/sheet"
-	"github.com/alias/alias/internal/spell"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/plan"
+	"github.com/alias/alias/loot/internal/spell"
 )
 
 // lootRoles are the columns of a loot sheet.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/alias/alias/internal/expr"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/expr"
 )
 
 // Stand-ins take the place of parts that were faulted for their shape, so that

@@ -10,9 +10,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/internal/sheet"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 var tooDeep = fmt.Sprintf("values nest deeper than the limit of %d", maxTreeDepth)

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A builder explores the nodes of a chain: the pairs of a frame and counters

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A Curve shows how pity raises the chance of one entry, attempt by attempt,

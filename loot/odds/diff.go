@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A Version is a set of rules, with the variables to compare it at.

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // edits compares the rules of two models as they are written.

@@ -1,6 +1,6 @@
 package odds
 
-import "github.com/alias/alias/internal/plan"
+import "github.com/alias/alias/loot/internal/plan"
 
 // The yields in this file are those of one roll with every counter held at
 // zero. They are the true ones for each item on which no track bears.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A frame is a point in a roll, known by what is left to do there. It is either

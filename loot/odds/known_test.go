@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/alias/alias"
-	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // These are rules with known answers, most of them modelled on real games.

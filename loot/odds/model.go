@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/alias/alias/internal/expr"
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A model is a plan with the variables applied.

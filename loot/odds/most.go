@@ -1,6 +1,6 @@
 package odds
 
-import "github.com/alias/alias/internal/plan"
+import "github.com/alias/alias/loot/internal/plan"
 
 // mostOfAny returns a bound on the count of all that one roll drops. It is looser
 // than mostOf, but never out of reach.

@@ -18,8 +18,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/alias/alias/internal/plan"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A Query is a table as one player meets it.

@@ -3,7 +3,7 @@ package odds
 import (
 	"math"
 
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // uniqueYield returns the yield of a unique group.

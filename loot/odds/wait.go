@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/alias/alias/internal/spell"
+	"github.com/alias/alias/loot/internal/spell"
 )
 
 // ErrUnknownItem is wrapped by the error of [WaitFor] for an item that the

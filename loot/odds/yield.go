@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/alias/alias/internal/plan"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A gain is what one item gets out of some part of a roll.

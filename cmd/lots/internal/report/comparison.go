@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/alias/alias/internal/term"
+	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
 )

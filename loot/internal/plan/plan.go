@@ -10,7 +10,7 @@
 //	Group.Take       what a hit does to the later rolls of a unique group
 package plan
 
-import "github.com/alias/alias/internal/expr"
+import "github.com/alias/alias/loot/internal/expr"
 
 // None stands for no item, no table or no track.
 const None = -1

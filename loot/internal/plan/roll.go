@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/alias/alias/internal/expr"
+	"github.com/alias/alias/loot/internal/expr"
 )
 
 // Eval returns the value, or NaN if it is undefined.

@@ -9,7 +9,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/alias/alias/internal/term"
+	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
 )
