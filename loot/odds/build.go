@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
@@ -14,13 +15,12 @@ import (
 type builder struct {
 	program
 	digits   []digit
-	counters []int64 // by slot; zero outside the slice
+	counters []int64 // by slot; zero outside the subchain
 	end      *frame  // between two rolls
 
-	frames []*frame // by node
-	states []uint64
-	first  []int32
-	edges  []edge
+	nodes  []markov.Node // each has its packed counters for a rank
+	frames []*frame      // by node
+	edges  []markov.Edge
 	cut    map[int][]int32
 	probe  []plan.Candidate
 }
@@ -32,19 +32,19 @@ type digit struct {
 	unit  uint64
 }
 
-// build returns the chain of a slice, with each counter held to its limit.
-// A slice with no tracks stands for the one group of its root.
-func (m *model) build(s slice, limits map[int]int64) *chain {
+// build returns the chain of a subchain, with each counter held to its limit.
+// A subchain with no tracks stands for the one group of its root.
+func (m *model) build(s subchain, limits map[int]int64) *chain {
 	b := &builder{
 		program: program{
-			m: m, slice: s, payloads: []yield{nil},
+			m: m, subchain: s, payloads: []marginals{nil},
 			layouts: map[*group]*layout{}, rolls: map[rollKey]*frame{}, forks: map[forkKey]*frame{},
 		},
 		counters: make([]int64, len(m.zeros)),
 		end:      &frame{},
 		cut:      map[int][]int32{},
 	}
-	m.spend(len(m.zeros))
+	m.Spend(len(m.zeros))
 	b.placeDigits(limits)
 	var begin *frame
 	if s.tracks == "" {
@@ -54,16 +54,15 @@ func (m *model) build(s slice, limits map[int]int64) *chain {
 	}
 	b.node(b.end, b.pack(m.start))
 	for n := 0; n < len(b.frames); n++ {
-		b.first = append(b.first, int32(len(b.edges)))
 		f := b.frames[n]
 		if f == b.end {
 			f = begin
 		}
 		b.expand(int32(n), f)
-		checkValues(len(b.edges))
+		markov.CheckValues(len(b.edges))
+		b.nodes[n].End = int32(len(b.edges))
 	}
-	b.first = append(b.first, int32(len(b.edges)))
-	return b.sorted()
+	return b.chain()
 }
 
 // placeDigits makes the longest track the most significant. Most rolls then
@@ -78,7 +77,7 @@ func (b *builder) placeDigits(limits map[int]int64) {
 		b.digits[i].unit = unit
 		var overflow uint64
 		if overflow, unit = bits.Mul64(unit, uint64(b.digits[i].limit)+1); overflow != 0 {
-			fail(&LimitError{"bits of counters for one item", 64})
+			markov.Fail(&LimitError{"bits of counters for one item", 64})
 		}
 	}
 }
@@ -105,27 +104,25 @@ func (b *builder) load(state uint64, g *group, there []plan.Candidate) {
 func (b *builder) node(f *frame, state uint64) int32 {
 	n, ok := f.nodes[state]
 	if !ok {
-		if len(b.frames) == maxStates {
-			tooManyStates()
-		}
+		markov.CheckNodes(float64(len(b.nodes) + 1))
 		if f.nodes == nil {
 			f.nodes = map[uint64]int32{}
 		}
-		b.m.spend(4 * lookupCost)
+		b.m.Spend(4 * markov.LookupCost)
 		n = int32(len(b.frames))
 		f.nodes[state] = n
-		b.frames, b.states = append(b.frames, f), append(b.states, state)
+		b.frames, b.nodes = append(b.frames, f), append(b.nodes, markov.Node{Rank: state, IsState: f == b.end})
 	}
 	return n
 }
 
 func (b *builder) link(p float64, mv move, state uint64) {
-	b.m.spend(2 * lookupCost)
-	b.edges = append(b.edges, edge{p, b.node(mv.to, state), mv.payload})
+	b.m.Spend(2 * markov.LookupCost)
+	b.edges = append(b.edges, markov.Edge{P: p, To: b.node(mv.to, state), Label: mv.payload})
 }
 
 func (b *builder) expand(n int32, f *frame) {
-	state, r := b.states[n], f.roll
+	state, r := b.nodes[n].Rank, f.roll
 	if r == nil {
 		for _, mv := range f.moves {
 			b.link(mv.p, mv, state)
@@ -134,12 +131,12 @@ func (b *builder) expand(n int32, f *frame) {
 	}
 	g := r.group
 	advance := func(hits []int) uint64 {
-		b.m.spend(len(r.there) + len(b.digits))
+		b.m.Spend(len(r.there) + len(b.digits))
 		b.load(state, g, r.there)
 		g.Advance(r.there, hits, b.counters)
 		return b.pack(b.counters)
 	}
-	b.m.spend(4 * len(r.there))
+	b.m.Spend(4 * len(r.there))
 	b.load(state, g, r.there)
 	none := g.Shares(r.there, b.counters)
 	b.noteCut(n, r)
@@ -171,13 +168,13 @@ func (b *builder) expandAll(r *groupRoll, advance func(hits []int) uint64) {
 		}
 	}
 	if len(deciding) > 64 {
-		tooManyStates()
+		markov.CheckNodes(math.Exp2(float64(len(deciding))))
 	}
 	var decide func(bit int, p float64, mask uint64, hits []int)
 	decide = func(bit int, p float64, mask uint64, hits []int) {
 		if bit == len(deciding) {
 			b.link(p, b.afterAll(r, deciding, mask), advance(hits))
-			checkValues(len(b.edges))
+			markov.CheckValues(len(b.edges))
 			return
 		}
 		share := r.there[deciding[bit]].Share
@@ -208,47 +205,13 @@ func (b *builder) noteCut(n int32, r *groupRoll) {
 	}
 }
 
-// sorted returns the chain, with the nodes in the order that it requires.
-func (b *builder) sorted() *chain {
-	n := len(b.frames)
-	c := &chain{
-		budget: &b.m.budget, payloads: b.payloads, cut: b.cut,
-		first: make([]int32, 0, n+1), edges: make([]edge, 0, len(b.edges)), counters: make([]uint64, n),
-	}
-	waiting := make([]int32, n)
-	for _, e := range b.edges {
-		waiting[e.to]++
-	}
-	order := make([]int32, 0, n)
-	for node, f := range b.frames {
-		if f == b.end {
-			order = append(order, int32(node))
-		}
-	}
-	c.states = len(order)
-	place := make([]int32, n)
-	for i := 0; i < len(order); i++ {
-		node := order[i]
-		place[node], c.counters[i] = int32(i), b.states[node]
-		for _, e := range b.edges[b.first[node]:b.first[node+1]] {
-			if waiting[e.to]--; waiting[e.to] == 0 && b.frames[e.to] != b.end {
-				order = append(order, e.to)
-			}
-		}
-	}
-	for _, node := range order {
-		c.first = append(c.first, int32(len(c.edges)))
-		for _, e := range b.edges[b.first[node]:b.first[node+1]] {
-			if e.to = place[e.to]; int(e.to) < c.states {
-				e.to += int32(n)
-			}
-			c.edges = append(c.edges, e)
-		}
-	}
-	c.first = append(c.first, int32(len(c.edges)))
+func (b *builder) chain() *chain {
+	c := &chain{payloads: b.payloads, cut: b.cut}
+	var number []int32
+	c.Chain, number = markov.New(b.m.Budget, b.nodes, b.edges)
 	for _, nodes := range c.cut {
 		for i, node := range nodes {
-			nodes[i] = place[node]
+			nodes[i] = number[node]
 		}
 	}
 	c.index(b.m)

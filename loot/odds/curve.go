@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
@@ -51,7 +52,7 @@ func (m *model) curve(t *table, g *group, i int) Curve {
 	e := &g.Entries[g.there[i].Index]
 	c := Curve{Track: e.Track.Name, Table: t.name, Entry: entryName(m.plan, e)}
 	chanceAt := func(counter int64) float64 {
-		m.spend(expCost + 4*len(g.there))
+		m.Spend(markov.ExpCost + 4*len(g.there))
 		m.zeros[e.Track.Slot] = counter
 		g.Shares(g.there, m.zeros)
 		m.zeros[e.Track.Slot] = 0
@@ -69,7 +70,7 @@ func (m *model) curve(t *table, g *group, i int) Curve {
 		}
 	}
 	m.stored += 2 * len(c.Chance)
-	checkValues(m.stored)
+	markov.CheckValues(m.stored)
 
 	// The chance never falls, so what the mean still lacks is at most missed/chance.
 	for n, missed := int64(0), 1.0; ; n++ {

@@ -32,7 +32,7 @@ func TestCurvesOfABanner(t *testing.T) {
 	}
 	exact(t, meanAttempts(fiveStar), five.Mean)
 
-	exact(t, 0.994, all[2].Chance[9], "a forced entry yields to a higher tier")
+	exact(t, 0.994, all[2].Chance[9], "a forced entry marginals to a higher tier")
 }
 
 func TestCurvesWithoutAnEnd(t *testing.T) {

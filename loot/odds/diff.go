@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
@@ -166,8 +167,8 @@ func (m *model) longRunOfTable(index int) []Item {
 	if index == plan.None {
 		return nil
 	}
-	m.budget = budget{ctx: m.ctx}
-	if m.stored > maxValues/2 {
+	m.Renew()
+	if m.stored > markov.MaxValues/2 {
 		m.stored = 0
 		clear(m.tables)
 	}

@@ -1,20 +1,23 @@
 package odds
 
-import "github.com/alias/alias/loot/internal/plan"
+import (
+	"github.com/alias/alias/loot/internal/markov"
+	"github.com/alias/alias/loot/internal/plan"
+)
 
-// The yields in this file are those of one roll with every counter held at
+// The marginals in this file are those of one roll with every counter held at
 // zero. They are the true ones for each item on which no track bears.
 
-func (m *model) tableYield(t *table) yield {
+func (m *model) tableOdds(t *table) marginals {
 	if t.fixed != nil {
 		return t.fixed
 	}
-	parts := make([]yield, len(t.groups))
+	parts := make([]marginals, len(t.groups))
 	held := 0
 	for i, g := range t.groups {
-		parts[i] = m.groupYield(g)
+		parts[i] = m.groupOdds(g)
 		held += len(parts[i])
-		checkValues(held)
+		markov.CheckValues(held)
 	}
 	if len(parts) == 1 {
 		t.fixed = m.keep(parts[0].gate(t.pass))
@@ -24,31 +27,31 @@ func (m *model) tableYield(t *table) yield {
 	return t.fixed
 }
 
-// keptYield is groupYield, remembered.
-func (m *model) keptYield(g *group) yield {
+// keptOdds is groupOdds, remembered.
+func (m *model) keptOdds(g *group) marginals {
 	if g.fixed == nil {
-		g.fixed = m.keep(m.groupYield(g))
+		g.fixed = m.keep(m.groupOdds(g))
 	}
 	return g.fixed
 }
 
 // keep returns a copy of y with no spare capacity, which is never nil.
-func (m *model) keep(y yield) yield {
-	checkValues(m.stored + len(y))
+func (m *model) keep(y marginals) marginals {
+	markov.CheckValues(m.stored + len(y))
 	m.stored += len(y)
-	return append(make(yield, 0, len(y)), y...)
+	return append(make(marginals, 0, len(y)), y...)
 }
 
-func (m *model) groupYield(g *group) yield {
+func (m *model) groupOdds(g *group) marginals {
 	m.prepare(g, g.there)
 	if g.Unique && g.Rolls.Max > 1 {
-		return m.uniqueYield(g)
+		return m.uniqueOdds(g)
 	}
 	none := g.Shares(g.there, m.zeros)
 	sum := tally{m: m}
-	var buf yield
+	var buf marginals
 	for _, c := range g.there {
-		if y := m.entryYield(g, c.Index, &buf); g.Mode == plan.All {
+		if y := m.entryOdds(g, c.Index, &buf); g.Mode == plan.All {
 			sum.also(c.Share, y)
 		} else {
 			sum.either(c.Share, y)
@@ -60,26 +63,26 @@ func (m *model) groupYield(g *group) yield {
 	return y.gate(g.pass)
 }
 
-// prepare computes the tables that the candidates roll, so that entryYield can
+// prepare computes the tables that the candidates roll, so that entryOdds can
 // then be called in the middle of a tally.
 func (m *model) prepare(g *group, candidates []plan.Candidate) {
 	for _, c := range candidates {
 		if t := g.nested[c.Index]; t != nil {
-			m.tableYield(t)
+			m.tableOdds(t)
 		}
 	}
 }
 
-// entryYield returns what a hit on an entry gives. The result may be in buf.
-func (m *model) entryYield(g *group, index int, buf *yield) yield {
+// entryOdds returns what a hit on an entry gives. The result may be in buf.
+func (m *model) entryOdds(g *group, index int, buf *marginals) marginals {
 	e := &g.Entries[index]
 	switch t := g.nested[index]; {
 	case t != nil && e.Count == plan.Range{Min: 1, Max: 1}:
-		return m.tableYield(t)
+		return m.tableOdds(t)
 	case t != nil:
-		*buf = append((*buf)[:0], m.tableYield(t)...)
+		*buf = append((*buf)[:0], m.tableOdds(t)...)
 	case e.Item != plan.None && e.Count.Max > 0:
-		*buf = append((*buf)[:0], gain{item: e.Item, sure: true, hit: 1, mean: 1})
+		*buf = append((*buf)[:0], marginal{item: e.Item, sure: true, hit: 1, mean: 1})
 	default:
 		return nil
 	}
@@ -87,11 +90,11 @@ func (m *model) entryYield(g *group, index int, buf *yield) yield {
 	return *buf
 }
 
-func (m *model) repeat(y yield, r plan.Range) {
+func (m *model) repeat(y marginals, r plan.Range) {
 	if r.Min == 1 && r.Max == 1 {
 		return
 	}
-	m.spend(expCost * len(y))
+	m.Spend(markov.ExpCost * len(y))
 	for i := range y {
 		y[i] = y[i].repeat(r)
 	}

@@ -5,14 +5,15 @@ import (
 	"math"
 	"slices"
 
+	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A frame is a point in a roll, known by what is left to do there. It is either
 // a fork, whose moves are the same at any counters, or one roll of a group.
 //
-// Only the parts of the rules that touch the slice's tracks become frames. The
-// rest is summed up in payloads: yields that a move hands out on its way.
+// Only the parts of the rules that touch the subchain's tracks become frames. The
+// rest is summed up in payloads: marginals that a move hands out on its way.
 type frame struct {
 	moves []move
 	roll  *groupRoll
@@ -42,22 +43,22 @@ type rollKey struct {
 	taken  string // the other entries that have hit, as sorted 4-byte indexes
 }
 
-// A layout is a group as one slice sees it. Entries that differ only in their
+// A layout is a group as one subchain sees it. Entries that differ only in their
 // payload are merged into a pool, which keeps the moves few.
 type layout struct {
 	there    []plan.Candidate // without the pool, but for one that stands for it
 	pool     []plan.Candidate
 	standIn  int             // the index of that entry, or plan.None
 	payloads map[int]int32   // by entry
-	races    map[int64]int32 // in a unique group: the pool's payload, by picks
+	picked   map[int64]int32 // in a unique group: the pool's payload, by picks
 	always   int32           // in mode All: the pool's payload
 }
 
-// A program holds the frames of a slice. Equal frames are made once.
+// A program holds the frames of a subchain. Equal frames are made once.
 type program struct {
 	m *model
-	slice
-	payloads []yield
+	subchain
+	payloads []marginals
 	layouts  map[*group]*layout
 	rolls    map[rollKey]*frame
 	forks    map[forkKey]*frame
@@ -80,22 +81,22 @@ func (p *program) fork(moves ...move) *frame {
 	if len(moves) == 1 && moves[0].payload == 0 {
 		return moves[0].to
 	}
-	p.m.spend(frameCost)
+	p.m.Spend(frameCost)
 	return &frame{moves: moves}
 }
 
 func (p *program) once(key forkKey, build func() *frame) *frame {
 	f := p.forks[key]
 	if f == nil {
-		p.m.spend(frameCost)
+		p.m.Spend(frameCost)
 		f = build()
 		p.forks[key] = f
 	}
 	return f
 }
 
-func (p *program) payload(y yield) int32 {
-	p.m.spend(lookupCost * len(y))
+func (p *program) payload(y marginals) int32 {
+	p.m.Spend(markov.LookupCost * len(y))
 	if y = y.only(p.items); len(y) == 0 {
 		return 0
 	}
@@ -107,7 +108,7 @@ func (p *program) drop(payload int32, next *frame) *frame {
 	return p.once(forkKey{next: next, payload: payload}, func() *frame { return p.fork(move{1, payload, next}) })
 }
 
-// moving reports whether a roll of t, which may be nil, can move the slice's tracks.
+// moving reports whether a roll of t, which may be nil, can move the subchain's tracks.
 func (p *program) moving(t *table) bool { return t != nil && t.touches.meets(p.tracks) }
 
 // table returns the frame that rolls t and goes on to next.
@@ -120,10 +121,10 @@ func (p *program) table(t *table, next *frame) *frame {
 			}
 		}
 		// The other groups move no counter, so they may as well come first.
-		var plain []yield
+		var plain []marginals
 		for _, g := range t.groups {
 			if !g.touches.meets(p.tracks) {
-				plain = append(plain, p.m.keptYield(g))
+				plain = append(plain, p.m.keptOdds(g))
 			}
 		}
 		return p.fork(move{1 - t.pass, 0, next}, move{t.pass, p.payload(p.m.together(plain)), body})
@@ -145,7 +146,7 @@ func (p *program) group(g *group, next *frame) *frame {
 func (p *program) repeat(chance float64, times plan.Range, next *frame, prepend func(*frame) *frame) *frame {
 	moves := []move{{1 - chance, 0, next}}
 	for n, rest := int64(0), next; ; n, rest = n+1, prepend(rest) {
-		p.m.spend(lookupCost)
+		p.m.Spend(markov.LookupCost)
 		if n >= times.Min {
 			moves = append(moves, move{chance / float64(times.Max-times.Min+1), 0, rest})
 		}
@@ -163,7 +164,7 @@ func (p *program) roll(key rollKey, there []plan.Candidate) *frame {
 		if there == nil {
 			there = l.there
 		}
-		p.m.spend(2*frameCost + len(there))
+		p.m.Spend(2*frameCost + len(there))
 		f = &frame{roll: &groupRoll{rollKey: key, layout: l, there: there, after: map[uint64]move{}}}
 		p.rolls[key] = f
 	}
@@ -174,9 +175,9 @@ func (p *program) layout(g *group) *layout {
 	if l := p.layouts[g]; l != nil {
 		return l
 	}
-	l := &layout{standIn: plan.None, payloads: map[int]int32{}, races: map[int64]int32{}}
+	l := &layout{standIn: plan.None, payloads: map[int]int32{}, picked: map[int64]int32{}}
 	p.layouts[g] = l
-	p.m.spend(lookupCost * len(g.there))
+	p.m.Spend(markov.LookupCost * len(g.there))
 	poolable, weight := true, 0.0
 	for _, c := range g.there {
 		e := &g.Entries[c.Index]
@@ -188,19 +189,19 @@ func (p *program) layout(g *group) *layout {
 			weight += c.Value
 		default:
 			l.there = append(l.there, c)
-			// A race needs all of the weights.
+			// The clocks need all of the weights.
 			poolable = poolable && (!g.Unique || !e.Weighted)
 		}
 	}
 	p.m.prepare(g, l.pool)
 
 	sum := tally{m: p.m}
-	var buf yield
+	var buf marginals
 	switch {
 	case g.Mode == plan.All:
 		g.Shares(l.pool, p.m.zeros)
 		for _, c := range l.pool {
-			sum.also(c.Share, p.m.entryYield(g, c.Index, &buf))
+			sum.also(c.Share, p.m.entryOdds(g, c.Index, &buf))
 		}
 		l.always = p.payload(sum.total())
 	case !poolable || weight == 0 || weight > math.MaxFloat64 || p.unpooled:
@@ -214,7 +215,7 @@ func (p *program) layout(g *group) *layout {
 			break
 		}
 		for _, c := range l.pool {
-			sum.either(c.Value/weight, p.m.entryYield(g, c.Index, &buf))
+			sum.either(c.Value/weight, p.m.entryOdds(g, c.Index, &buf))
 		}
 		l.payloads[l.standIn] = p.payload(sum.total())
 	}
@@ -232,7 +233,7 @@ func (p *program) pay(r *groupRoll, index int, next *frame) move {
 	}
 	payload, ok := l.payloads[index]
 	if !ok {
-		payload = p.payload(p.m.entryYield(g, index, new(yield)))
+		payload = p.payload(p.m.entryOdds(g, index, new(marginals)))
 		l.payloads[index] = payload
 	}
 	return move{payload: payload, to: next}
@@ -245,7 +246,7 @@ func (p *program) afterOne(r *groupRoll, hit int) move {
 	if ok {
 		return mv
 	}
-	p.m.spend(2 * lookupCost)
+	p.m.Spend(2 * markov.LookupCost)
 	mv.to = r.next
 	if r.group.Unique {
 		mv.to = p.restOfUnique(r, hit)
@@ -265,7 +266,7 @@ func (p *program) restOfUnique(r *groupRoll, hit int) *frame {
 	case there[hit].Index == r.layout.standIn:
 		key.pooled++
 	case key.left > 0:
-		p.m.spend(4 * len(there))
+		p.m.Spend(4 * len(there))
 		if there = r.group.Take(slices.Clone(there), hit); len(there) < len(r.there) {
 			key.taken = withIndex(key.taken, r.there[hit].Index)
 		}
@@ -276,10 +277,10 @@ func (p *program) restOfUnique(r *groupRoll, hit int) *frame {
 	if key.pooled == 0 {
 		return r.next
 	}
-	payload, ok := r.layout.races[key.pooled]
+	payload, ok := r.layout.picked[key.pooled]
 	if !ok {
-		payload = p.payload(p.m.race(r.group, r.layout.pool, plan.Range{Min: key.pooled, Max: key.pooled}))
-		r.layout.races[key.pooled] = payload
+		payload = p.payload(p.m.byClocks(r.group, r.layout.pool, plan.Range{Min: key.pooled, Max: key.pooled}))
+		r.layout.picked[key.pooled] = payload
 	}
 	return p.drop(payload, r.next)
 }
@@ -294,14 +295,14 @@ func withIndex(taken string, index int) string {
 }
 
 // afterAll returns what follows a roll in mode All. Bit i of hits is set if the
-// i-th of the entries that change the slice's tracks has hit. The other entries
+// i-th of the entries that change the subchain's tracks has hit. The other entries
 // are tried later, each when its turn to pay comes, which is the same.
 func (p *program) afterAll(r *groupRoll, deciding []int, hits uint64) move {
 	mv, ok := r.after[hits]
 	if ok {
 		return mv
 	}
-	p.m.spend(lookupCost * len(r.there))
+	p.m.Spend(markov.LookupCost * len(r.there))
 	next := r.next
 	for i, c := range slices.Backward(r.there) {
 		chance := c.Share

@@ -5,19 +5,20 @@ import (
 	"fmt"
 
 	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A model is a plan with the variables applied.
 type model struct {
-	budget
+	*markov.Budget
 	plan   *plan.Plan
 	env    expr.Env
 	start  []int64  // the player's counters
 	zeros  []int64  // a new player's
 	tables []*table // by index in the plan; nil until opened
 	place  []int32  // scratch space for a tally
-	stored int      // gains kept in tables and groups
+	stored int      // items kept in tables and groups
 }
 
 // A table holds the groups that can run.
@@ -25,8 +26,8 @@ type table struct {
 	name    string
 	pass    float64
 	groups  []*group
-	touches trackSet // the tracks that a roll of it can change
-	fixed   yield    // see model.tableYield
+	touches slotSet   // the tracks that a roll of it can change
+	fixed   marginals // see model.tableOdds
 }
 
 // A group holds the entries that are there.
@@ -35,13 +36,13 @@ type group struct {
 	pass    float64
 	there   []plan.Candidate
 	nested  map[int]*table // by entry, for those that can be rolled
-	touches trackSet
-	fixed   yield // see model.keptYield
+	touches slotSet
+	fixed   marginals // see model.keptOdds
 }
 
 func newModel(ctx context.Context, v plan.View) *model {
 	return &model{
-		budget: budget{ctx: ctx},
+		Budget: markov.NewBudget(ctx),
 		plan:   v.Plan,
 		env:    v.Env,
 		start:  v.Counters,
@@ -69,7 +70,7 @@ func (m *model) open(index int) *table {
 		}
 	}
 	if err != nil {
-		fail(fmt.Errorf("table %q: %w", src.Name, err))
+		markov.Fail(fmt.Errorf("table %q: %w", src.Name, err))
 	}
 	m.tables[index] = t
 	return t
@@ -81,7 +82,7 @@ func (m *model) openGroup(src *plan.Group) (*group, error) {
 	if err != nil || pass == 0 || src.Rolls.Max == 0 {
 		return nil, err
 	}
-	m.spend(len(src.Entries))
+	m.Spend(len(src.Entries))
 	there, err := src.Open(make([]plan.Candidate, 0, len(src.Entries)), m.env)
 	if err != nil || len(there) == 0 {
 		return nil, err
@@ -111,7 +112,7 @@ func (g *group) pays(c plan.Candidate) bool {
 }
 
 // changedBy returns the tracks that an entry itself can change.
-func changedBy(e *plan.Entry) trackSet {
+func changedBy(e *plan.Entry) slotSet {
 	if e.Track == nil {
 		return ""
 	}
@@ -126,7 +127,7 @@ func (m *model) reach(t *table) []*table {
 	visit = func(t *table) {
 		seen[t] = true
 		for _, g := range t.groups {
-			m.spend(lookupCost + len(g.there))
+			m.Spend(markov.LookupCost + len(g.there))
 			for _, c := range g.there {
 				if inner := g.nested[c.Index]; inner != nil && !seen[inner] {
 					visit(inner)

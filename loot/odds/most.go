@@ -1,6 +1,9 @@
 package odds
 
-import "github.com/alias/alias/loot/internal/plan"
+import (
+	"github.com/alias/alias/loot/internal/markov"
+	"github.com/alias/alias/loot/internal/plan"
+)
 
 // mostOfAny returns a bound on the count of all that one roll drops. It is looser
 // than mostOf, but never out of reach.
@@ -28,31 +31,31 @@ func (g *group) addMost(most, each float64, entry int) float64 {
 	return max(most, count)
 }
 
-// mostOf returns, in each gain's mean, a bound on the count that one roll drops.
-func (m *model) mostOf(root *table) yield {
-	bounds := map[*table]yield{}
+// mostOf returns, in each marginal's mean, a bound on the count that one roll drops.
+func (m *model) mostOf(root *table) marginals {
+	bounds := map[*table]marginals{}
 	held := 0
 	for _, t := range m.reach(root) {
-		var groups []yield
+		var groups []marginals
 		for _, g := range t.groups {
 			sum := tally{m: m}
 			for _, c := range g.there {
 				e := &g.Entries[c.Index]
 				y := bounds[g.nested[c.Index]]
 				if e.Item != plan.None {
-					y = yield{{item: e.Item, mean: 1}}
+					y = marginals{{item: e.Item, mean: 1}}
 				}
-				m.spend(3 * len(y))
+				m.Spend(3 * len(y))
 				for _, one := range y {
 					i := sum.find(one.item)
-					sum.gains[i].mean = g.addMost(sum.gains[i].mean, one.mean, c.Index)
+					sum.items[i].mean = g.addMost(sum.items[i].mean, one.mean, c.Index)
 				}
 			}
-			groups = append(groups, sum.gains)
+			groups = append(groups, sum.items)
 		}
 		bounds[t] = m.together(groups)
 		held += len(bounds[t])
-		checkValues(held)
+		markov.CheckValues(held)
 	}
 	return bounds[root]
 }

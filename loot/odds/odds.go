@@ -19,6 +19,7 @@ import (
 	"math"
 
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
@@ -76,7 +77,7 @@ func Next(ctx context.Context, q Query, rolls int64) (items []Item, err error) {
 	return items, err
 }
 
-func (m *model) list(table int, y yield) []Item {
+func (m *model) list(table int, y marginals) []Item {
 	ids := mentioned(m.plan, table)
 	items := make([]Item, len(ids))
 	for i, id := range ids {
@@ -90,9 +91,9 @@ func (m *model) list(table int, y yield) []Item {
 	return items
 }
 
-func (m *model) longRun(root *table) yield {
+func (m *model) longRun(root *table) marginals {
 	if root.touches == "" {
-		return m.tableYield(root)
+		return m.tableOdds(root)
 	}
 	// A roll that the table's gate stops moves no counter, so the gate only scales.
 	if y, ok := m.longRunOf(m.split(root)); ok {
@@ -104,19 +105,19 @@ func (m *model) longRun(root *table) yield {
 
 // longRunOf fails if an item comes from two parts that are both periodic. They
 // stay in step for ever, so their long-run chances do not combine.
-func (m *model) longRunOf(parts []*table) (y yield, ok bool) {
-	var yields []yield
+func (m *model) longRunOf(parts []*table) (y marginals, ok bool) {
+	var each []marginals
 	periodicItems := map[int32]bool{}
 	for _, part := range parts {
-		plain, all := m.slices(part)
-		yields = append(yields, plain)
+		plain, all := m.subchains(part)
+		each = append(each, plain)
 		for _, s := range all {
 			var periodic bool
-			_, y := m.solve(s, m.limits(s), func(c *chain) (visits []float64, y yield) {
-				visits, periodic = c.longRun()
+			_, y := m.solve(s, m.limits(s), func(c *chain) (visits []float64, y marginals) {
+				visits, periodic = c.LongRun()
 				return visits, c.perRoll(visits)
 			})
-			yields = append(yields, y)
+			each = append(each, y)
 			for i := 0; periodic && i < len(y); i++ {
 				if periodicItems[y[i].item] {
 					return nil, false
@@ -125,7 +126,7 @@ func (m *model) longRunOf(parts []*table) (y yield, ok bool) {
 			}
 		}
 	}
-	return m.together(yields), true
+	return m.together(each), true
 }
 
 // independent returns the parts of a table that are independent over any number
@@ -137,28 +138,28 @@ func (m *model) independent(root *table) []*table {
 	return m.split(root)
 }
 
-func (m *model) next(root *table, n float64) yield {
+func (m *model) next(root *table, n float64) marginals {
 	if n == 0 {
 		return nil
 	}
-	var yields []yield
+	var each []marginals
 	for _, part := range m.independent(root) {
-		plain, all := m.slices(part)
-		repeated := make(yield, len(plain))
+		plain, all := m.subchains(part)
+		repeated := make(marginals, len(plain))
 		for i, g := range plain {
-			repeated[i] = gain{g.item, g.sure, atLeastOnce(g.hit, n), n * g.mean}
+			repeated[i] = marginal{g.item, g.sure, atLeastOnce(g.hit, n), n * g.mean}
 		}
-		yields = append(yields, repeated)
+		each = append(each, repeated)
 		for _, s := range all {
-			_, y := m.solve(s, m.limits(s), func(c *chain) ([]float64, yield) { return c.next(n) })
-			yields = append(yields, y)
+			_, y := m.solve(s, m.limits(s), func(c *chain) ([]float64, marginals) { return c.next(n) })
+			each = append(each, y)
 		}
 	}
-	return m.together(yields)
+	return m.together(each)
 }
 
-func (c *chain) next(n float64) (visits []float64, y yield) {
-	visits = c.visits(n, exactly)
+func (c *chain) next(n float64) (visits []float64, y marginals) {
+	visits = c.Visits(n, markov.Exactly)
 	y, _ = c.means(visits)
 	known := map[string]float64{} // items of equal odds share one walk
 	for i := range y {
@@ -169,7 +170,7 @@ func (c *chain) next(n float64) (visits []float64, y yield) {
 		}
 		hit, ok := known[string(key)]
 		if !ok {
-			hit = -math.Expm1(c.survival(y[i].item)(n))
+			hit = -math.Expm1(c.Survival(c.hits(y[i].item, nil))(n))
 			known[string(key)] = hit
 		}
 		y[i].hit = hit

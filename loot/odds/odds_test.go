@@ -59,8 +59,8 @@ func TestRarestStateKeepsItsPrecision(t *testing.T) {
 	}
 }
 
-// clocks pays on every fourth roll and on every sixth.
-const clocks = `
+// inStep pays on every fourth roll and on every sixth.
+const inStep = `
 pity: {four: {hard: 4}, six: {hard: 6}}
 tables:
   t:
@@ -70,7 +70,7 @@ tables:
 
 func TestPeriodicCounters(t *testing.T) {
 	// Both tracks pay on roll 12, so their chances do not combine as if independent.
-	q := query(t, clocks)
+	q := query(t, inStep)
 	exact(t, 4.0/12, longRun(t, q)["a"].Chance)
 	exact(t, 5.0/12, longRun(t, q)["a"].Mean)
 	exact(t, 5.0/12, longRun(t, q.at(t, "four", 1))["a"].Chance) // out of step, they never meet

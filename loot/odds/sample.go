@@ -71,15 +71,15 @@ func (m *moments) add(x, weight, total float64) {
 	m.squares += max(0, float64(weight*delta*(x-m.mean)))
 }
 
-// A haul is what one player got of one item.
-type haul struct {
+// A itemCount is what one player got of one item.
+type itemCount struct {
 	hits  int64
 	count float64
 }
 
-// A player makes more rolls and adds what drops to hauls, by item. It stops
+// A player makes more rolls and adds what drops to counts, by item. It stops
 // early if told to.
-type player func(rolls int, hauls []haul, stop *atomic.Bool) error
+type player func(rolls int, counts []itemCount, stop *atomic.Bool) error
 
 // A run is a simulation under way.
 type run struct {
@@ -106,7 +106,7 @@ func (s Simulation) sample(ctx context.Context, players, items int, newPlayer fu
 		workers.Add(1)
 		go func() {
 			defer workers.Done()
-			r.work(make([]haul, items))
+			r.work(make([]itemCount, items))
 		}()
 	}
 	workers.Wait()
@@ -116,7 +116,7 @@ func (s Simulation) sample(ctx context.Context, players, items int, newPlayer fu
 	return &r.sample, nil
 }
 
-func (r *run) work(hauls []haul) {
+func (r *run) work(counts []itemCount) {
 	players := int64(r.players)
 	for !r.stop.Load() {
 		number := r.nextUp.Add(1) - 1
@@ -127,17 +127,17 @@ func (r *run) work(hauls []haul) {
 		if number < r.Rolls%players {
 			rolls++
 		}
-		clear(hauls)
-		err := r.play(r.newPlayer(alias.NewStream(r.Seed, uint64(number))), rolls, hauls)
-		r.merge(int(number), rolls, hauls, err)
+		clear(counts)
+		err := r.play(r.newPlayer(alias.NewStream(r.Seed, uint64(number))), rolls, counts)
+		r.merge(int(number), rolls, counts, err)
 	}
 }
 
-func (r *run) play(p player, rolls int64, hauls []haul) error {
+func (r *run) play(p player, rolls int64, counts []itemCount) error {
 	const batch = 1 << 14
 	for ; rolls > 0 && !r.stop.Load(); rolls -= batch {
 		n := min(rolls, batch)
-		if err := p(int(n), hauls, &r.stop); err != nil {
+		if err := p(int(n), counts, &r.stop); err != nil {
 			return err
 		}
 		if r.Progress != nil && !r.stop.Load() {
@@ -152,7 +152,7 @@ func (r *run) play(p player, rolls int64, hauls []haul) error {
 
 // merge adds a player to the sample. Players take turns by number, since the
 // order of a floating-point sum must not depend on the workers.
-func (r *run) merge(number int, rolls int64, hauls []haul, err error) {
+func (r *run) merge(number int, rolls int64, counts []itemCount, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for r.sample.players < number {
@@ -164,7 +164,7 @@ func (r *run) merge(number int, rolls int64, hauls []haul, err error) {
 	}
 	r.sample.rolls += rolls
 	n, total := float64(rolls), float64(r.sample.rolls)
-	for i, h := range hauls {
+	for i, h := range counts {
 		t := &r.sample.items[i]
 		t.hits += h.hits
 		t.count += h.count

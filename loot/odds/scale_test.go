@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/markov"
 )
 
 func compile(t testing.TB, rules loot.Rules) Query {
@@ -73,7 +74,7 @@ func sumOfMeans(items map[string]Item) (sum float64) {
 func work(t *testing.T, q Query) (steps float64) {
 	require.NoError(t, q.run(t.Context(), func(m *model, table int) {
 		m.longRun(m.open(table))
-		steps = m.spent
+		steps = m.Spent()
 	}))
 	return steps
 }
@@ -106,9 +107,9 @@ func TestLimits(t *testing.T) {
 	q := compile(t, tiers(900, 800, 700))
 	report, err := Simulate(t.Context(), q, Simulation{Rolls: 100_000})
 	require.NoError(t, err)
-	assert.Equal(t, &LimitError{"states", maxStates}, report.Limit)
+	assert.Equal(t, &LimitError{"states", markov.MaxNodes}, report.Limit)
 	assert.ErrorIs(t, report.Err(), ErrLimit)
-	assert.EqualError(t, report.Err(), fmt.Sprintf("exact odds are out of reach: they take more than %d states", maxStates))
+	assert.EqualError(t, report.Err(), fmt.Sprintf("exact odds are out of reach: they take more than %d states", markov.MaxNodes))
 	assert.Equal(t, Unchecked, report.Verdict)
 	for _, o := range report.Items {
 		assert.Equal(t, Unchecked, o.Verdict)
@@ -135,7 +136,7 @@ func TestLimitOnWork(t *testing.T) {
 	assert.Nil(t, items)
 	var limit *LimitError
 	require.ErrorAs(t, err, &limit)
-	assert.Equal(t, LimitError{"steps of work", maxWork}, *limit)
+	assert.Equal(t, LimitError{"steps of work", markov.MaxWork}, *limit)
 }
 
 func TestCancel(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/alias/alias"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/markov"
 )
 
 // Simulate rolls the table for real, and holds each item's chance and mean count
@@ -26,7 +27,7 @@ func Simulate(ctx context.Context, q Query, s Simulation) (*Report, error) {
 	}
 	players := s.players()
 	subjects, limit, err := q.subjects(ctx, s.Rolls, players)
-	if more := s.shortLived(); limit != nil && limit.What == tooMuchWork && more > players {
+	if more := s.shortLived(); limit != nil && limit.What == markov.Work && more > players {
 		players = more
 		subjects, limit, err = q.subjects(ctx, s.Rolls, players)
 	}
@@ -62,21 +63,21 @@ func (q Query) subjects(ctx context.Context, rolls int64, players int) (subjects
 	return subjects, limit, err
 }
 
-// average returns the yield of one roll, averaged over those that the players
+// average returns the marginals of one roll, averaged over those that the players
 // share, and the items on which pity bears.
-func (m *model) average(root *table, rolls, players int64) (yield, map[string]bool) {
+func (m *model) average(root *table, rolls, players int64) (marginals, map[string]bool) {
 	each := float64(rolls) / float64(players)
 	// An error this far below the noise of the rolls cannot sway a verdict.
 	tolerance := min(1e-5, 0.01/math.Sqrt(float64(rolls)))
-	var fixed, moving []yield
+	var fixed, moving []marginals
 	chains := map[int32][]*chain{}
 	for _, part := range m.independent(root) {
-		plain, all := m.slices(part)
+		plain, all := m.subchains(part)
 		fixed = append(fixed, plain)
 		for _, s := range all {
-			c, y := m.solve(s, m.limits(s), func(c *chain) ([]float64, yield) {
-				visits := c.visits(each, tolerance)
-				normalize(visits, visits)
+			c, y := m.solve(s, m.limits(s), func(c *chain) ([]float64, marginals) {
+				visits := c.Visits(each, tolerance)
+				markov.Normalize(visits, visits)
 				return visits, c.perRoll(visits)
 			})
 			moving = append(moving, y)
@@ -98,10 +99,10 @@ func (m *model) average(root *table, rolls, players int64) (yield, map[string]bo
 // averageInStep returns the average chance of an item that several chains drop.
 // They are independent at each roll, but all start low together.
 func (m *model) averageInStep(item int32, chains []*chain, rolls, players int64) float64 {
-	m.spendMany(float64(rolls/players) * float64(4*expCost*len(chains)))
+	m.SpendMany(float64(rolls/players) * float64(4*markov.ExpCost*len(chains)))
 	var chances []func(float64) float64
 	for _, c := range chains {
-		chances = append(chances, c.chanceAt(item))
+		chances = append(chances, c.ChanceAt(c.hits(item, nil)))
 	}
 	sum := 0.0
 	for n, left := 0.0, rolls; left > 0; n, left = n+1, left-players {
@@ -125,7 +126,7 @@ func (q Query) playerMaker(subjects []subject) func(*alias.Rand) player {
 		var drops []loot.Drop
 		// An item that does not stack comes as several drops, but is one hit.
 		roll, lastHit := int64(0), make([]int64, len(subjects))
-		return func(rolls int, hauls []haul, stop *atomic.Bool) (err error) {
+		return func(rolls int, counts []itemCount, stop *atomic.Bool) (err error) {
 			for ; rolls > 0 && !stop.Load(); rolls-- {
 				if drops, err = q.Roller.Roll(drops[:0], r, q.Vars, state); err != nil {
 					return err
@@ -133,10 +134,10 @@ func (q Query) playerMaker(subjects []subject) func(*alias.Rand) player {
 				roll++
 				for _, d := range drops {
 					i := place[d.Item]
-					hauls[i].count += float64(d.Count)
+					counts[i].count += float64(d.Count)
 					if lastHit[i] != roll {
 						lastHit[i] = roll
-						hauls[i].hits++
+						counts[i].hits++
 					}
 				}
 			}
@@ -162,13 +163,13 @@ func CheckTable[W alias.Weight](t *alias.Table, weights []W, s Simulation) (*Rep
 	}
 	sample, err := s.sample(context.Background(), s.players(), len(weights), func(r *alias.Rand) player {
 		buf := make([]int, 1024)
-		return func(rolls int, hauls []haul, _ *atomic.Bool) error {
+		return func(rolls int, counts []itemCount, _ *atomic.Bool) error {
 			for ; rolls > 0; rolls -= len(buf) {
 				items := buf[:min(rolls, len(buf))]
 				t.Fill(r, items)
 				for _, item := range items {
-					hauls[item].hits++
-					hauls[item].count++
+					counts[item].hits++
+					counts[item].count++
 				}
 			}
 			return nil

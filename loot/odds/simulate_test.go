@@ -117,7 +117,7 @@ func TestPlayersRollOnTheirOwnStreams(t *testing.T) {
 
 func TestExpectedAllowsForTheStart(t *testing.T) {
 	// Three players of 32 reach roll 12, where both tracks pay.
-	o := simulate(t, query(t, clocks), Simulation{Rolls: 32*11 + 3}).Items[0]
+	o := simulate(t, query(t, inStep), Simulation{Rolls: 32*11 + 3}).Items[0]
 	assert.EqualValues(t, 32*3+3, o.Hits)
 	exact(t, o.Chance.Observed, o.Chance.Expected)
 	exact(t, o.Mean.Observed, o.Mean.Expected)

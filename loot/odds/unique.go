@@ -3,36 +3,37 @@ package odds
 import (
 	"math"
 
+	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
-// uniqueYield returns the yield of a unique group.
-func (m *model) uniqueYield(g *group) yield {
+// uniqueOdds returns the marginals of a unique group.
+func (m *model) uniqueOdds(g *group) marginals {
 	weightsOnly := true
 	for _, c := range g.there {
 		e := &g.Entries[c.Index]
 		weightsOnly = weightsOnly && e.Weighted && e.Track == nil
 	}
 	if weightsOnly && manySubsets(g) {
-		return m.race(g, g.there, g.Rolls).gate(g.pass)
+		return m.byClocks(g, g.there, g.Rolls).gate(g.pass)
 	}
 	return m.subsets(g, manySubsets(g))
 }
 
-// subsets returns the yield of a unique group by going through every set of
-// entries that it can have taken. With pooling, its weights race instead.
-func (m *model) subsets(g *group, pooling bool) yield {
-	c := m.build(slice{root: &table{pass: 1, groups: []*group{g}}, unpooled: !pooling}, nil)
+// subsets returns the marginals of a unique group by going through every set of
+// entries that it can have taken. With pooling, its weights go by clocks instead.
+func (m *model) subsets(g *group, pooling bool) marginals {
+	c := m.build(subchain{root: &table{pass: 1, groups: []*group{g}}, unpooled: !pooling}, nil)
 	y := c.perRoll([]float64{1})
 	for i := range y {
-		if y[i].hit > 1-1e-9 && c.most(y[i].item) == 1 {
+		if y[i].hit > 1-1e-9 && c.Most(c.sure(y[i].item), nil) == 1 {
 			y[i].hit, y[i].sure = 1, true
 		}
 	}
 	return y
 }
 
-// manySubsets reports whether a race is cheaper than going through every set
+// manySubsets reports whether clocks are cheaper than going through every set
 // of entries that a unique group can have taken.
 func manySubsets(g *group) bool {
 	const enough = 5000
@@ -44,7 +45,8 @@ func manySubsets(g *group) bool {
 	return steps > enough
 }
 
-// A race gives the odds of unique picks by weight without listing subsets.
+// clocks are exponential clocks, which give the odds of unique picks by weight
+// without listing subsets.
 //
 // Let each entry ring once, after an exponential time with its weight as the
 // rate, and let "nothing" ring for ever at its rate. The rings come in the same
@@ -53,7 +55,7 @@ func manySubsets(g *group) bool {
 //	∫ w·exp(−w·t) · P(fewer than k others have rung by t) dt.
 //
 // The others ring independently, so their count is a product of polynomials.
-type race struct {
+type clocks struct {
 	logRate []float64 // of each entry, as a part of the total
 	logIdle float64   // of nothing
 	more    []float64 // more[j] is the chance that there are over j picks
@@ -65,8 +67,8 @@ type race struct {
 	idle         []float64 // the distribution of the rings of nothing
 }
 
-// raceStart is where the integral starts: at 1e-20 of the time to the first ring.
-const raceStart = -3.75
+// firstTime is where the integral starts: at 1e-20 of the time to the first ring.
+const firstTime = -3.75
 
 // A stake is the chance that a hit on an entry drops some item.
 type stake struct {
@@ -74,18 +76,18 @@ type stake struct {
 	hit   float64
 }
 
-// race returns the yield of unique picks among weighted entries without tracks.
-func (m *model) race(g *group, members []plan.Candidate, picks plan.Range) yield {
-	r, entries := m.newRace(g, members, picks)
+// byClocks returns the marginals of unique picks among weighted entries without tracks.
+func (m *model) byClocks(g *group, members []plan.Candidate, picks plan.Range) marginals {
+	r, entries := m.newClocks(g, members, picks)
 	items := tally{m: m}
 	var stakes [][]stake // by item
 	var sure []int
-	var buf yield
+	var buf marginals
 	held := 0
 	for i, index := range entries {
-		y := m.entryYield(g, index, &buf)
+		y := m.entryOdds(g, index, &buf)
 		held += len(y)
-		checkValues(held)
+		markov.CheckValues(held)
 		for _, one := range y {
 			at := items.find(one.item)
 			if at == len(stakes) {
@@ -101,21 +103,21 @@ func (m *model) race(g *group, members []plan.Candidate, picks plan.Range) yield
 		return nil
 	}
 
-	picked, hits := r.integrate(&m.budget, stakes)
+	picked, hits := r.integrate(m.Budget, stakes)
 	for i, index := range entries {
-		for _, one := range m.entryYield(g, index, &buf) {
-			items.gains[items.find(one.item)].mean += picked[i] * one.mean
+		for _, one := range m.entryOdds(g, index, &buf) {
+			items.items[items.find(one.item)].mean += picked[i] * one.mean
 		}
 	}
-	for at := range items.gains {
+	for at := range items.items {
 		avoidable := !math.IsInf(r.logIdle, -1) || int64(len(entries)-sure[at]) >= picks.Min
-		items.gains[at].hit, items.gains[at].sure = hits[at], sure[at] > 0 && !avoidable
+		items.items[at].hit, items.items[at].sure = hits[at], sure[at] > 0 && !avoidable
 	}
 	return items.total()
 }
 
-// newRace also returns the entries that take part, by index in the group.
-func (m *model) newRace(g *group, members []plan.Candidate, picks plan.Range) (*race, []int) {
+// newClocks also returns the entries that take part, by index in the group.
+func (m *model) newClocks(g *group, members []plan.Candidate, picks plan.Range) (*clocks, []int) {
 	var largest, total, idle float64
 	for _, c := range members {
 		largest = max(largest, c.Value)
@@ -126,7 +128,7 @@ func (m *model) newRace(g *group, members []plan.Candidate, picks plan.Range) (*
 	for _, c := range members {
 		total += c.Value / largest
 	}
-	r := &race{logIdle: math.Inf(-1)}
+	r := &clocks{logIdle: math.Inf(-1)}
 	logTotal := logOf(largest) + math.Log(total)
 	var entries []int
 	for _, c := range members {
@@ -146,7 +148,7 @@ func (m *model) newRace(g *group, members []plan.Candidate, picks plan.Range) (*
 	}
 	r.step = min(0.125, 0.5/math.Sqrt(float64(k)))
 	// The integral runs at least until the first ring is due. Refuse at once if that is too much.
-	m.require(-raceStart / r.step * 3 * float64(n+1) * float64(k))
+	m.Require(-firstTime / r.step * 3 * float64(n+1) * float64(k))
 	r.more = make([]float64, k)
 	for j := range r.more {
 		r.more[j] = min(1, float64(picks.Max-int64(j))/float64(picks.Max-picks.Min+1))
@@ -167,19 +169,19 @@ func logOf(x float64) float64 {
 // It uses the trapezoid rule in s, with t = exp(s − exp(−s)). The integrand is
 // then analytic and dies doubly exponentially at both ends, so the error falls
 // exponentially with the step: at this one it is lost in rounding.
-func (r *race) integrate(b *budget, stakes [][]stake) (picked, hits []float64) {
+func (r *clocks) integrate(b *markov.Budget, stakes [][]stake) (picked, hits []float64) {
 	n, k := len(r.rung), len(r.more)
 	picked, hits = make([]float64, n), make([]float64, len(stakes))
 	later := make([]float64, n*(k+1))
 	before, first, stake := make([]float64, k), make([]float64, k), make([]float64, n)
 	for i, done := 0, false; !done; i++ {
-		b.spend(n*(3*k+3*expCost) + 3*expCost*k)
-		s := raceStart + float64(i)*r.step
+		b.Spend(n*(3*k+3*markov.ExpCost) + 3*markov.ExpCost*k)
+		s := firstTime + float64(i)*r.step
 		r.setTime(s-math.Exp(-s), r.step*(1+math.Exp(-s)))
 		done = r.addPicked(picked, before, later)
 		for at, list := range stakes {
 			if len(list) > 1 {
-				b.spend(2 * n * (k + 1))
+				b.Spend(2 * n * (k + 1))
 				hits[at] += r.firstDrop(list, stake, before, first)
 			}
 		}
@@ -192,7 +194,7 @@ func (r *race) integrate(b *budget, stakes [][]stake) (picked, hits []float64) {
 	return picked, hits
 }
 
-func (r *race) setTime(logTime, width float64) {
+func (r *clocks) setTime(logTime, width float64) {
 	const never = 7 // exp(-exp(7)) is zero
 	for e, logRate := range r.logRate {
 		x := math.Exp(min(logRate+logTime, never))
@@ -210,7 +212,7 @@ func (r *race) setTime(logTime, width float64) {
 
 // addPicked adds the chance that each entry rings now and is picked. It reports
 // whether all later times together can add nothing more.
-func (r *race) addPicked(picked, before, later []float64) (done bool) {
+func (r *clocks) addPicked(picked, before, later []float64) (done bool) {
 	n, k := len(r.rung), len(r.more)
 	// Row e of later has the chance that a pick is left, given that j have gone
 	// to earlier entries and the entries after e have taken theirs.
@@ -218,7 +220,7 @@ func (r *race) addPicked(picked, before, later []float64) (done bool) {
 	for e := n - 1; e > 0; e-- {
 		row, above := later[e*(k+1):][:k+1], later[(e-1)*(k+1):][:k]
 		for j := range above {
-			above[j] = flush(r.silent[e]*row[j] + r.rung[e]*row[j+1])
+			above[j] = markov.Flush(r.silent[e]*row[j] + r.rung[e]*row[j+1])
 		}
 	}
 	copy(before, r.idle)
@@ -237,7 +239,7 @@ func (r *race) addPicked(picked, before, later []float64) (done bool) {
 
 // firstDrop returns the chance that an item of several entries first drops now.
 // The other arguments are scratch space, and hit must be all zeros.
-func (r *race) firstDrop(stakes []stake, hit, missed, first []float64) float64 {
+func (r *clocks) firstDrop(stakes []stake, hit, missed, first []float64) float64 {
 	for _, s := range stakes {
 		hit[s.entry] = s.hit
 	}
@@ -264,17 +266,6 @@ func (r *race) firstDrop(stakes []stake, hit, missed, first []float64) float64 {
 func multiply(poly []float64, a, b float64) {
 	lower := 0.0
 	for j, c := range poly {
-		poly[j], lower = flush(a*c+b*lower), c
+		poly[j], lower = markov.Flush(a*c+b*lower), c
 	}
-}
-
-// negligible is the chance below which a path is dropped. Arithmetic on smaller
-// numbers is many times slower.
-const negligible = 1e-300
-
-func flush(p float64) float64 {
-	if p < negligible {
-		return 0
-	}
-	return p
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/alias/alias/loot"
 )
 
-// TestRaceAgainstSubsets holds the integral against a sum over every set of
+// TestClocksAgainstSubsets holds the integral against a sum over every set of
 // entries that can have been taken.
-func TestRaceAgainstSubsets(t *testing.T) {
+func TestClocksAgainstSubsets(t *testing.T) {
 	seeds := uint64(150)
 	if testing.Short() {
 		seeds = 15
@@ -38,7 +38,7 @@ func TestRaceAgainstSubsets(t *testing.T) {
 		require.NoError(t, q.run(t.Context(), func(m *model, table int) {
 			g := m.open(table).groups[0]
 			m.prepare(g, g.there)
-			got := m.race(g, g.there, g.Rolls)
+			got := m.byClocks(g, g.there, g.Rolls)
 			want := m.subsets(g, false)
 			gotByID, sure := byID(m.list(table, got)), map[int32]bool{}
 			for _, item := range m.list(table, want) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/spell"
 )
 
@@ -31,21 +32,21 @@ func WaitFor(ctx context.Context, q Query, item string) (w Wait, err error) {
 			}
 			known = append(known, m.plan.Items[id].ID)
 		}
-		fail(fmt.Errorf("%w %q in table %q%s", ErrUnknownItem, item, m.plan.Tables[table].Name, spell.Hint(item, known)))
+		markov.Fail(fmt.Errorf("%w %q in table %q%s", ErrUnknownItem, item, m.plan.Tables[table].Name, spell.Hint(item, known)))
 	})
 	return w, err
 }
 
 // A supply is one of the independent ways to get an item.
 type supply struct {
-	survival func(n float64) float64 // see chain.survival
+	survival func(n float64) float64 // see markov.Chain.Survival
 	most     float64
 }
 
 func (m *model) wait(root *table, item int32) Wait {
 	var supplies []supply
 	for _, part := range m.independent(root) {
-		plain, all := m.slices(part)
+		plain, all := m.subchains(part)
 		for _, g := range plain.only(map[int32]bool{item: true}) {
 			s := supply{func(n float64) float64 { return n * math.Log1p(-g.hit) }, math.Inf(1)}
 			if g.sure {
@@ -63,18 +64,18 @@ func (m *model) wait(root *table, item int32) Wait {
 	return waitOf(supplies)
 }
 
-func (m *model) supply(s slice, item int32) (found supply) {
+func (m *model) supply(s subchain, item int32) (found supply) {
 	// The most depends on even the unlikeliest path, so none may be cut off.
 	limits := m.limits(s)
 	for slot, limit := range limits {
 		limits[slot] = max(limit, s.spans[slot].shape)
 	}
-	m.solve(s, limits, func(c *chain) ([]float64, yield) {
+	m.solve(s, limits, func(c *chain) ([]float64, marginals) {
 		if c.sources[item] == nil {
 			found = supply{func(float64) float64 { return 0 }, math.Inf(1)}
 			return nil, nil
 		}
-		found = supply{c.survival(item), c.most(item)}
+		found = supply{c.Survival(c.hits(item, nil)), c.Most(c.sure(item), nil)}
 		if len(c.cut) == 0 {
 			return nil, nil
 		}
@@ -83,7 +84,7 @@ func (m *model) supply(s slice, item int32) (found supply) {
 			ever := found.survival(farthest)
 			rolls = firstWhole(func(n float64) bool { return found.survival(n) <= ever*(1-1e-12) })
 		}
-		return c.visits(rolls, 1e-3), yield{{item: item, hit: 0.5}}
+		return c.Visits(rolls, 1e-3), marginals{{item: item, hit: 0.5}}
 	})
 	return found
 }

@@ -7,14 +7,15 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
-// A trackSet is a bitmap of track slots with no trailing zeros, so that equal
+// A slotSet is a bitmap of track slots with no trailing zeros, so that equal
 // sets are equal strings.
-type trackSet string
+type slotSet string
 
-func setOf(slots ...int) trackSet {
+func setOf(slots ...int) slotSet {
 	if len(slots) == 0 {
 		return ""
 	}
@@ -22,12 +23,12 @@ func setOf(slots ...int) trackSet {
 	for _, slot := range slots {
 		bitmap[slot/8] |= 1 << (slot % 8)
 	}
-	return trackSet(bitmap)
+	return slotSet(bitmap)
 }
 
-func (s trackSet) has(slot int) bool { return slot/8 < len(s) && s[slot/8]>>(slot%8)&1 == 1 }
+func (s slotSet) has(slot int) bool { return slot/8 < len(s) && s[slot/8]>>(slot%8)&1 == 1 }
 
-func (s trackSet) union(t trackSet) trackSet {
+func (s slotSet) union(t slotSet) slotSet {
 	if len(s) < len(t) {
 		s, t = t, s
 	}
@@ -38,10 +39,10 @@ func (s trackSet) union(t trackSet) trackSet {
 	for i := range len(t) {
 		bitmap[i] |= t[i]
 	}
-	return trackSet(bitmap)
+	return slotSet(bitmap)
 }
 
-func (s trackSet) meets(t trackSet) bool {
+func (s slotSet) meets(t slotSet) bool {
 	for i := range min(len(s), len(t)) {
 		if s[i]&t[i] != 0 {
 			return true
@@ -50,14 +51,14 @@ func (s trackSet) meets(t trackSet) bool {
 	return false
 }
 
-func (s trackSet) len() (n int) {
+func (s slotSet) len() (n int) {
 	for i := range len(s) {
 		n += bits.OnesCount8(s[i])
 	}
 	return n
 }
 
-func (s trackSet) all() iter.Seq[int] {
+func (s slotSet) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := range len(s) {
 			for b := s[i]; b != 0; b &= b - 1 {
@@ -69,11 +70,11 @@ func (s trackSet) all() iter.Seq[int] {
 	}
 }
 
-// A slice is some items of a table, with just the tracks that bear on them.
+// A subchain is some items of a table, with just the tracks that bear on them.
 // Leaving the others out keeps unrelated tracks from multiplying the states.
-type slice struct {
+type subchain struct {
 	root   *table
-	tracks trackSet
+	tracks slotSet
 	items  map[int32]bool // nil for all
 	spans  map[int]span   // by slot
 
@@ -100,7 +101,7 @@ func (m *model) split(t *table) []*table {
 			plain.groups = append(plain.groups, g)
 			continue
 		}
-		m.spend(len(parts) * len(g.touches))
+		m.Spend(len(parts) * len(g.touches))
 		joined := &table{pass: 1, touches: g.touches}
 		parts = slices.DeleteFunc(parts, func(p *table) bool {
 			if !p.touches.meets(g.touches) {
@@ -116,18 +117,18 @@ func (m *model) split(t *table) []*table {
 	return append(parts, plain)
 }
 
-// slices sorts the items of a table by the tracks that bear on them. It returns
-// the yield of those with none, and a slice for each other set of tracks.
-func (m *model) slices(root *table) (yield, []slice) {
+// subchains sorts the items of a table by the tracks that bear on them. It returns
+// the marginals of those with none, and a subchain for each other set of tracks.
+func (m *model) subchains(root *table) (marginals, []subchain) {
 	if root.touches == "" {
-		return m.tableYield(root), nil
+		return m.tableOdds(root), nil
 	}
 	tables := m.reach(root)
 	spans := spansOf(tables)
 	items, itemNeeds, trackNeeds := m.needs(tables, spans)
 
-	var all []slice
-	place, closed := map[trackSet]int{}, map[trackSet]trackSet{}
+	var all []subchain
+	place, closed := map[slotSet]int{}, map[slotSet]slotSet{}
 	plain := map[int32]bool{}
 	for _, item := range items {
 		direct := itemNeeds[item]
@@ -142,20 +143,20 @@ func (m *model) slices(root *table) (yield, []slice) {
 		}
 		if _, ok := place[tracks]; !ok {
 			place[tracks] = len(all)
-			all = append(all, slice{root: root, tracks: tracks, items: map[int32]bool{}, spans: spans})
+			all = append(all, subchain{root: root, tracks: tracks, items: map[int32]bool{}, spans: spans})
 		}
 		all[place[tracks]].items[item] = true
 	}
 	// The largest goes first, so that no work is wasted if it is past a limit.
-	slices.SortStableFunc(all, func(a, b slice) int { return cmp.Compare(b.tracks.len(), a.tracks.len()) })
+	slices.SortStableFunc(all, func(a, b subchain) int { return cmp.Compare(b.tracks.len(), a.tracks.len()) })
 	if len(plain) == 0 {
 		return nil, all
 	}
-	return m.tableYield(root).only(plain), all
+	return m.tableOdds(root).only(plain), all
 }
 
-func (y yield) only(items map[int32]bool) yield {
-	var kept yield
+func (y marginals) only(items map[int32]bool) marginals {
+	var kept marginals
 	for _, g := range y {
 		if items == nil || items[g.item] {
 			kept = append(kept, g)
@@ -201,10 +202,10 @@ func spanOf(e *plan.Entry, base float64) span {
 
 // needs returns the items that can drop, and the tracks that decide directly
 // whether each item drops and how each track moves.
-func (m *model) needs(tables []*table, spans map[int]span) ([]int32, map[int32]trackSet, map[int]trackSet) {
+func (m *model) needs(tables []*table, spans map[int]span) ([]int32, map[int32]slotSet, map[int]slotSet) {
 	var items []int32
-	ofTable, ofItem, ofTrack := map[*table]trackSet{}, map[int32]trackSet{}, map[int]trackSet{}
-	own := func(e *plan.Entry) trackSet {
+	ofTable, ofItem, ofTrack := map[*table]slotSet{}, map[int32]slotSet{}, map[int]slotSet{}
+	own := func(e *plan.Entry) slotSet {
 		if e.Track == nil || spans[e.Track.Slot].top == 0 {
 			return ""
 		}
@@ -212,7 +213,7 @@ func (m *model) needs(tables []*table, spans map[int]span) ([]int32, map[int32]t
 	}
 	for _, t := range slices.Backward(tables) {
 		for _, g := range t.groups {
-			m.spend(lookupCost * len(g.there))
+			m.Spend(markov.LookupCost * len(g.there))
 			rivals, tiers, topTier := ofTable[t], ofTable[t], !g.Unique
 			for _, c := range g.there {
 				rivals = rivals.union(own(&g.Entries[c.Index]))
@@ -220,7 +221,7 @@ func (m *model) needs(tables []*table, spans map[int]span) ([]int32, map[int32]t
 			for _, c := range g.there {
 				e := &g.Entries[c.Index]
 				need := rivals
-				// Leading entries with a track and a chance yield to no later one.
+				// Leading entries with a track and a chance give way to no later one.
 				topTier = topTier && e.Track != nil && !e.Weighted
 				if g.Mode == plan.All {
 					need = ofTable[t].union(own(e))
@@ -246,11 +247,11 @@ func (m *model) needs(tables []*table, spans map[int]span) ([]int32, map[int32]t
 	return items, ofItem, ofTrack
 }
 
-func (m *model) closure(tracks trackSet, needs map[int]trackSet) trackSet {
-	for last := trackSet(""); last != tracks; {
+func (m *model) closure(tracks slotSet, needs map[int]slotSet) slotSet {
+	for last := slotSet(""); last != tracks; {
 		last = tracks
 		for slot := range last.all() {
-			m.spend(lookupCost + len(tracks))
+			m.Spend(markov.LookupCost + len(tracks))
 			tracks = tracks.union(needs[slot])
 		}
 	}

@@ -7,19 +7,19 @@ import (
 	"github.com/alias/alias/loot/internal/plan"
 )
 
-// A gain is what one item gets out of some part of a roll.
+// A marginal is the odds of one item in some part of a roll, whatever the others do.
 //
 // It holds the chance of a hit and never that of a miss, and all the formulas
 // here only add and multiply it. So a tiny chance keeps its precision.
-type gain struct {
+type marginal struct {
 	item int32
 	sure bool    // it cannot miss; hit may round to 1 without that
 	hit  float64 // the chance of at least one
 	mean float64
 }
 
-// A yield has one gain for each item that can drop.
-type yield []gain
+// marginals lists each item that can drop once.
+type marginals []marginal
 
 // union returns the chance that one of two independent events happens.
 func union(a, b float64) float64 { return a + (1-a)*b }
@@ -37,8 +37,8 @@ func atLeastOnce(p, n float64) float64 {
 	return -math.Expm1(n * math.Log1p(-p))
 }
 
-// repeat returns the gain of a uniform number of independent repeats.
-func (g gain) repeat(r plan.Range) gain {
+// repeat returns the marginal of a uniform number of independent repeats.
+func (g marginal) repeat(r plan.Range) marginal {
 	p, width := g.hit, uint64(r.Max-r.Min)+1
 	// Double n up to width, with hit = atLeastOnce(p, n) and sum that of all smaller n.
 	n, hit, sum := 1.0, p, 0.0
@@ -54,35 +54,35 @@ func (g gain) repeat(r plan.Range) gain {
 	return g
 }
 
-// A tally adds up yields. All tallies of a model share its scratch space, so
+// A tally adds up marginals. All tallies of a model share its scratch space, so
 // one must be finished before the next is added to.
 type tally struct {
 	m     *model
-	gains yield
-	sure  []int // for either: in how many of the cases each gain is sure
+	items marginals
+	sure  []int // for either: in how many of the cases each marginal is sure
 	cases int
 }
 
-// find returns the place of an item in t.gains, adding it if need be.
+// find returns the place of an item in t.items, adding it if need be.
 func (t *tally) find(item int32) int {
 	i := int(t.m.place[item])
-	if i >= len(t.gains) || t.gains[i].item != item {
-		i = len(t.gains)
+	if i >= len(t.items) || t.items[i].item != item {
+		i = len(t.items)
 		t.m.place[item] = int32(i)
-		t.gains = append(t.gains, gain{item: item})
+		t.items = append(t.items, marginal{item: item})
 	}
 	return i
 }
 
 // also adds y, which happens with chance p, independently of the rest.
-func (t *tally) also(p float64, y yield) {
+func (t *tally) also(p float64, y marginals) {
 	if p == 0 {
 		return
 	}
-	t.m.spend(3 * len(y))
+	t.m.Spend(3 * len(y))
 	for _, g := range y {
 		i := t.find(g.item)
-		sum := &t.gains[i]
+		sum := &t.items[i]
 		sum.hit = union(sum.hit, p*g.hit)
 		sum.mean += p * g.mean
 		sum.sure = sum.sure || g.sure && p == 1
@@ -91,49 +91,49 @@ func (t *tally) also(p float64, y yield) {
 
 // either adds y as one of several cases that exclude each other. The caller
 // must add them all, the empty ones too.
-func (t *tally) either(p float64, y yield) {
+func (t *tally) either(p float64, y marginals) {
 	if p == 0 {
 		return
 	}
-	t.m.spend(3 * len(y))
+	t.m.Spend(3 * len(y))
 	t.cases++
 	for _, g := range y {
 		i := t.find(g.item)
 		if i == len(t.sure) {
 			t.sure = append(t.sure, 0)
 		}
-		t.gains[i].hit += p * g.hit
-		t.gains[i].mean += p * g.mean
+		t.items[i].hit += p * g.hit
+		t.items[i].mean += p * g.mean
 		if g.sure {
 			t.sure[i]++
 		}
 	}
 }
 
-func (t *tally) total() yield {
+func (t *tally) total() marginals {
 	for i, n := range t.sure {
-		t.gains[i].sure = n == t.cases
+		t.items[i].sure = n == t.cases
 	}
-	for i := range t.gains {
-		if g := &t.gains[i]; g.sure || g.hit > 1 {
+	for i := range t.items {
+		if g := &t.items[i]; g.sure || g.hit > 1 {
 			g.hit = 1
 		}
 	}
-	return t.gains
+	return t.items
 }
 
 // gate changes y in place to what it gives if it only happens with chance p.
-func (y yield) gate(p float64) yield {
+func (y marginals) gate(p float64) marginals {
 	if p < 1 {
 		for i, g := range y {
-			y[i] = gain{item: g.item, hit: p * g.hit, mean: p * g.mean}
+			y[i] = marginal{item: g.item, hit: p * g.hit, mean: p * g.mean}
 		}
 	}
 	return y
 }
 
-// together returns the yield of independent parts.
-func (m *model) together(parts []yield) yield {
+// together returns the marginals of independent parts.
+func (m *model) together(parts []marginals) marginals {
 	sum := tally{m: m}
 	for _, y := range parts {
 		sum.also(1, y)

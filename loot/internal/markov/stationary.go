@@ -1,4 +1,4 @@
-package odds
+package markov
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 // what went into it straight on to where it led. It never subtracts, so even
 // the rarest state comes out to full relative precision.
 type graph struct {
-	*budget
+	*Budget
 	out    [][]arc   // without loops
 	in     [][]int32 // may list nodes that are gone
 	fanIn  []int32   // those that are not
@@ -33,10 +33,10 @@ type arc struct {
 // A removal records that a node's inflow starts at some place in graph.inflow.
 type removal struct{ node, start int32 }
 
-func newGraph(b *budget, n int) *graph {
-	b.spend(4 * lookupCost * n)
+func newGraph(b *Budget, n int) *graph {
+	b.Spend(4 * LookupCost * n)
 	return &graph{
-		budget: b, out: make([][]arc, n), in: make([][]int32, n), fanIn: make([]int32, n),
+		Budget: b, out: make([][]arc, n), in: make([][]int32, n), fanIn: make([]int32, n),
 		rank: make([]uint64, n), gone: make([]bool, n), place: make([]int32, n),
 	}
 }
@@ -55,7 +55,7 @@ func (g *graph) add(from, to int32, p float64) {
 	if out == nil {
 		out = make([]arc, 0, 4)
 	}
-	g.spend(lookupCost)
+	g.Spend(LookupCost)
 	g.place[to] = int32(len(out))
 	g.out[from] = append(out, arc{to, p})
 	g.in[to] = append(g.in[to], from)
@@ -79,14 +79,14 @@ func (g *graph) stationary() []float64 {
 	slices.SortFunc(left, func(a, b int32) int { return cmp.Or(cmp.Compare(g.rank[b], g.rank[a]), cmp.Compare(b, a)) })
 	x := make([]float64, len(g.out))
 
-	// One track, or a few short ones, are solved by removal alone. With more,
-	// removal fills the graph with arcs, and iteration is usually quicker.
+	// A chain of one counter, or a few short ones, is solved by removal alone. With
+	// more, removal fills the graph with arcs, and iteration is usually quicker.
 	left = g.removeAll(left, 1)
 	n := float64(len(left))
 	if n <= 300 || !g.iterate(left, x, min(n*n*n/3, g.left()/2)) {
 		for fill := 2.0; len(left) > 1; fill *= 2 {
 			if fill > 4*n*n {
-				fail(&LimitError{"decimal places", 200})
+				Fail(&LimitError{"decimal places", 200})
 			}
 			left = g.removeAll(left, fill)
 		}
@@ -98,10 +98,10 @@ func (g *graph) stationary() []float64 {
 		for _, a := range inflow[r.start:] {
 			x[r.node] += x[a.node] * a.p
 		}
-		x[r.node], inflow = flush(x[r.node]), inflow[:r.start]
+		x[r.node], inflow = Flush(x[r.node]), inflow[:r.start]
 		if x[r.node] > 1e50 {
-			g.spend(2 * len(x))
-			normalize(x, x)
+			g.Spend(2 * len(x))
+			Normalize(x, x)
 		}
 	}
 	return x
@@ -114,7 +114,7 @@ func (g *graph) stationary() []float64 {
 // an ever longer list at each step.
 func (g *graph) removeAll(nodes []int32, fill float64) []int32 {
 	for longest := 4; ; longest *= 2 {
-		g.spend(2 * len(nodes))
+		g.Spend(2 * len(nodes))
 		before, left, waiting := len(nodes), len(nodes), false
 		nodes = slices.DeleteFunc(nodes, func(k int32) bool {
 			if left == 1 || float64(g.fanIn[k]-1)*float64(len(g.out[k])-1) > fill {
@@ -136,7 +136,7 @@ func (g *graph) removeAll(nodes []int32, fill float64) []int32 {
 		if !waiting && len(nodes) >= before-before/16 {
 			return nodes
 		}
-		longest = min(longest, maxStates)
+		longest = min(longest, MaxNodes)
 	}
 }
 
@@ -148,7 +148,7 @@ func (g *graph) remove(k int32, leaving float64) {
 			continue
 		}
 		out := g.out[from]
-		g.spend(lookupCost + len(out) + 2*len(g.out[k]))
+		g.Spend(LookupCost + len(out) + 2*len(g.out[k]))
 		for at, a := range out {
 			g.place[a.node] = int32(at)
 		}
@@ -158,9 +158,9 @@ func (g *graph) remove(k int32, leaving float64) {
 		g.out[from] = out[:last]
 		g.inflow = append(g.inflow, arc{from, through})
 		for _, a := range g.out[k] {
-			g.add(from, a.node, flush(through*a.p))
+			g.add(from, a.node, Flush(through*a.p))
 		}
-		checkValues(g.arcs)
+		CheckValues(g.arcs)
 	}
 	for _, a := range g.out[k] {
 		g.fanIn[a.node]--
@@ -200,7 +200,7 @@ func (g *graph) iterate(nodes []int32, x []float64, work float64) bool {
 	}
 	cost := len(arcs) + 8*n
 	for sweep := 1; float64(sweep)*float64(cost) < work; sweep++ {
-		g.spend(cost)
+		g.Spend(cost)
 		if sweep%4 == 0 { // holding some back breaks any period
 			for i, w := range waiting {
 				held[i] = pair{w.a / 2, w.b / 2}
@@ -209,7 +209,7 @@ func (g *graph) iterate(nodes []int32, x []float64, work float64) bool {
 		}
 		var total pair
 		for i := range waiting {
-			w := pair{flush(waiting[i].a), flush(waiting[i].b)}
+			w := pair{Flush(waiting[i].a), Flush(waiting[i].b)}
 			passed[i], waiting[i], held[i] = w, held[i], pair{}
 			total = pair{total.a + w.a, total.b + w.b}
 			for _, a := range arcs[first[i]:first[i+1]] {
@@ -221,7 +221,7 @@ func (g *graph) iterate(nodes []int32, x []float64, work float64) bool {
 			for i, w := range passed {
 				x[nodes[n-1-i]] = w.a / total.a / leaving[i]
 			}
-			normalize(x, x)
+			Normalize(x, x)
 			return true
 		}
 	}
@@ -231,5 +231,5 @@ func (g *graph) iterate(nodes []int32, x []float64, work float64) bool {
 // near reports whether two chances agree to a relative tolerance, or are both
 // so small that dropping negligible paths has blurred them.
 func near(a, b, tolerance float64) bool {
-	return math.Abs(a-b) <= tolerance*max(a, b)+1e10*negligible
+	return math.Abs(a-b) <= tolerance*max(a, b)+1e10*Negligible
 }

@@ -1,11 +1,11 @@
-package odds
+package markov
 
-// longRun returns the part of all rolls that start in each state, in the long
-// run, and whether the counters can end up going round in a fixed period.
+// LongRun returns the part of all rolls that start in each state, in the long
+// run, and whether the chain can end up going round in a fixed period.
 //
 // The chain ends up in one of its closed classes. If there are several, each
 // counts by the chance of getting there.
-func (c *chain) longRun() (visits []float64, periodic bool) {
+func (c *Chain) LongRun() (visits []float64, periodic bool) {
 	class, closed := c.closedClasses()
 	weights := []float64{1}
 	if len(closed) > 1 {
@@ -19,9 +19,9 @@ func (c *chain) longRun() (visits []float64, periodic bool) {
 		}
 		g := newGraph(c.budget, len(members))
 		for i, node := range members {
-			g.rank[i] = c.counters[node]
+			g.rank[i] = c.rank[node]
 			for _, e := range c.from(int(node)) {
-				g.add(int32(i), place[c.target(e)], e.p)
+				g.add(int32(i), place[c.target(e)], e.P)
 			}
 		}
 		x, total := g.stationary(), 0.0
@@ -40,13 +40,37 @@ func (c *chain) longRun() (visits []float64, periodic bool) {
 	return visits, periodic
 }
 
+// MeanWait returns the mean number of rolls to the first hit, or +Inf if one may
+// never come. It is the inverse of the long-run rate of hits, if each hit starts
+// the chain anew. It also returns how often a roll then passes each node.
+func (c *Chain) MeanWait(hits []float64) (mean float64, through []float64) {
+	c.budget.Spend(4 * c.size())
+	anew := *c
+	anew.first, anew.edges = make([]int32, 1, len(c.first)), make([]Edge, 0, len(c.edges))
+	for node := range c.nodes() {
+		hit := 0.0
+		for _, e := range c.from(node) {
+			hit += e.P * hits[e.Label]
+			if miss := e.P * (1 - hits[e.Label]); miss > 0 {
+				anew.edges = append(anew.edges, Edge{P: miss, To: e.To})
+			}
+		}
+		if hit > 0 {
+			anew.edges = append(anew.edges, Edge{P: hit, To: int32(c.nodes()), Label: 1})
+		}
+		anew.first = append(anew.first, int32(len(anew.edges)))
+	}
+	visits, _ := anew.LongRun()
+	return 1 / anew.Uses(visits, 2)[1], anew.Through(visits)
+}
+
 // open marks a node outside all closed classes.
 const open = -1
 
 // closedClasses returns the strongly connected components that cannot be left,
 // and the one that each node is in. It is Tarjan's algorithm without recursion.
-func (c *chain) closedClasses() (class []int32, closed [][]int32) {
-	c.spend(10 * c.size())
+func (c *Chain) closedClasses() (class []int32, closed [][]int32) {
+	c.budget.Spend(10 * c.size())
 	n := c.nodes()
 	class = make([]int32, n)
 	number, low := make([]int32, n), make([]int32, n)
@@ -101,7 +125,7 @@ func (c *chain) closedClasses() (class []int32, closed [][]int32) {
 
 // absorption returns the chance of ending up in each closed class. It solves
 // the chain in which arriving in one starts the player anew.
-func (c *chain) absorption(class []int32, classes int) []float64 {
+func (c *Chain) absorption(class []int32, classes int) []float64 {
 	place, n := make([]int32, c.nodes()), int32(classes)
 	for node, k := range class {
 		if place[node] = k; k == open {
@@ -115,28 +139,28 @@ func (c *chain) absorption(class []int32, classes int) []float64 {
 	}
 	for node, k := range class {
 		if k == open {
-			g.rank[place[node]] = c.counters[node]
+			g.rank[place[node]] = c.rank[node]
 			for _, e := range c.from(node) {
-				g.add(place[node], place[c.target(e)], e.p)
+				g.add(place[node], place[c.target(e)], e.P)
 			}
 		}
 	}
 	chances := g.stationary()[:classes]
-	normalize(chances, chances)
+	Normalize(chances, chances)
 	return chances
 }
 
 // period returns the greatest common divisor of the cycles of a closed class,
 // in rolls. The members come in the order in which a search found them, and
 // place gives their indexes.
-func (c *chain) period(members, place []int32) int32 {
+func (c *Chain) period(members, place []int32) int32 {
 	level := make([]int32, len(members))
 	level[0] = 1
 	period := int32(0)
 	for i, node := range members {
 		for _, e := range c.from(int(node)) {
 			to, rolls := place[c.target(e)], level[i]
-			if e.to != c.target(e) {
+			if e.To != c.target(e) {
 				rolls++
 			}
 			if level[to] == 0 {
@@ -150,18 +174,18 @@ func (c *chain) period(members, place []int32) int32 {
 	return period
 }
 
-// normalize sets dst to src over its sum, and returns that sum.
-func normalize(dst, src []float64) (sum float64) {
+// Normalize sets dst to src over its sum, and returns that sum.
+func Normalize(dst, src []float64) (sum float64) {
 	for _, x := range src {
 		sum += x
 	}
-	if sum < negligible {
+	if sum < Negligible {
 		clear(dst)
 		return 0
 	}
 	scale := 1 / sum
 	for i, x := range src {
-		dst[i] = flush(x * scale)
+		dst[i] = Flush(x * scale)
 	}
 	return sum
 }

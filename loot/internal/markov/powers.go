@@ -1,4 +1,4 @@
-package odds
+package markov
 
 import (
 	"math"
@@ -9,7 +9,7 @@ import (
 // powers holds what 1, 2, 4, … rolls do, as dense matrices. They reach any
 // number of rolls on a small chain, however slowly it mixes.
 type powers struct {
-	c *chain
+	c *Chain
 	// miss[k] has the chance that 2^k rolls lead from one state to another
 	// without a hit, and hit[k] the chance that those from a state do hit.
 	miss []*mat.Dense
@@ -18,13 +18,13 @@ type powers struct {
 
 func squaringCost(states float64) float64 { return states*states*(states/3+10) + 1000 }
 
-func (c *chain) powers(hits []float64) *powers {
+func (c *Chain) powers(hits []float64) *powers {
 	n := c.states
 	miss, hit := mat.NewDense(n, n, nil), mat.NewVecDense(n, nil)
 	from := make([]float64, n)
 	for s := range n {
 		from[s] = 1
-		taken, to := c.flow(from, hits)
+		taken, to := c.Flow(from, hits)
 		hit.SetVec(s, taken)
 		miss.SetRow(s, to)
 		from[s] = 0
@@ -35,10 +35,10 @@ func (c *chain) powers(hits []float64) *powers {
 // level returns what 2^k rolls do.
 func (p *powers) level(k int) (*mat.Dense, *mat.VecDense) {
 	n := p.c.states
-	p.c.spend(2*n*n + 200)
+	p.c.budget.Spend(2*n*n + 200)
 	for last := len(p.miss) - 1; last < k; last++ {
-		p.c.spendMany(squaringCost(float64(n)))
-		checkValues((last + 1) * n * n)
+		p.c.budget.SpendMany(squaringCost(float64(n)))
+		CheckValues((last + 1) * n * n)
 		miss, hit := mat.NewDense(n, n, nil), mat.NewVecDense(n, nil)
 		miss.Mul(p.miss[last], p.miss[last])
 		hit.MulVec(p.miss[last], p.hit[last])
@@ -46,12 +46,12 @@ func (p *powers) level(k int) (*mat.Dense, *mat.VecDense) {
 		// Squaring doubles the error in the sum of a row, so set that right.
 		for s := range n {
 			row := miss.RawRowView(s)
-			sum := normalize(row, row)
+			sum := Normalize(row, row)
 			if h := hit.AtVec(s); h < 0.5 {
 				sum = 1 - h
 			}
 			for i := range row {
-				row[i] = flush(row[i] * sum)
+				row[i] = Flush(row[i] * sum)
 			}
 		}
 		p.miss, p.hit = append(p.miss, miss), append(p.hit, hit)
@@ -59,7 +59,7 @@ func (p *powers) level(k int) (*mat.Dense, *mat.VecDense) {
 	return p.miss[k], p.hit[k]
 }
 
-// visits is chain.visits, from a random state, which it moves on by the n rolls.
+// visits is Chain.Visits, from a random state, which it moves on by the n rolls.
 func (p *powers) visits(start []float64, n float64) []float64 {
 	// block holds the visits of the first 2^k rolls.
 	now := mat.NewVecDense(len(start), start)
@@ -89,7 +89,7 @@ func (p *powers) survival(start []float64, n float64) (sum float64) {
 			miss, hit := p.level(k)
 			later.MulVec(miss.T(), now)
 			taken := mat.Dot(now, hit)
-			sum += logMiss(taken, normalize(now.RawVector().Data, later.RawVector().Data))
+			sum += logMiss(taken, Normalize(now.RawVector().Data, later.RawVector().Data))
 		}
 	}
 	return sum

@@ -1,43 +1,76 @@
-package odds
+package markov
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
-// A walk follows the distribution of the player's state, roll by roll, and
-// notices when it starts to repeat, so that any number of rolls is within reach.
+// A vector holds a chance for each state.
+type vector struct {
+	p       []float64
+	support []int32 // the states whose chance is not 0
+}
+
+// A walk follows the distribution of the state, roll by roll, and notices when
+// it starts to repeat, so that any number of rolls is within reach.
 type walk struct {
-	c      *chain
-	now    []float64
+	c      *Chain
+	now    vector
 	rolls  int
-	mark   []float64 // now, as it was after markAt rolls
+	mark   vector // now, as it was after markAt rolls
 	markAt int
 
 	tolerance float64 // of repeats
+	sparse    *sparseFlow
+	work      float64 // of all steps so far
+	lastWork  float64
 }
 
-// exactly is the tolerance of a walk whose results count as exact.
-const exactly = 1e-11
+// Exactly is the tolerance of a walk whose results count as exact.
+const Exactly = 1e-11
 
-func (c *chain) walk(tolerance float64) *walk {
-	w := &walk{c: c, now: make([]float64, c.states), tolerance: tolerance}
-	w.now[0] = 1
-	w.mark = slices.Clone(w.now)
-	return w
+func (c *Chain) walk(tolerance float64) *walk {
+	start := func() vector {
+		v := vector{make([]float64, c.states), []int32{0}}
+		v.p[0] = 1
+		return v
+	}
+	return &walk{c: c, now: start(), mark: start(), tolerance: tolerance}
 }
 
-// step rolls once. With hits, it goes on with only the players who missed, and
+// step rolls once. With hits, it goes on with only the part that missed, and
 // returns the parts that hit and that missed.
 func (w *walk) step(hits []float64) (hit, missed float64) {
+	c, now, spent := w.c, &w.now, w.c.budget.spent
 	if w.rolls >= 2*w.markAt {
-		copy(w.mark, w.now)
-		w.markAt = w.rolls
+		copy(w.mark.p, now.p)
+		w.mark.support, w.markAt = append(w.mark.support[:0], now.support...), w.rolls
 	}
-	w.c.spend(2 * w.c.states)
-	hit, to := w.c.flow(w.now, hits)
+	// Those who keep missing tend to move together, as along a counter of misses.
+	if hits != nil && 8*len(now.support) < c.states {
+		if w.sparse == nil {
+			w.sparse = c.sparseFlow()
+		}
+		hit = w.sparse.flow(now, hits)
+		for _, s := range now.support {
+			missed += now.p[s]
+		}
+		for _, s := range now.support {
+			now.p[s] /= missed
+		}
+	} else {
+		c.budget.Spend(2 * c.states)
+		var to []float64
+		hit, to = c.Flow(now.p, hits)
+		missed = Normalize(now.p, to)
+		now.support = now.support[:0]
+		for s, p := range now.p {
+			if p > 0 {
+				now.support = append(now.support, int32(s))
+			}
+		}
+	}
 	w.rolls++
-	return hit, normalize(w.now, to)
+	w.lastWork = c.budget.spent - spent
+	w.work += w.lastWork
+	return hit, missed
 }
 
 // repeats reports whether the rolls since the mark repeat from now on: whether
@@ -47,10 +80,12 @@ func (w *walk) repeats() bool {
 	if w.rolls == 0 || 2*w.rolls < 3*w.markAt {
 		return false
 	}
-	for s, p := range w.now {
-		if !near(p, w.mark[s], w.tolerance) {
-			w.c.spend(s)
-			return false
+	for _, support := range [][]int32{w.now.support, w.mark.support} {
+		for i, s := range support {
+			if !near(w.now.p[s], w.mark.p[s], w.tolerance) {
+				w.c.budget.Spend(i)
+				return false
+			}
 		}
 	}
 	return true
@@ -59,17 +94,17 @@ func (w *walk) repeats() bool {
 // shouldLeap reports whether to reach n rolls by squaring a matrix. The walk
 // first gets as much work as that would take, since it may end much sooner.
 func (w *walk) shouldLeap(n float64) bool {
-	states, perRoll := float64(w.c.states), float64(w.c.size()+2*w.c.states)
-	if float64(w.rolls)*perRoll < min(squaringCost(states), maxWork/1000) {
+	states, left := float64(w.c.states), w.c.budget.left()
+	if w.work < min(squaringCost(states), MaxWork/1000) {
 		return false
 	}
-	leap := squaringCost(states)*math.Log2(n) + states*perRoll
-	return leap < (n-float64(w.rolls))*perRoll && leap < w.c.left() && float64(w.rolls)*perRoll >= min(leap, w.c.left()-leap)/2
+	leap := squaringCost(states)*math.Log2(n) + states*float64(w.c.size()+2*w.c.states)
+	return leap < (n-float64(w.rolls))*w.lastWork && leap < left && w.work >= min(leap, left-leap)/2
 }
 
-// visits returns how many of the next n rolls start in each state, on average.
+// Visits returns how many of the next n rolls start in each state, on average.
 // A fraction of n counts as that part of one more roll.
-func (c *chain) visits(n, tolerance float64) []float64 {
+func (c *Chain) Visits(n, tolerance float64) []float64 {
 	w := c.walk(tolerance)
 	n, part := math.Modf(n)
 	total, recent := make([]float64, c.states), make([]float64, c.states)
@@ -83,18 +118,18 @@ func (c *chain) visits(n, tolerance float64) []float64 {
 			}
 		}
 		if !settled && w.shouldLeap(n+float64(w.rolls)) {
-			addTo(total, 1, c.powers(nil).visits(w.now, n)) // and moves w.now on
+			addTo(total, 1, c.powers(nil).visits(w.now.p, n)) // and moves w.now.p on
 			break
 		}
 		if w.rolls >= 2*w.markAt { // the mark is about to move
 			addTo(total, 1, recent)
 			clear(recent)
 		}
-		addTo(recent, 1, w.now)
+		addTo(recent, 1, w.now.p)
 		w.step(nil)
 	}
 	addTo(total, 1, recent)
-	addTo(total, part, w.now)
+	addTo(total, part, w.now.p)
 	return total
 }
 
@@ -121,8 +156,8 @@ func (s *series) extend(n float64, goOn func() bool) bool {
 		if !goOn() {
 			return false
 		}
-		s.c.spend(4 * expCost)
-		checkValues(s.rolls)
+		s.c.budget.Spend(4 * ExpCost)
+		CheckValues(s.rolls)
 		x := s.next()
 		if s.rolls == s.markAt+1 {
 			s.round = 0
@@ -148,11 +183,10 @@ func (s *series) sum(n float64) float64 {
 // hit to 1.
 const certain = -40
 
-// survival returns a function that gives the logarithm of the chance that the
-// next n rolls all miss an item, or some number below certain.
-func (c *chain) survival(item int32) func(n float64) float64 {
-	hits := c.hits(item, nil)
-	s := &series{walk: c.walk(exactly), sums: []float64{0}}
+// Survival returns a function that gives the logarithm of the chance that the
+// next n rolls all miss, or some number so low that a hit is certain.
+func (c *Chain) Survival(hits []float64) func(n float64) float64 {
+	s := &series{walk: c.walk(Exactly), sums: []float64{0}}
 	s.next = func() float64 { return logMiss(s.step(hits)) }
 	var leaps *powers
 	return func(n float64) float64 {
@@ -165,7 +199,7 @@ func (c *chain) survival(item int32) func(n float64) float64 {
 		case leaps == nil:
 			leaps = c.powers(hits)
 		}
-		return s.sums[s.rolls] + leaps.survival(s.now, n-float64(s.rolls))
+		return s.sums[s.rolls] + leaps.survival(s.now.p, n-float64(s.rolls))
 	}
 }
 
@@ -178,13 +212,12 @@ func logMiss(hit, missed float64) float64 {
 	return math.Log(missed)
 }
 
-// chanceAt returns a function that gives the chance that the roll after n others
-// drops an item, to an absolute precision of about n·1e-16.
-func (c *chain) chanceAt(item int32) func(n float64) float64 {
-	hits := c.hits(item, nil)
-	s := &series{walk: c.walk(exactly), sums: []float64{0}}
+// ChanceAt returns a function that gives the chance that the roll after n others
+// hits, to an absolute precision of about n·1e-16.
+func (c *Chain) ChanceAt(hits []float64) func(n float64) float64 {
+	s := &series{walk: c.walk(Exactly), sums: []float64{0}}
 	s.next = func() float64 {
-		hit, _ := c.flow(s.now, hits)
+		hit, _ := c.Flow(s.now.p, hits)
 		s.step(nil)
 		return hit
 	}

@@ -1,17 +1,23 @@
-package odds
+package markov
 
 import (
 	"math"
 	"math/rand/v2"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
+func exact(t *testing.T, want, got float64) {
+	t.Helper()
+	assert.InEpsilon(t, want, got, 1e-10)
+}
+
 // stationary solves the chain that has the given arcs out of each node.
 func stationary(t *testing.T, n int, arcs func(node int) []arc) (x []float64) {
-	require.NoError(t, try(func() {
-		g := newGraph(&budget{ctx: t.Context()}, n)
+	require.NoError(t, Try(func() {
+		g := newGraph(NewBudget(t.Context()), n)
 		for node := range n {
 			g.rank[node] = uint64(node)
 			for _, a := range arcs(node) {
@@ -19,7 +25,7 @@ func stationary(t *testing.T, n int, arcs func(node int) []arc) (x []float64) {
 			}
 		}
 		x = g.stationary()
-		normalize(x, x)
+		Normalize(x, x)
 	}))
 	return x
 }
