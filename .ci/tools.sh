@@ -1,32 +1,46 @@
-# Sourced by .ci/run: installs the tools that are missing, and defines oldest_go.
+# shellcheck shell=bash
+# Sourced by .ci/run. Legs run side by side, so they take turns to install.
 
-missing=()
-for package in gcc g++ libabsl-dev libgsl-dev qemu-user binutils-aarch64-linux-gnu chromium; do
-	dpkg -s $package >/dev/null 2>&1 || missing+=($package)
-done
-command -v npm >/dev/null || missing+=(nodejs npm)
-dpkg -s fonts-noto-cjk >/dev/null 2>&1 || missing+=(fonts-noto-cjk)
-if [ ${#missing[@]} -gt 0 ]; then
-	as_root=()
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/alias-ci
+mkdir -p "$tools"
+
+# need PACKAGE... installs those of these Debian packages that are missing.
+need() (
+	exec 9>"$tools/apt.lock" && flock 9
+	missing=() as_root=()
+	for package; do
+		dpkg-query -Wf '${Status}\n' "$package" 2>/dev/null | grep -q ' installed$' || missing+=("$package")
+	done
+	[ ${#missing[@]} -gt 0 ] || exit 0
 	[ "$(id -u)" = 0 ] || as_root=(sudo)
 	"${as_root[@]}" apt-get update -qq
 	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
-fi
+)
 
-tools=${XDG_CACHE_HOME:-$HOME/.cache}/alias-ci
-lint_version=2.12.2
-old_version=1.24.13
-lint=$tools/lint-$lint_version
-old=$tools/go-$old_version
+# from_conda FOLDER ARGUMENT... installs a ready-built program, which saves minutes of compiling.
+from_conda() { flock "$tools/conda.lock" micromamba create -qy -p "$1" -c conda-forge "${@:2}"; }
 
-# conda-forge has both ready built, which saves minutes. Without it, go fetches them.
-if command -v micromamba >/dev/null; then
-	[ -x "$lint/bin/golangci-lint" ] || micromamba create -qy -p "$lint" -c conda-forge --no-deps "golangci-lint=$lint_version"
-	[ -x "$old/bin/go" ] || micromamba create -qy -p "$old" -c conda-forge "go-nocgo=$old_version"
-	oldest_go() { env -u GOROOT GOTOOLCHAIN=local CGO_ENABLED=0 "$old/bin/go" "$@"; }
-else
-	[ -x "$lint/bin/golangci-lint" ] || GOBIN=$lint/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version"
-	oldest_go() { GOTOOLCHAIN=go$old_version go "$@"; }
-fi
-golangci-lint() { "$lint/bin/golangci-lint" "$@"; }
-[[ $(oldest_go version) == *"go$old_version "* ]]
+# need_tool NAME VERSION PACKAGE puts a program that is written in Go on the PATH.
+need_tool() {
+	local folder=$tools/$1-$2
+	PATH=$folder/bin:$PATH
+	if [ -x "$folder/bin/$1" ]; then
+		return
+	elif command -v micromamba >/dev/null; then
+		from_conda "$folder" --no-deps "$1=$2"
+	else
+		GOBIN=$folder/bin go install "$3@v$2"
+	fi
+}
+
+# use_go VERSION makes go mean that release.
+use_go() {
+	local folder=$tools/go-$1
+	export GOTOOLCHAIN=go$1 CGO_ENABLED=0
+	if command -v micromamba >/dev/null; then
+		[ -x "$folder/bin/go" ] || from_conda "$folder" "go-nocgo=$1"
+		unset GOROOT
+		PATH=$folder/bin:$PATH GOTOOLCHAIN=local
+	fi
+	go version | grep -F "go$1 "
+}

@@ -81,15 +81,19 @@ pack_files "$@" >"$work/files"
 cd "$work"
 
 megs=1024 kernel=0x1000000 khz=200000
+slow_starters=(
+	btf_vmlinux_init kfunc_init bpf_{tcp_ca_kfunc,rstat_kfunc,key_sig_kfuncs,prog_test_run}_init cubictcp_register
+	ftrace_check_for_weak_functions init_blk_tracer slab_sysfs_init intel_pstate_init inet6_init
+)
 options=(
-	console=ttyS0,115200 quiet 8250.nr_uarts=3 tsc_early_khz=$khz
+	'console=ttyS0,115200' quiet 8250.nr_uarts=3 "tsc_early_khz=$khz"
 	# Linux does not accept how Bochs reports these.
-	noxsaves clearcpuid=xsaves,xsavec,pku,fsrm
+	noxsaves 'clearcpuid=xsaves,xsavec,pku,fsrm'
 	# A reboot or a panic makes a triple fault, which ends Bochs.
 	reboot=t panic=-1
 	# The rest shorten the boot.
 	acpi=off pci=off mitigations=off rodata=off init_on_alloc=0 cryptomgr.notests i8042.noaux i8042.nokbd
-	initcall_blacklist=btf_vmlinux_init,kfunc_init,bpf_tcp_ca_kfunc_init,bpf_rstat_kfunc_init,bpf_key_sig_kfuncs_init,bpf_prog_test_run_init,cubictcp_register,ftrace_check_for_weak_functions,init_blk_tracer,slab_sysfs_init,intel_pstate_init,inet6_init
+	"initcall_blacklist=$(IFS=, && echo "${slow_starters[*]}")"
 )
 printf '%s ' "${options[@]}" >command_line
 as --32 -o rom.o "$here/bochs-rom.S" --defsym MEGS=$megs --defsym KERNEL=$kernel --defsym ENTRY="$(cat "$guest/entry")" \
