@@ -3,6 +3,7 @@ module github.com/alias/alias
 go 1.24.0
 
 require (
+	github.com/gofrs/flock v0.13.0
 	github.com/klauspost/cpuid/v2 v2.4.2
 	github.com/rivo/uniseg v0.4.7
 	github.com/schollz/progressbar/v3 v3.19.0

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/alias/alias/cmd/lots/internal/jsonline"
 	"github.com/alias/alias/cmd/lots/internal/term"
 )
 
@@ -18,13 +19,9 @@ import (
 // printJSON prints v as one line. It fails only if v cannot be encoded.
 func printJSON(w io.Writer, v any) error {
 	var line bytes.Buffer
-	enc := json.NewEncoder(&line)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(v); err != nil {
-		return err
-	}
-	_, _ = w.Write(term.CleanJSON(line.Bytes()))
-	return nil
+	err := jsonline.Write(&line, v)
+	_, _ = line.WriteTo(w)
+	return err
 }
 
 // printCSV prints one row. Cleaned cells hold no line break, which leaves little

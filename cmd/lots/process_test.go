@@ -140,18 +140,31 @@ func TestFilesOnFullDisk(t *testing.T) {
 	assert.Empty(t, printed, "a roll that cannot be saved is not shown")
 	assert.Equal(t, 1, rollsIn(t, state))
 
-	page := tempFile(t, "report.html", "old page")
+	old := succeed(t, "odds", boss, "-t", "common", "--html", "-")
+	page := tempFile(t, "report.html", old)
 	cmd, _ = process(t, "ulimit -f 2", "odds", banner, "--html", page)
 	require.EqualError(t, cmd.Run(), "exit status 1")
-	requireOnlyOldPage(t, page)
+	requireOnly(t, page, old)
 }
 
-func requireOnlyOldPage(t *testing.T, page string) {
-	t.Helper()
-	require.Equal(t, "old page", readFile(t, page))
-	files, err := os.ReadDir(filepath.Dir(page))
-	require.NoError(t, err)
-	require.Len(t, files, 1)
+func TestAppendedStreamsKeepTheirContent(t *testing.T) {
+	old := succeed(t, "roll", banner, "--receipt", "-")
+	log := tempFile(t, "log.txt", old)
+	cmd, stderr := process(t, "exec >>"+log, "roll", banner, "-n", "2", "--receipt", "/dev/stdout")
+	require.NoError(t, cmd.Run(), stderr)
+	assert.True(t, strings.HasPrefix(readFile(t, log), old))
+	assert.Len(t, lines(succeed(t, "replay", log, banner)), 3)
+
+	log = tempFile(t, "log.txt", old)
+	for shell, flag := range map[string]string{"exec 3>>": "--receipt=/dev/fd/3", "exec >>": "--state=/dev/stdout"} {
+		cmd, _ = process(t, shell+log, "roll", banner, flag)
+		require.Error(t, cmd.Run())
+		requireOnly(t, log, old)
+	}
+
+	cmd, stderr = process(t, "exec >>"+log, "odds", banner, "--html", "/dev/stdout")
+	require.NoError(t, cmd.Run(), stderr)
+	requireOnly(t, log, old+succeed(t, "odds", banner, "--html", "-"))
 }
 
 func TestInterruptedRoll(t *testing.T) {
@@ -179,7 +192,8 @@ func TestInterruptedWhileNobodyReads(t *testing.T) {
 }
 
 func TestInterruptedWork(t *testing.T) {
-	page := tempFile(t, "report.html", "old page")
+	old := succeed(t, "odds", boss, "-t", "common", "--html", "-")
+	page := tempFile(t, "report.html", old)
 	for _, args := range [][]string{
 		{"draw", monsters, "-n", "1e18", "--counts"},
 		{"simulate", boss, "-t", "boss", "-n", "1e12", "--html", page},
@@ -190,7 +204,7 @@ func TestInterruptedWork(t *testing.T) {
 		require.NoError(t, cmd.Process.Signal(syscall.SIGINT))
 		requireKilledBy(t, cmd, syscall.SIGINT)
 	}
-	requireOnlyOldPage(t, page)
+	requireOnly(t, page, old)
 }
 
 func TestInterruptedWhileReading(t *testing.T) {

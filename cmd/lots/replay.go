@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/alias/alias/cmd/lots/internal/ledger"
 	"github.com/alias/alias/loot"
 )
 
@@ -46,12 +47,12 @@ func (a *app) replay(path string, rulePaths []string, explain bool) error {
 		return err
 	}
 
-	receipts := newReceiptReader(file)
+	receipts := ledger.NewReader(file)
 	progress := a.streamProgress("replaying", 0)
 	defer progress.Stop()
 	var done int64
 	for ; ; done++ {
-		receipt, err := await(a.ctx, 0, receipts.next)
+		receipt, err := await(a.ctx, 0, receipts.Next)
 		if errors.Is(err, io.EOF) {
 			break
 		}
@@ -66,9 +67,7 @@ func (a *app) replay(path string, rulePaths []string, explain bool) error {
 			a.printRollHeader(a.out)
 		}
 		// This goes on past a closed pipe: the exit status vouches for every receipt.
-		if err := a.printRoll(a.out, done+1, result); err != nil {
-			return err
-		}
+		_ = a.printRoll(a.out, done+1, result) // run reports the output's error
 	}
 	if done == 0 {
 		return fmt.Errorf("%s holds no receipt", displayName(path))

@@ -1,17 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/alias/alias"
-	"github.com/alias/alias/cmd/lots/internal/term"
+	"github.com/alias/alias/cmd/lots/internal/atomicfile"
+	"github.com/alias/alias/cmd/lots/internal/ledger"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
 )
@@ -22,6 +19,7 @@ type rollFlags struct {
 	times          count
 	state, receipt string
 	explain        bool
+	printReceipts  bool // in place of the drops
 }
 
 func (a *app) rollCommand() *cobra.Command {
@@ -61,12 +59,18 @@ func (a *app) roll(paths []string, f rollFlags) error {
 	if f.explain && a.format == formatCSV {
 		return errExplainCSV
 	}
-	if f.state == "-" || f.receipt == "-" {
-		return usagef("--state and --receipt are written to, so they need a file, not -")
+	if a.isStdout(f.state) {
+		return usagef("--state is read and written, so it needs a file of its own, not standard output")
 	}
-	if err := errors.Join(
-		refuseOverwrite("--state", f.state, paths),
-		refuseOverwrite("--receipt", f.receipt, append([]string{f.state}, paths...)),
+	if f.printReceipts = a.isStdout(f.receipt); f.printReceipts {
+		if f.explain || a.format == formatCSV {
+			return usagef("--receipt %s takes over standard output, so it cannot go with --explain or CSV", f.receipt)
+		}
+		f.receipt = ""
+	}
+	if err := cmp.Or(
+		refuseInput("--state", f.state, paths), // loadPlayer refuses what is not a state
+		a.refuseOverwrite("--receipt", f.receipt, receiptLog, append([]string{f.state}, paths...)),
 	); err != nil {
 		return err
 	}
@@ -74,113 +78,60 @@ func (a *app) roll(paths []string, f rollFlags) error {
 	if err != nil {
 		return err
 	}
+	if f.state != "" {
+		unlock, err := atomicfile.Lock(a.ctx, f.state, func() { a.notef("waiting for another run that is using %s", f.state) })
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
 	if q.State, err = a.loadPlayer(f.state); err != nil {
 		return err
 	}
-	book, err := openLedger(a.stdout, f.state, f.receipt)
+	book, err := ledger.Open(a.stdout, f.state, f.receipt)
 	if err != nil {
 		return err
 	}
-	defer book.discard()
+	defer book.Discard()
 
 	rollErr := a.rollInto(book, q, f)
-	if err := book.close(); err != nil {
-		return fmt.Errorf("%s printed but not saved: %w", plural(book.printed, "roll"), err)
+	if err := book.Save(); err != nil {
+		return fmt.Errorf("%s printed but not saved: %w", plural(book.Printed(), "roll"), err)
 	}
 	if rollErr != nil && f.state+f.receipt != "" {
-		a.notef("stopped early: %s printed and saved", plural(book.printed, "roll"))
+		a.notef("stopped early: %s printed and saved", plural(book.Printed(), "roll"))
 	}
 	return rollErr
 }
 
 // rollInto makes the rolls, and prints them through the ledger.
-func (a *app) rollInto(book *ledger, q odds.Query, f rollFlags) (err error) {
+func (a *app) rollInto(book *ledger.Ledger, q odds.Query, f rollFlags) error {
 	src := alias.NewRand(a.resolveSeed(f.seed))
 	progress := a.streamProgress("rolling", int64(f.times))
 	defer progress.Stop()
 
-	a.printRollHeader(&book.text)
 	var result rollResult
-	var text bytes.Buffer
-	for i := range int64(f.times) {
-		var receipt *loot.Receipt
-		if f.explain || f.receipt != "" {
-			if receipt, err = q.Roller.Record(src, q.Vars, q.State); err == nil {
-				result.Drops = receipt.Drops
-			}
-		} else {
-			result.Drops, err = q.Roller.Roll(result.Drops[:0], src, q.Vars, q.State)
+	var receipt *loot.Receipt
+	roll := func(src *alias.Rand, state *loot.State) (_ *loot.Receipt, err error) {
+		if !f.explain && !f.printReceipts && f.receipt == "" {
+			result.Drops, err = q.Roller.Roll(result.Drops[:0], src, q.Vars, state)
+			return nil, err
 		}
-		if err == nil && f.explain {
+		result, receipt = rollResult{}, nil // a long roll's memory is free for the next
+		if receipt, err = q.Roller.Record(src, q.Vars, state); err != nil {
+			return nil, err
+		}
+		if result.Drops = receipt.Drops; f.explain {
 			result.Explanation, err = q.Roller.Set().Explain(receipt)
 		}
-		if err != nil {
-			return cmp.Or(book.flush(), fmt.Errorf("roll %d: %w", i+1, err))
-		}
-		text.Reset()
-		if err := a.printRoll(&text, i+1, result); err != nil {
-			return err
-		}
-		if err := book.add(text.Bytes(), receipt, q.State); err != nil {
-			return err
-		}
+		return receipt, err
+	}
+	a.printRollHeader(book)
+	return book.Run(int64(f.times), src, q.State, roll, func(number int64) error {
 		progress.Add(1)
-	}
-	return book.flush()
-}
-
-// A rollResult is what roll and replay print for one roll.
-type rollResult struct {
-	Drops       []loot.Drop      `json:"drops"`
-	Explanation loot.Explanation `json:"explanation,omitempty"`
-}
-
-func (a *app) printRollHeader(w io.Writer) {
-	if a.format == formatCSV {
-		printCSV(w, "roll", "item", "count")
-	}
-}
-
-func (a *app) printRoll(w io.Writer, number int64, r rollResult) error {
-	switch a.format {
-	case formatJSON:
-		if r.Drops == nil {
-			r.Drops = []loot.Drop{}
+		if f.printReceipts {
+			return ledger.WriteReceipt(book, receipt)
 		}
-		return printJSON(w, r)
-	case formatCSV:
-		if len(r.Drops) == 0 {
-			printCSV(w, itoa(number), loot.Nothing, "0")
-		}
-		for _, d := range r.Drops {
-			printCSV(w, itoa(number), d.Item, itoa(d.Count))
-		}
-		return nil
-	}
-	if r.Explanation == nil {
-		fmt.Fprintln(w, term.Clean(describeDrops(r.Drops)))
-		return nil
-	}
-	if number > 1 {
-		fmt.Fprintln(w)
-	}
-	fmt.Fprintln(w, a.screen.Paint(term.Bold, fmt.Sprintf("roll %d: %s", number, describeDrops(r.Drops))))
-	for _, step := range r.Explanation {
-		fmt.Fprintln(w, strings.Repeat("  ", step.Depth+1)+term.Clean(step.String()))
-	}
-	return nil
-}
-
-// describeDrops returns "gold x912, sword", or "nothing".
-func describeDrops(drops []loot.Drop) string {
-	if len(drops) == 0 {
-		return loot.Nothing
-	}
-	parts := make([]string, len(drops))
-	for i, d := range drops {
-		if parts[i] = d.Item; d.Count != 1 {
-			parts[i] += " x" + itoa(d.Count)
-		}
-	}
-	return strings.Join(parts, ", ")
+		return a.printRoll(book, number, result)
+	})
 }

@@ -188,6 +188,7 @@ func endlessRolls(dir string) []string {
 }
 
 func TestOutputFailsPartWay(t *testing.T) {
+	const pipeBuf = 4096
 	for _, room := range []int{0, 3, 25, pipeBuf - 1, pipeBuf, pipeBuf + 17, 3 * pipeBuf} {
 		dir := t.TempDir()
 		stdout := &fullDisk{room: room}

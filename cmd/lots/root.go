@@ -103,11 +103,26 @@ status is 0 on success, 1 for bad input or a failed check, 2 for wrong usage.`,
 		}
 		root.AddCommand(cmd)
 	}
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Args = knownTopic // cobra's would report success
+	}
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.RunE = needSubcommand // cobra's would print help and report success
 	}
 	return root
+}
+
+func knownTopic(help *cobra.Command, words []string) error {
+	topic, rest, err := help.Root().Find(words)
+	switch {
+	case err != nil || len(rest) == 0:
+		return err
+	case topic.HasSubCommands():
+		return needSubcommand(topic, rest)
+	}
+	return usagef("unexpected argument %q after %s", rest[0], topic.Name())
 }
 
 func needSubcommand(cmd *cobra.Command, args []string) error {

@@ -1,4 +1,5 @@
-// Package atomicfile replaces a file all at once, or not at all.
+// Package atomicfile replaces a file all at once or not at all, and lets
+// processes take turns at it.
 package atomicfile
 
 import (
@@ -7,11 +8,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 )
-
-// maxLinks bounds a chain of symbolic links, as the kernel does.
-const maxLinks = 40
 
 // A File is the next content of a path. It is written beside the path, which
 // keeps its old content until Commit.
@@ -23,52 +20,57 @@ type File struct {
 }
 
 // Create starts a replacement for path, which need not exist. An existing file
-// keeps its permissions, and a symbolic link keeps pointing at it. A device, a
-// pipe or a read-only file is refused. The caller should defer Discard.
+// keeps its owner and mode, and a symbolic link keeps pointing at it. A device,
+// a pipe or a file that the user may not write is refused. The caller should
+// defer Discard.
 func Create(path string) (*File, error) {
-	f := &File{path: path, target: followLinks(path)}
-	old, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
+	f := &File{path: path}
+	old, err := f.inspect()
+	if err != nil {
 		return nil, f.explain(err)
-	case !old.Mode().IsRegular():
-		return nil, f.explain(errors.New("not a regular file"))
-	case old.Mode().Perm()&0o222 == 0:
-		return nil, f.explain(errors.New("the file is read-only"))
 	}
 
 	// Unlike os.CreateTemp, this leaves a new file's permissions to the umask.
 	perm := fs.FileMode(0o666)
 	if old != nil {
-		perm = old.Mode().Perm()
+		perm = 0o600 // until it has the old file's group
 	}
-	dir, _ := filepath.Split(f.target)
-	name := fmt.Sprintf("%s.lots-%016x.tmp", dir, rand.Uint64())
+	name := fmt.Sprintf("%s.lots-%016x.tmp", folder(f.target), rand.Uint64())
 	if f.temp, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm); err != nil {
 		return nil, f.explain(err)
 	}
 	if old != nil {
-		_ = f.temp.Chmod(perm) // undoes the umask; some file systems have no permissions
+		if err := keepOwner(f.temp, old); err != nil {
+			f.Discard()
+			return nil, f.explain(err)
+		}
+		_ = f.temp.Chmod(old.Mode()) // some file systems have no permissions
 	}
 	return f, nil
 }
 
-// followLinks returns where path leads, even if nothing is there yet.
-func followLinks(path string) string {
-	for range maxLinks {
-		link, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(link) {
-			// Not filepath.Join: it would cancel ".." against a linked folder.
-			dir, _ := filepath.Split(path)
-			link = dir + link
-		}
-		path = link
+// inspect finds the target, and returns the file that is there now, if any.
+func (f *File) inspect() (old fs.FileInfo, err error) {
+	if f.target, err = followLinks(f.path); err != nil {
+		return nil, err
 	}
-	return path
+	old, err = os.Stat(f.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !old.Mode().IsRegular():
+		return nil, errors.New("not a regular file")
+	case old.Mode().Perm()&0o222 == 0: // binds root too
+		return nil, errors.New("the file is read-only")
+	}
+	// A rename asks only for the folder's permission, so ask for the file's.
+	probe, err := os.OpenFile(f.path, os.O_WRONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	return old, probe.Close()
 }
 
 // Write appends to the new content.
@@ -90,7 +92,8 @@ func (f *File) Set(p []byte) error {
 // follow it.
 func (f *File) Truncate(size int64) error { return f.explain(f.temp.Truncate(size)) }
 
-// Commit flushes the new content to the disk and puts it in place.
+// Commit puts the new content in place, and returns once the disk has both the
+// content and the rename.
 func (f *File) Commit() error {
 	err := f.temp.Sync()
 	if err == nil {
@@ -99,7 +102,9 @@ func (f *File) Commit() error {
 	if err == nil {
 		err = os.Rename(f.temp.Name(), f.target)
 	}
-	f.done = err == nil
+	if f.done = err == nil; f.done {
+		err = syncFolder(folder(f.target))
+	}
 	return f.explain(err)
 }
 

@@ -3,9 +3,11 @@
 package atomicfile
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -74,4 +76,45 @@ func TestRefusals(t *testing.T) {
 		_, err := Create(path)
 		assert.EqualError(t, err, "cannot write "+path+": "+cause)
 	}
+}
+
+func TestOwnerAndModeStay(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "state")
+	require.NoError(t, os.WriteFile(path, nil, 0o640))
+	if os.Chown(path, 1234, 4321) != nil {
+		t.Skip("only root can give a file away")
+	}
+	f, err := Create(path)
+	require.NoError(t, err)
+	require.NoError(t, f.Commit())
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	owner := info.Sys().(*syscall.Stat_t)
+	assert.Equal(t, []uint32{1234, 4321, 0o640}, []uint32{owner.Uid, owner.Gid, uint32(info.Mode())})
+}
+
+// Others may write this file, and its owner may write the folder but not the file.
+func TestFileThatOnlyOthersMayWrite(t *testing.T) {
+	if os.Getuid() == 0 {
+		t.Skip("root may write any file")
+	}
+	path := filepath.Join(t.TempDir(), "state")
+	require.NoError(t, os.WriteFile(path, nil, 0o600))
+	require.NoError(t, os.Chmod(path, 0o466))
+	_, err := Create(path)
+	assert.ErrorIs(t, err, fs.ErrPermission)
+}
+
+func TestLockWaitsAndGivesWay(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "state")
+	unlock, err := Lock(t.Context(), path, func() { t.Error("nobody holds the lock") })
+	require.NoError(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err = Lock(ctx, path, cancel)
+	require.ErrorIs(t, err, context.Canceled)
+	unlock()
+	left, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	assert.Empty(t, left)
 }

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"regexp"
 	"slices"
 
 	"github.com/alias/alias/cmd/lots/internal/term"
@@ -96,4 +97,14 @@ func oddsRows(set *loot.Set, items []odds.Item) []oddsRow {
 		rows[i].Bar = 100 * rows[i].Chance / rows[0].Chance
 	}
 	return rows
+}
+
+// pageStart matches how the pages of every release begin.
+var pageStart = regexp.MustCompile(`^<!DOCTYPE html>\s+<html lang="[\w-]+">\s+<head>\s+<meta charset="utf-8">\s+` +
+	`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">`)
+
+// IsPage reports whether r holds a page that this package wrote.
+func IsPage(r io.Reader) bool {
+	start, _ := io.ReadAll(io.LimitReader(r, 512)) // what cannot be read does not match
+	return pageStart.Match(start)
 }

@@ -66,7 +66,7 @@ func (p *Progress) draw(w io.Writer, s Screen, label string, total int64, quit <
 	}
 	width := 30
 	if s.Width > 0 {
-		width = max(1, min(width, s.Width-len(label)-30))
+		width = max(1, min(width, s.Width-len(label)-len(Count(total))-32))
 	}
 	bar := progressbar.NewOptions64(steps,
 		progressbar.OptionSetWriter(w),
@@ -85,7 +85,10 @@ func (p *Progress) draw(w io.Writer, s Screen, label string, total int64, quit <
 			_ = bar.Add(1)
 		} else {
 			// The bar stays one step short, as a full one stops drawing.
-			_ = bar.Set64(min(steps-1, int64(float64(p.done.Load())/float64(total)*progressSteps)))
+			done := p.done.Load()
+			_ = bar.Set64(min(steps-1, int64(float64(done)/float64(total)*progressSteps)))
+			// Set64 draws only at whole percents, which can be minutes apart.
+			bar.Describe(Clean(label) + " " + Count(done))
 		}
 		select {
 		case <-ticker.C:

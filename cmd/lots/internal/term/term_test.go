@@ -172,6 +172,10 @@ func TestProgress(t *testing.T) {
 	require.Eventually(t, func() bool {
 		return strings.Contains(terminal.String(), "50%") && strings.Contains(spinner.String(), "loading")
 	}, 30*time.Second, 10*time.Millisecond)
+	bar.Add(1)
+	require.Eventually(t, func() bool {
+		return strings.Contains(terminal.String(), "drawing 2,305,843,009,213,693,953")
+	}, 30*time.Second, 10*time.Millisecond, "the bar moves within one percent")
 	for _, p := range []*Progress{silent, spin, bar, bar} {
 		p.Stop()
 	}

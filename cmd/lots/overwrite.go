@@ -1,0 +1,71 @@
+package main
+
+import (
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/alias/alias/cmd/lots/internal/atomicfile"
+	"github.com/alias/alias/cmd/lots/internal/ledger"
+	"github.com/alias/alias/cmd/lots/internal/report"
+)
+
+// A fileKind is a kind of file that lots writes, and so may replace.
+type fileKind struct {
+	name    string
+	matches func(content io.Reader) bool
+}
+
+var (
+	receiptLog = fileKind{"a file of receipts", ledger.OnlyReceipts}
+	htmlPage   = fileKind{"a page made by lots", report.IsPage}
+)
+
+// isStdout reports whether an output's path means standard output. Such an
+// output is printed, so that a file that the shell appends to keeps its content.
+func (a *app) isStdout(path string) bool {
+	if path == "-" {
+		return true
+	}
+	stream, ok := a.stdout.w.(fs.File)
+	if !ok {
+		return false
+	}
+	open, errOpen := stream.Stat()
+	named, errNamed := os.Stat(path)
+	return errOpen == nil && errNamed == nil && os.SameFile(open, named)
+}
+
+// refuseOverwrite lets a flag replace only an empty file or one of its own kind.
+// It goes by content: in "--html rules/*.json", the shell gives the flag a file
+// of rules that no other argument names.
+func (a *app) refuseOverwrite(flag, path string, kind fileKind, others []string) error {
+	if err := refuseInput(flag, path, others); err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil // nothing to lose here; writing reports any other trouble
+	}
+	ours, err := compute(a, "reading", func() (bool, error) {
+		file, err := os.Open(path)
+		if err != nil {
+			return false, err
+		}
+		defer file.Close() //nolint:errcheck // only read
+		return kind.matches(file), nil
+	})
+	if err == nil && !ours {
+		return usagef("%s %s would overwrite what is not %s; choose another name, or remove it first", flag, path, kind.name)
+	}
+	return err
+}
+
+// refuseInput keeps a flag from writing to a file that the command uses otherwise.
+func refuseInput(flag, path string, others []string) error {
+	for _, other := range others {
+		if path != "" && other != "" && other != "-" && atomicfile.Same(path, other) {
+			return usagef("%s %s would overwrite a file that this command also uses", flag, path)
+		}
+	}
+	return nil
+}
