@@ -20,7 +20,7 @@ func files(t *testing.T, ending string) map[string]string {
 		switch {
 		case err != nil:
 			return err
-		case entry.Name() == ".git":
+		case entry.IsDir() && entry.Name() == ".git":
 			return filepath.SkipDir
 		case strings.HasSuffix(path, ending):
 			data, err := os.ReadFile(path)
