@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,7 +21,7 @@ import (
 //
 // It refuses rules that could hang, overflow or exhaust memory when rolled, such
 // as a roll that may take over 10,000,000 steps. A later release may raise the
-// limits, but not lower them.
+// limits, but not lower them. Rules that load may still have [Set.Warnings].
 //
 // Compile neither changes the rules nor depends on them afterwards.
 func Compile(rules ...Rules) (*Set, error) {
@@ -30,6 +31,7 @@ func Compile(rules ...Rules) (*Set, error) {
 		all.Items = append(all.Items, r.Items...)
 		all.Tracks = append(all.Tracks, r.Tracks...)
 		all.Tables = append(all.Tables, r.Tables...)
+		all.Notes = append(all.Notes, r.Notes...)
 	}
 	c := compiler{
 		plan:      new(plan.Plan),
@@ -41,26 +43,29 @@ func Compile(rules ...Rules) (*Set, error) {
 	c.compileItems(all.Items, all.Tables)
 	c.compileTracks(all.Tracks)
 	tables := c.compileTables(all.Tables)
-	costs := c.measure(tables)
+	c.measure(tables)
 	if err := c.errs.Err(); err != nil {
 		return nil, err
 	}
-	return newSet(&c, costs)
+	c.warnings = all.Notes
+	slices.SortStableFunc(c.warnings, func(a, b Warning) int { return a.Pos.compare(b.Pos) })
+	return newSet(&c)
 }
 
 // A compiler turns rules into a plan. It carries on after an error with a
 // harmless value, so that it finds them all.
 type compiler struct {
-	plan                 *plan.Plan
-	vars, tracks, tables *names
-	items                map[string]int32
-	described            map[string]Item
-	exprs                map[exprKey]compiled
-	prd                  map[float64]float64 // C by rate
-	uses                 []trackUse          // by track slot
-	groups               int                 // how many have been started
-	at                   place
-	errs                 ErrorList
+	plan                        *plan.Plan
+	vars, tracks, tables, boxes *names
+	items                       map[string]int32
+	described                   map[string]Item
+	exprs                       map[exprKey]compiled
+	prd                         map[float64]float64 // C by rate
+	uses                        []trackUse          // by track slot
+	groups                      int                 // how many have been started
+	at                          place
+	errs                        ErrorList
+	warnings                    []Warning
 }
 
 // A place is the part of the rules being compiled.
@@ -112,7 +117,7 @@ func (c *compiler) hint(word string, known *names) string {
 	return spell.Hint(word, known.sorted)
 }
 
-// names numbers the variables, tracks or tables of a set in sorted order.
+// names numbers the variables, tracks, tables or boxes of a set in sorted order.
 type names struct {
 	sorted []string
 	slots  map[string]int
@@ -200,10 +205,25 @@ func (c *compiler) compileItems(items []Item, tables []Table) {
 			c.errorf("meta", "meta is not valid JSON")
 		}
 		item.Meta = bytes.Clone(item.Meta)
+		if math.IsNaN(item.Value) || math.IsInf(item.Value, 0) {
+			c.errorf("value", "the value %v is not a finite number", item.Value)
+		}
+		item.Tags = c.tags(item.Tags)
 		c.described[item.ID] = item
 		index := c.item(item.ID)
-		c.plan.Items[index].NoStack = item.NoStack
+		c.plan.Items[index] = plan.Item{ID: item.ID, NoStack: item.NoStack, Tags: slices.Sorted(slices.Values(item.Tags)), Value: item.Value}
 	}
+}
+
+// tags returns a copy without repeats.
+func (c *compiler) tags(tags []string) (distinct []string) {
+	seen := make(map[string]bool, len(tags))
+	for _, tag := range tags {
+		if c.checkName("tags", tag); !seen[tag] {
+			distinct, seen[tag] = append(distinct, tag), true
+		}
+	}
+	return distinct
 }
 
 // item returns the index of an item, which it adds at its first mention.

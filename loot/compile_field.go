@@ -2,8 +2,6 @@ package loot
 
 import (
 	"errors"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/alias/alias/loot/internal/expr"
@@ -73,7 +71,7 @@ func (c *compiler) exprHint(src string, err error) string {
 
 func (c *compiler) condition(src string) plan.Value {
 	if src == "" {
-		return always
+		return plan.Always
 	}
 	out, _ := c.expr("when", "when", src, expr.Bool)
 	return out.value()
@@ -107,45 +105,4 @@ func (c *compiler) weight(src string) plan.Value {
 		c.errorf("weight", "weight %s is negative", quote(src))
 	}
 	return out.value()
-}
-
-// span compiles a count or a number of rolls.
-func (c *compiler) span(field, src string) plan.Range {
-	if src == "" {
-		return once
-	}
-	first, last := src, src
-	for _, separator := range [...]string{"-", "..", "~", "–", "～"} {
-		if before, after, ok := strings.Cut(src, separator); ok {
-			first, last = before, after
-			break
-		}
-	}
-	lo, okLo := wholeNumber(first)
-	hi, okHi := wholeNumber(last)
-	switch {
-	case !okLo || !okHi:
-		c.errorf(field, "%s %s is not a whole number from 0 to %d, or a range such as 2-4", field, quote(src), int64(math.MaxInt64))
-	case lo > hi:
-		c.errorf(field, "%s %s runs backward; write %d-%d", field, quote(src), hi, lo)
-	default:
-		return plan.Range{Min: lo, Max: hi}
-	}
-	return once
-}
-
-// wholeNumber reads 1000, 1000.0 or 1e3.
-func wholeNumber(s string) (n int64, ok bool) {
-	s = strings.TrimSpace(s)
-	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
-		return n, n >= 0
-	}
-	if _, ok := expr.Literal(s); !ok {
-		return 0, false
-	}
-	r, err := expr.Compile(s, expr.Number, nil)
-	if err != nil || !r.Exact.IsInt() || !r.Exact.Num().IsInt64() {
-		return 0, false
-	}
-	return r.Exact.Num().Int64(), true
 }

@@ -12,7 +12,6 @@ import (
 // A group is a plan.Group with what could be worked out at load.
 type group struct {
 	*plan.Group
-	fixed    bool // every roll has the same shares
 	coins    bool // each entry is decided by a coin of its own
 	byWeight bool // the shares are the weights over their sum
 
@@ -27,12 +26,13 @@ type outcome struct {
 	share float64
 }
 
-func newSet(c *compiler, costs []cost) (*Set, error) {
+func newSet(c *compiler) (*Set, error) {
 	p := c.plan
 	s := &Set{
-		plan: p, vars: c.vars, tracks: c.tracks, tables: c.tables, described: c.described,
+		plan: p, vars: c.vars, tracks: c.tracks, tables: c.tables, boxes: c.boxes,
+		described: c.described, warnings: c.warnings,
 		rollers:     make([]Roller, len(p.Tables)),
-		fingerprint: sync.OnceValue(func() string { return fingerprint(p) }),
+		fingerprint: sync.OnceValue(p.Fingerprint),
 	}
 	for _, v := range p.Vars {
 		s.defaults = append(s.defaults, v.Default)
@@ -43,17 +43,14 @@ func newSet(c *compiler, costs []cost) (*Set, error) {
 		groups := make([]group, len(t.Groups))
 		for j := range groups {
 			g := &t.Groups[j]
-			groups[j] = group{
-				Group: g, fixed: isFixed(g),
-				coins:    g.Mode == plan.All || len(g.Entries) == 1,
-				byWeight: !g.Pity && !slices.ContainsFunc(g.Entries, func(e plan.Entry) bool { return !e.Weighted }),
-			}
+			groups[j] = group{Group: g, coins: g.Mode == plan.All || len(g.Entries) == 1, byWeight: g.ByWeight()}
 			if err := f.fix(&groups[j]); err != nil {
 				c.errs.Add(Pos{}, fmt.Sprintf("table %s: %v", quote(t.Name), err))
 				return nil, c.errs.Err()
 			}
 		}
-		s.rollers[i] = Roller{set: s, table: t, groups: groups, canFail: costs[i].canFail}
+		r := &s.rollers[i]
+		*r = Roller{set: s, table: t, groups: groups, needsState: t.Pity || t.Boxes, viewer: r.view}
 	}
 	for i := range s.rollers {
 		r := &s.rollers[i]
@@ -69,7 +66,7 @@ type fixer struct {
 }
 
 func (f *fixer) fix(g *group) (err error) {
-	if !g.fixed {
+	if !g.Fixed {
 		return nil
 	}
 	if f.there, err = g.Open(slices.Grow(f.there[:0], len(g.Entries)), nil); err != nil {

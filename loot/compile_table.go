@@ -15,6 +15,7 @@ func (c *compiler) compileTables(parts []Table) []*Table {
 	}
 	var tables []*Table
 	c.tables, tables = declare(c, "table", parts, func(t *Table) (string, *Origin) { return t.Name, t.Origin })
+	c.declareBoxes(tables)
 	c.plan.Tables = make([]plan.Table, len(tables))
 	for i, t := range tables {
 		c.at = place{origin: t.Origin, kind: "table", name: t.Name}
@@ -70,10 +71,13 @@ func (c *compiler) group(out *plan.Group, g *Group) {
 	if g.Name != "" {
 		c.checkName("name", g.Name)
 	}
-	mode, knownMode := c.mode(g.Mode)
+	box, mode, knownMode := c.startBox(g), plan.Pick, true
+	if box == nil {
+		mode, knownMode = c.mode(g.Mode)
+	}
 	*out = plan.Group{
 		Name: g.Name, Gate: c.gate(g.When, g.Chance), Mode: mode, Unique: g.Unique,
-		Rolls: c.span("rolls", g.Rolls), Entries: make([]plan.Entry, len(g.Entries)),
+		Rolls: c.amount("rolls", g.Rolls), Entries: make([]plan.Entry, len(g.Entries)),
 	}
 	if g.Unique && mode != plan.Pick {
 		c.errorf("unique", "unique needs mode pick, not %s", g.Mode)
@@ -82,16 +86,23 @@ func (c *compiler) group(out *plan.Group, g *Group) {
 		c.errorf("", "has no entries; to drop nothing, give it the item %q", Nothing)
 	}
 	var sum chanceSum
-	overAt := c.at
+	groupAt, overAt := c.at, c.at
 	fallback := nearest(nil, c.at.origin)
 	for i := range g.Entries {
 		e := &out.Entries[i]
 		c.at.entry, c.at.origin = i+1, nearest(g.Entries[i].Origin, fallback)
+		if box != nil {
+			c.boxEntry(e, &g.Entries[i], i, box)
+			continue
+		}
 		chance := c.entry(e, &g.Entries[i], mode)
 		out.Pity = out.Pity || e.Track != nil
 		if chance != nil && knownMode && mode == plan.Pick && e.When.Const == 1 && sum.add(chance) {
 			overAt = c.at
 		}
+	}
+	if c.at = groupAt; box != nil {
+		c.endBox(out, box)
 	}
 	if sum.over {
 		c.at = overAt
@@ -101,8 +112,11 @@ func (c *compiler) group(out *plan.Group, g *Group) {
 
 // entry compiles e, and returns its chance if that is written as a constant.
 func (c *compiler) entry(out *plan.Entry, e *Entry, mode plan.Mode) (chance *big.Rat) {
-	*out = plan.Entry{Item: plan.None, Table: plan.None, Count: c.span("count", e.Count), When: c.condition(e.When)}
+	*out = plan.Entry{Item: plan.None, Table: plan.None, Count: c.amount("count", e.Count), When: c.condition(e.When)}
 	c.target(out, e)
+	if e.Copies != "" {
+		c.errorf("copies", "copies are the tickets of a box; give the group a box, or write count or weight")
+	}
 	if e.Weight != "" && e.Chance != "" {
 		c.errorf("weight", "has both a weight and a chance; keep one")
 	} else if e.Weight != "" && mode != plan.Pick {

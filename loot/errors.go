@@ -15,6 +15,7 @@ import (
 var (
 	ErrUnknownTable = errors.New("unknown table")
 	ErrUnknownVar   = errors.New("unknown variable")
+	ErrUnknownBox   = errors.New("unknown box")
 	ErrOtherRules   = errors.New("made for other rules")
 	ErrBadReceipt   = errors.New("bad receipt")
 	ErrBadState     = errors.New("bad pity state")
@@ -36,6 +37,10 @@ func (p Pos) String() string {
 		}
 	}
 	return strings.TrimPrefix(s, ":")
+}
+
+func (p Pos) compare(q Pos) int {
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
 }
 
 // An Origin says where a part of the [Rules] was written, so that errors can
@@ -112,12 +117,7 @@ func (l *ErrorList) Err() error {
 	if len(l.Errors) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(l.Errors, func(a, b *Error) int {
-		return cmp.Or(
-			cmp.Compare(a.Pos.File, b.Pos.File),
-			cmp.Compare(a.Pos.Line, b.Pos.Line),
-			cmp.Compare(a.Pos.Column, b.Pos.Column))
-	})
+	slices.SortStableFunc(l.Errors, func(a, b *Error) int { return a.Pos.compare(b.Pos) })
 	return l
 }
 

@@ -10,7 +10,7 @@ import (
 // execute runs a table's program. It is one function, with one place that reads
 // a word, because calls are most of what a short roll would otherwise cost.
 func (r *run) execute(room []Drop, t *Roller) {
-	var w weighing
+	var w picking
 	for o := t.start; ; {
 		if o == nil {
 			if w.resume == nil {
@@ -62,7 +62,7 @@ func (r *run) execute(room []Drop, t *Roller) {
 			}
 		case opPity:
 			e, hit := o.entry, false
-			if counter := r.counters[e.Track.Slot]; counter < o.calm {
+			if counter := r.counters[e.Track.Slot]; counter < o.oddsUntil {
 				word = r.src.Uint64()
 				hit = word < o.odds.digit || word == o.odds.digit && r.coin(o.odds.rest)
 			} else {
@@ -76,9 +76,9 @@ func (r *run) execute(room []Drop, t *Roller) {
 				o = o.other
 			}
 		case opDrop, opDropRange:
-			count := o.entry.Count.Min
+			count := o.entry.Count.Const.Min
 			if o.code == opDropRange {
-				n := uint64(o.entry.Count.Max-count) + 1
+				n := uint64(o.entry.Count.Const.Max-count) + 1
 				if whole, rest := bits.Mul64(word, n); rest <= -n {
 					count += int64(whole)
 				} else {
@@ -94,23 +94,23 @@ func (r *run) execute(room []Drop, t *Roller) {
 			}
 			o = o.next
 		case opPay:
-			if r.pay(room, o.entry); r.err != nil {
+			if r.pay(room, o.entry, false); r.err != nil {
 				return
 			}
 			o = o.next
 		case opPick:
 			o = o.targets[o.alias.SampleFrom(r.src)]
-		case opWeigh:
-			if w.start(o.scale, r.env) {
-				o = w.nextRoll(o.scale)
+		case opWeights:
+			if w.start(o.weights, r.env) {
+				o = w.nextRoll(o.weights)
 				continue
 			}
-			if r.group(room, t, int(o.index), o.scale.rolls); r.err != nil {
+			if r.group(room, t, int(o.index)); r.err != nil {
 				return
 			}
 			o = o.next
-		case opWeighed:
-			s := o.scale
+		case opByWeight:
+			s := o.weights
 			// The running sum ends at the total, which is above the target.
 			target, hit := fraction(word)*w.total, uint(0)
 			for sum := w.weights[0]; sum <= target; sum += w.weights[hit%fewEntries] {
@@ -124,8 +124,19 @@ func (r *run) execute(room []Drop, t *Roller) {
 				w.resume = w.nextRoll(s)
 			}
 			o = s.targets[hit%fewEntries]
+		case opBox:
+			if entry := r.ticket(t.groups[o.index].Group); entry != plan.None {
+				o = o.targets[entry]
+			} else {
+				o = o.next
+			}
+		case opTable:
+			if r.generalTable(room, t); r.err != nil {
+				return
+			}
+			o = o.next
 		case opGroup:
-			if r.group(room, t, int(o.index), r.within(t.groups[o.index].Rolls)); r.err != nil {
+			if r.group(room, t, int(o.index)); r.err != nil {
 				return
 			}
 			o = o.next
@@ -133,9 +144,9 @@ func (r *run) execute(room []Drop, t *Roller) {
 	}
 }
 
-// A scale is a short pick by weights that vary, with variables or because the
+// A weightedPick is a short pick by weights that vary, with variables or because the
 // group is unique. An entry that is not there has weight 0.
-type scale struct {
+type weightedPick struct {
 	entries    int
 	rolls      int64
 	weights    [fewEntries]float64 // those that are constant
@@ -143,7 +154,7 @@ type scale struct {
 	least      float64             // of the positive ones
 	variable   []variableWeight
 	takes      [fewEntries]bool
-	targets    [fewEntries]*op // each ends in nil, and so at weighing.resume
+	targets    [fewEntries]*op // each ends in nil, and so at picking.resume
 	open, sure *op             // a roll with several possible results, and with one
 	end        *op
 }
@@ -153,8 +164,8 @@ type variableWeight struct {
 	entry *plan.Entry
 }
 
-// A weighing is the rolls of a scale, under way.
-type weighing struct {
+// A picking is the rolls of a weightedPick, under way.
+type picking struct {
 	weights  [fewEntries]float64
 	total    float64
 	positive int
@@ -164,7 +175,7 @@ type weighing struct {
 
 // start reports false if the group needs the general way: an expression is
 // undefined, or the weights are too extreme for a running sum.
-func (w *weighing) start(s *scale, env expr.Env) bool {
+func (w *picking) start(s *weightedPick, env expr.Env) bool {
 	w.weights, w.positive, w.rolls = s.weights, s.positive, s.rolls
 	least := s.least
 	for _, v := range s.variable {
@@ -184,7 +195,7 @@ func (w *weighing) start(s *scale, env expr.Env) bool {
 	return least > w.total*tiny && least > smallestTotal // false if the total is NaN or Inf
 }
 
-func (w *weighing) sum(entries int) {
+func (w *picking) sum(entries int) {
 	total := 0.0
 	for _, weight := range w.weights[:entries] {
 		total += weight
@@ -192,13 +203,13 @@ func (w *weighing) sum(entries int) {
 	w.total = total
 }
 
-func (w *weighing) take(hit uint, entries int) {
+func (w *picking) take(hit uint, entries int) {
 	w.weights[hit%fewEntries] = 0
 	w.sum(entries)
 	w.positive--
 }
 
-func (w *weighing) nextRoll(s *scale) *op {
+func (w *picking) nextRoll(s *weightedPick) *op {
 	switch {
 	case w.positive > 1:
 		return s.open

@@ -42,7 +42,7 @@ const (
 // note after 100,000 steps.
 func (s *Set) Explain(r *Receipt) (Explanation, error) {
 	trace := &tracer{plan: s.plan, frames: []frame{{}}}
-	if _, _, err := s.replay(r, trace); err != nil {
+	if _, _, err := s.replay(r, trace, nil); err != nil {
 		return nil, err
 	}
 	return trace.steps, nil

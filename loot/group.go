@@ -10,36 +10,62 @@ import (
 // This file is the general way to roll a table: see program.go.
 
 func (r *run) table(room []Drop, t *Roller) {
-	if r.trace != nil {
-		r.tracedTable(room, t)
-	} else {
+	switch {
+	case r.each != nil:
+		r.each.enter(t.table.Name)
+		r.generalTable(room, t)
+		r.each.leave()
+	case r.trace != nil:
+		r.generalTable(room, t)
+	default:
 		r.execute(room, t)
 	}
 }
 
-func (r *run) tracedTable(room []Drop, t *Roller) {
+func (r *run) generalTable(room []Drop, t *Roller) {
 	if !r.pass(t, wholeTable) {
 		return
 	}
 	for i := 0; i < len(t.groups) && r.err == nil; i++ {
-		if g := &t.groups[i]; r.pass(t, i) {
-			rolls := r.within(g.Rolls)
-			r.trace.startGroup(g, rolls)
-			r.group(room, t, i, rolls)
+		if r.pass(t, i) {
+			r.group(room, t, i)
 		}
 	}
 }
 
-func (r *run) group(room []Drop, t *Roller, index int, rolls int64) {
-	switch g := &t.groups[index]; {
+// group makes the rolls of a group whose gate has let it run.
+func (r *run) group(room []Drop, t *Roller, index int) {
+	g := &t.groups[index]
+	span, rolls := r.amount(&g.Rolls)
+	if r.trace != nil {
+		r.trace.startGroup(g, span, rolls)
+	}
+	switch {
 	case rolls == 0:
-	case !g.fixed:
+	case g.Box != nil:
+		r.box(room, g.Group, rolls)
+	case !g.Fixed:
 		r.variable(room, t, index, rolls)
 	case g.coins:
 		r.fixedCoins(room, g, rolls)
 	default:
 		r.fixedPick(room, g, rolls)
 	}
+}
+
+// amount draws a count or a number of rolls from its span. It is 0 if the roll fails.
+func (r *run) amount(a *plan.Amount) (span plan.Range, n int64) {
+	if a.Formula == nil {
+		return a.Const, r.within(a.Const)
+	}
+	if span, r.err = a.At(r.env); r.err != nil {
+		return span, 0
+	}
+	n = r.within(span)
+	if r.err = r.cost.Charge(a.Formula, n); r.err != nil {
+		return span, 0
+	}
+	return span, n
 }
 
 // wholeTable stands in place of the index of a group.
@@ -80,7 +106,7 @@ func (r *run) fixedPick(room []Drop, g *group, rolls int64) {
 			r.trace.fixedPick(g, o)
 		}
 		if o.entry != nil {
-			r.pay(room, o.entry)
+			r.pay(room, o.entry, false)
 		}
 	}
 }
@@ -96,7 +122,7 @@ func (r *run) fixedCoins(room []Drop, g *group, rolls int64) {
 				r.trace.entry(o.entry, "", o.share, hit)
 			}
 			if hit {
-				if r.pay(room, o.entry); r.err != nil {
+				if r.pay(room, o.entry, false); r.err != nil {
 					return
 				}
 			}
@@ -139,7 +165,7 @@ func (r *run) variablePick(room []Drop, g *group, there []plan.Candidate, rolls 
 			g.Advance(there, hits, r.counters)
 		}
 		if hit != plan.None {
-			r.pay(room, &g.Entries[there[hit].Index])
+			r.pay(room, &g.Entries[there[hit].Index], there[hit].Forced)
 			there = g.Take(there, hit)
 		}
 	}
@@ -192,7 +218,7 @@ func (r *run) variableAll(room []Drop, g *group, there []plan.Candidate, rolls i
 			g.Advance(there, hits, r.counters)
 		}
 		for _, hit := range hits {
-			if r.pay(room, &g.Entries[there[hit].Index]); r.err != nil {
+			if r.pay(room, &g.Entries[there[hit].Index], there[hit].Forced); r.err != nil {
 				break
 			}
 		}
@@ -203,20 +229,32 @@ func (r *run) variableAll(room []Drop, g *group, there []plan.Candidate, rolls i
 }
 
 // pay drops the item of an entry that has hit, or rolls its table.
-func (r *run) pay(room []Drop, e *plan.Entry) {
+func (r *run) pay(room []Drop, e *plan.Entry, forced bool) {
+	if r.each != nil && e.Table == plan.None {
+		r.each.countPull()
+	}
 	if e.IsNothing() {
 		return
 	}
-	count := r.within(e.Count)
+	span, count := r.amount(&e.Count)
 	if r.trace != nil {
-		r.trace.startPay(e, count)
+		r.trace.startPay(e, span, count)
+	}
+	marks := r.each != nil && forced && !r.each.forced
+	if marks {
+		r.each.forced = true
 	}
 	if e.Item == plan.None {
 		for ; count > 0 && r.err == nil; count-- {
 			r.table(room, &r.set.rollers[e.Table])
 		}
 	} else if count > 0 {
-		r.drop(room, e.Item, count)
+		if r.drop(room, e.Item, count); r.each != nil {
+			r.err = r.each.add(r.set.plan.Items[e.Item].ID, count)
+		}
+	}
+	if marks {
+		r.each.forced = false
 	}
 	if r.trace != nil {
 		r.trace.endPay()

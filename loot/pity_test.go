@@ -160,7 +160,7 @@ func TestBadStatesAreRefused(t *testing.T) {
 		`{}`:                                    `no "version"`,
 		`[1]`:                                   "not an object",
 		`{"version":1}`:                         `no "pity"`,
-		`{"version":2,"pity":{},"more":1}`:      "newer release",
+		`{"version":3,"pity":{},"more":1}`:      "newer release",
 		`{"version":0,"pity":{}}`:               "no version 0",
 		`{"version":1,"pity":{},"tables":{}}`:   "unknown field",
 		`{"version":1,"pity":{"a":1,"b":-1}}`:   "not a whole number",

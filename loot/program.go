@@ -11,8 +11,8 @@ import (
 
 // A table is rolled in one of two ways, which read the same words and give the
 // same drops. The general way, in group.go, follows package plan step by step.
-// The fast way runs a program: a graph of small operations for the common shapes
-// of group, which hands every other shape to the general way. Explanations take
+// The fast way runs a program: a graph of small operations for the shapes that
+// package plan names, which hands all else to the general way. Explanations take
 // the general way throughout, so each one checks a roll that took the fast one.
 
 // An op is one operation of a program. A nil *op ends the program.
@@ -24,9 +24,9 @@ type op struct {
 	other     *op // where a test that fails goes
 	odds      odds
 	entry     *plan.Entry
-	calm      int64 // the counter below which odds hold
+	oddsUntil int64 // the counter below which odds hold
 	alias     *alias.Table
-	scale     *scale
+	weights   *weightedPick
 	slot      int // of the variable
 	when      *expr.Expr
 	item      string
@@ -46,23 +46,23 @@ const (
 	opDropRange               // drop a count from a range
 	opPay                     // pay any other entry
 	opPick                    // go to the target of a fixed pick
-	opWeigh                   // start a pick by weights that vary
-	opWeighed                 // go to the target of one roll of it
+	opWeights                 // start a pick by weights that vary
+	opByWeight                // go to the target of one roll of it
+	opBox                     // go to the target of a ticket
 	opGroup                   // roll any other group
+	opTable                   // roll any other table
 )
 
 // fewEntries is the most that a group can have and still get ops for each, and
 // keep its candidates on the stack.
-const fewEntries = 8
-
-var (
-	always = plan.Value{Const: 1}
-	once   = plan.Range{Min: 1, Max: 1}
-)
+const fewEntries = plan.Few
 
 // program returns ops that roll the table and go on to next. Like the functions
 // below, it builds backward from there.
 func (r *Roller) program(next *op) *op {
+	if r.table.Shape == plan.AnyTable {
+		return &op{code: opTable, next: next}
+	}
 	end := next
 	for i := len(r.groups) - 1; i >= 0; i-- {
 		g := &r.groups[i]
@@ -99,32 +99,41 @@ func coinOps(chance float64, hit, miss *op) *op {
 }
 
 func (r *Roller) groupOps(g *group, index int32, next *op) *op {
-	e := &g.Entries[0]
-	switch {
-	case len(g.Entries) > fewEntries:
-	case g.fixed && g.Rolls == once && g.alias != nil:
-		pick := &op{code: opPick, alias: g.alias, targets: make([]*op, len(g.outcomes))}
-		for i, o := range g.outcomes {
-			pick.targets[i] = r.payOps(o.entry, next)
+	switch g.Shape {
+	case plan.FixedRoll:
+		return r.fixedOps(g, next)
+	case plan.LonePity:
+		return r.pityOps(&g.Entries[0], next)
+	case plan.FewWeights:
+		return r.weightOps(g, index, next)
+	case plan.BoxRoll:
+		box := &op{code: opBox, index: index, targets: make([]*op, len(g.Entries)), next: next}
+		for i := range g.Entries {
+			box.targets[i] = r.payOps(&g.Entries[i], next)
 		}
-		return pick
-	case g.fixed && g.Rolls == once:
-		for _, o := range slices.Backward(g.outcomes) {
-			next = coinOps(o.share, r.payOps(o.entry, next), next)
-		}
-		return next
-	case g.Pity && g.Rolls == once && len(g.Entries) == 1 && !e.Weighted && e.Value.Expr == nil && e.When == always:
-		return r.pityOps(e, next)
-	case !g.fixed && g.byWeight && g.Rolls.Min == g.Rolls.Max && g.Rolls.Min > 0:
-		return r.weighOps(g, index, next)
+		return box
 	}
 	return &op{code: opGroup, index: index, next: next}
 }
 
-func (r *Roller) weighOps(g *group, index int32, end *op) *op {
-	s := &scale{entries: len(g.Entries), rolls: g.Rolls.Min, least: math.MaxFloat64, end: end}
-	s.open = &op{code: opWeighed, scale: s, readsWord: true}
-	s.sure = &op{code: opWeighed, scale: s}
+func (r *Roller) fixedOps(g *group, next *op) *op {
+	if g.alias == nil {
+		for _, o := range slices.Backward(g.outcomes) {
+			next = coinOps(o.share, r.payOps(o.entry, next), next)
+		}
+		return next
+	}
+	pick := &op{code: opPick, alias: g.alias, targets: make([]*op, len(g.outcomes))}
+	for i, o := range g.outcomes {
+		pick.targets[i] = r.payOps(o.entry, next)
+	}
+	return pick
+}
+
+func (r *Roller) weightOps(g *group, index int32, end *op) *op {
+	s := &weightedPick{entries: len(g.Entries), rolls: g.Rolls.Const.Min, least: math.MaxFloat64, end: end}
+	s.open = &op{code: opByWeight, weights: s, readsWord: true}
+	s.sure = &op{code: opByWeight, weights: s}
 	for i := range g.Entries {
 		e := &g.Entries[i]
 		s.takes[i], s.targets[i] = g.Takes(e), r.payOps(e, nil)
@@ -135,13 +144,13 @@ func (r *Roller) weighOps(g *group, index int32, end *op) *op {
 			s.positive++
 		}
 	}
-	return &op{code: opWeigh, index: index, scale: s, next: end}
+	return &op{code: opWeights, index: index, weights: s, next: end}
 }
 
 func (r *Roller) pityOps(e *plan.Entry, next *op) *op {
 	o := &op{code: opPity, entry: e, next: r.payOps(e, next), other: next}
 	if chance := e.Value.Const; 0 < chance && chance < 1 {
-		o.odds, o.calm = newOdds(chance), e.Track.Calm()
+		o.odds, o.oddsUntil = newOdds(chance), e.Track.FirstEffect()
 	}
 	return o
 }
@@ -150,13 +159,14 @@ func (r *Roller) payOps(e *plan.Entry, next *op) *op {
 	switch {
 	case e == nil || e.IsNothing():
 		return next
+	case e.Count.Formula != nil:
 	case e.Item == plan.None:
-		if nested := &r.set.rollers[e.Table]; e.Count == once && nested.isSmall() {
+		if nested := &r.set.rollers[e.Table]; e.Count == plan.Once && nested.isSmall() {
 			return nested.program(next)
 		}
-	case e.Count.Min > 0 && (e.Count.Max == 1 || !r.set.plan.Items[e.Item].NoStack):
+	case e.Count.Const.Min > 0 && (e.Count.Const.Max == 1 || !r.set.plan.Items[e.Item].NoStack):
 		drop := &op{code: opDrop, entry: e, item: r.set.plan.Items[e.Item].ID, bit: itemBit(e.Item), next: next}
-		if e.Count.Min != e.Count.Max {
+		if e.Count.Const.Min != e.Count.Const.Max {
 			drop.code, drop.readsWord = opDropRange, true
 		}
 		return drop
@@ -167,10 +177,7 @@ func (r *Roller) payOps(e *plan.Entry, next *op) *op {
 // isSmall reports whether the table's program can be copied into those that roll
 // it: it is short, and none of its ops needs to know which table it is in.
 func (r *Roller) isSmall() bool {
-	g := &r.groups[0]
-	return len(r.groups) == 1 && len(g.Entries) <= fewEntries && g.fixed && g.Rolls == once &&
-		r.table.When == always && r.table.Chance.Expr == nil && g.When == always && g.Chance.Expr == nil &&
-		!slices.ContainsFunc(g.Entries, func(e plan.Entry) bool { return e.Table != plan.None })
+	return r.table.Shape >= plan.Leaf && r.groups[0].Shape == plan.FixedRoll
 }
 
 // A list is a table that is one fixed pick of at most one drop. Its roll needs no
@@ -186,20 +193,15 @@ type listed struct {
 }
 
 func (r *Roller) asList() list {
-	g, open := &r.groups[0], plan.Gate{When: always, Chance: always}
-	if len(r.groups) > 1 || r.table.Gate != open || g.Gate != open || g.Rolls != once || g.alias == nil {
+	g := &r.groups[0]
+	if r.table.Shape != plan.List || g.alias == nil {
 		return list{}
 	}
 	drops := make([]listed, len(g.outcomes))
 	for i, o := range g.outcomes {
-		e := o.entry
-		if e == nil || e.IsNothing() {
-			continue
+		if e := o.entry; e != nil && !e.IsNothing() {
+			drops[i] = listed{r.set.plan.Items[e.Item].ID, e.Count.Const}
 		}
-		if e.Item == plan.None || e.Count.Max > 1 && r.set.plan.Items[e.Item].NoStack {
-			return list{}
-		}
-		drops[i] = listed{r.set.plan.Items[e.Item].ID, e.Count}
 	}
 	return list{g.alias, drops}
 }

@@ -95,9 +95,9 @@ func checkProgram(t *testing.T, seed uint64) {
 			fastSrc, generalSrc = edgy{rand.New(rand.NewPCG(s, 1))}, edgy{rand.New(rand.NewPCG(s, 1))}
 		}
 
-		before, after := state.boundTo(set.tracks), state.boundTo(set.tracks)
+		before, after := state.boundTo(set), state.boundTo(set)
 		trace := &tracer{plan: set.plan, env: vars.env, frames: []frame{{}}}
-		general := run{dice: dice{generalSrc}, set: set, env: vars.env, counters: after.counters, trace: trace}
+		general := run{dice: dice{generalSrc}, set: set, env: vars.env, counters: after.counters, stocks: after.stocks, cost: r.table.Cost, trace: trace}
 		general.table(nil, r)
 		want := general.spilled
 		if general.err != nil {
@@ -107,7 +107,7 @@ func checkProgram(t *testing.T, seed uint64) {
 		got, err := r.Roll(make([]Drop, 0, rng.IntN(20)), fastSrc, vars, state)
 		require.Equal(t, general.err, err, "seed %d", seed)
 		require.True(t, slices.Equal(want, got), "seed %d: %v is not %v", seed, got, want)
-		require.Equal(t, after.counters, state.boundTo(set.tracks).counters, "seed %d", seed)
+		require.Equal(t, after.counters, state.boundTo(set).counters, "seed %d", seed)
 		for range 4 {
 			require.Equal(t, generalSrc.Uint64(), fastSrc.Uint64(), "seed %d: the two read different words", seed)
 		}

@@ -73,21 +73,21 @@ func (p *player) Uint64() uint64 {
 // state after it. The error wraps [ErrOtherRules] if the fingerprint is not that
 // of s. It wraps [ErrBadReceipt] if the receipt lacks a variable, or the roll does
 // not read exactly the receipt's words, or gives other drops than the receipt's.
-func (s *Set) Replay(r *Receipt) ([]Drop, *State, error) { return s.replay(r, nil) }
+func (s *Set) Replay(r *Receipt) ([]Drop, *State, error) { return s.replay(r, nil, nil) }
 
-func (s *Set) replay(r *Receipt, trace *tracer) ([]Drop, *State, error) {
+func (s *Set) replay(r *Receipt, trace *tracer, each *Outcome) ([]Drop, *State, error) {
 	if r.Fingerprint != s.Fingerprint() {
 		return nil, nil, fmt.Errorf("the receipt was %w: its fingerprint is %s, and that of these is %s",
 			ErrOtherRules, quote(r.Fingerprint), quote(s.Fingerprint()))
 	}
-	drops, state, err := s.rollAgain(r, trace)
+	drops, state, err := s.rollAgain(r, trace, each)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w: %w", ErrBadReceipt, err)
 	}
 	return drops, state, nil
 }
 
-func (s *Set) rollAgain(r *Receipt, trace *tracer) ([]Drop, *State, error) {
+func (s *Set) rollAgain(r *Receipt, trace *tracer, each *Outcome) ([]Drop, *State, error) {
 	roller, err := s.Roller(r.Table)
 	if err != nil {
 		return nil, nil, err
@@ -103,8 +103,8 @@ func (s *Set) rollAgain(r *Receipt, trace *tracer) ([]Drop, *State, error) {
 			return nil, nil, fmt.Errorf("it lacks the variable %s", quote(name))
 		}
 	}
-	state, src := r.State.boundTo(s.tracks), player{words: r.Words}
-	run := run{dice: dice{&src}, set: s, env: vars.env, counters: state.counters, trace: trace}
+	state, src := r.State.boundTo(s), player{words: r.Words}
+	run := run{dice: dice{&src}, set: s, env: vars.env, counters: state.counters, stocks: state.stocks, cost: roller.table.Cost, trace: trace, each: each}
 	if trace != nil {
 		trace.env = vars.env
 	}
@@ -138,13 +138,13 @@ const receiptVersion = 1
 // receiptJSON has its words in hexadecimal, because many readers of JSON keep
 // only 53 bits of a number.
 type receiptJSON struct {
-	Version     whole            `json:"version"`
-	Fingerprint string           `json:"fingerprint"`
-	Table       string           `json:"table"`
-	Vars        map[string]Value `json:"vars"`
-	State       *State           `json:"state"`
-	Words       []string         `json:"words"`
-	Drops       []dropJSON       `json:"drops"`
+	Version     whole             `json:"version"`
+	Fingerprint string            `json:"fingerprint"`
+	Table       string            `json:"table"`
+	Vars        map[string]*Value `json:"vars"` // so that a null shows
+	State       *State            `json:"state"`
+	Words       []string          `json:"words"`
+	Drops       []dropJSON        `json:"drops"`
 }
 
 type dropJSON struct {
@@ -155,10 +155,12 @@ type dropJSON struct {
 // MarshalJSON writes the receipt with a version. Every later release can read it.
 func (r Receipt) MarshalJSON() ([]byte, error) {
 	out := receiptJSON{
-		Version: receiptVersion, Fingerprint: r.Fingerprint, Table: r.Table, Vars: map[string]Value{},
+		Version: receiptVersion, Fingerprint: r.Fingerprint, Table: r.Table, Vars: map[string]*Value{},
 		State: r.State.Clone(), Words: make([]string, len(r.Words)), Drops: make([]dropJSON, len(r.Drops)),
 	}
-	maps.Copy(out.Vars, r.Vars)
+	for name, value := range r.Vars {
+		out.Vars[name] = &value
+	}
 	for i, word := range r.Words {
 		out.Words[i] = fmt.Sprintf("%016x", word)
 	}
@@ -181,6 +183,13 @@ func (r *Receipt) UnmarshalJSON(data []byte) error {
 	if in.Fingerprint == "" || in.Table == "" || in.Vars == nil || in.State == nil || in.Words == nil || in.Drops == nil {
 		return fmt.Errorf("%w: it needs all of fingerprint, table, vars, state, words and drops", ErrBadReceipt)
 	}
+	vars := make(map[string]Value, len(in.Vars))
+	for _, name := range slices.Sorted(maps.Keys(in.Vars)) {
+		if in.Vars[name] == nil {
+			return fmt.Errorf("%w: the variable %s is null", ErrBadReceipt, quote(name))
+		}
+		vars[name] = *in.Vars[name]
+	}
 	words := make([]uint64, len(in.Words))
 	for i, text := range in.Words {
 		var err error
@@ -192,6 +201,6 @@ func (r *Receipt) UnmarshalJSON(data []byte) error {
 	for _, drop := range in.Drops {
 		drops = append(drops, Drop{drop.Item, int64(drop.Count)})
 	}
-	*r = Receipt{in.Fingerprint, in.Table, in.Vars, in.State, words, drops}
+	*r = Receipt{in.Fingerprint, in.Table, vars, in.State, words, drops}
 	return nil
 }

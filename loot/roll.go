@@ -7,6 +7,7 @@ import (
 
 	"github.com/alias/alias"
 	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A Drop is some copies of one item.
@@ -27,16 +28,17 @@ func isNil(src rand.Source) bool {
 //
 // The source may be an [*alias.Rand], which is the fastest, or any other, such
 // as a [rand.ChaCha8] for draws that players must not foresee. Vars may be nil
-// for the defaults. State may be nil only if the table reaches no pity.
+// for the defaults. State may be nil only if the table reaches no pity and no box.
 //
-// A roll fails if an expression divides by zero, or the arguments do not fit the
-// table. Then it returns dst as it was, and state is unchanged.
+// A roll fails if an expression divides by zero, an amount that depends on
+// variables passes a limit, or the arguments do not fit the table.
+// Then it returns dst as it was, and state is unchanged.
 //
 // Roll takes no lock of its own. It allocates only to grow dst, to fit a State to
-// a Set at their first roll together, and to fill a [sync.Pool] of work space for
-// large rolls.
+// a Set or a box at their first roll together, and to fill a [sync.Pool] of work
+// space for large rolls.
 func (r *Roller) Roll(dst []Drop, src rand.Source, vars *Vars, state *State) ([]Drop, error) {
-	env, err := r.set.env(vars)
+	env, err := r.Set().env(vars)
 	if err != nil {
 		return dst, err
 	}
@@ -56,30 +58,38 @@ func (r *Roller) Roll(dst []Drop, src rand.Source, vars *Vars, state *State) ([]
 	}
 
 	var run run
-	run.src, run.set, run.env = src, r.set, env
+	run.src, run.set, run.env, run.cost = src, r.set, env, r.table.Cost
 	run.fast, _ = src.(*alias.Rand)
 	room := dst[len(dst):cap(dst)]
 	switch {
-	case !r.table.Pity:
+	case !r.needsState:
 		run.execute(room, r)
-	case state != nil && state.tracks == r.set.tracks && !r.canFail:
-		run.counters = state.counters
+	case state != nil && state.tracks == r.set.tracks && !r.table.CanFail:
+		run.counters, run.stocks = state.counters, state.stocks
 		run.execute(room, r)
 	default:
 		run.guarded(room, r, state)
 	}
-	if run.work != nil {
-		run.release()
+	if run.work == nil && run.err == nil && run.spilled == nil { // finish is too long to inline
+		return dst[:len(dst)+run.drops], nil
+	}
+	return run.finish(dst)
+}
+
+// finish ends a roll whose room was the spare capacity of dst.
+func (r *run) finish(dst []Drop) ([]Drop, error) {
+	if r.work != nil {
+		r.release()
 	}
 	switch {
-	case run.err != nil:
-		return dst, run.err
-	case run.spilled == nil:
-		return dst[:len(dst)+run.drops], nil
+	case r.err != nil:
+		return dst, r.err
+	case r.spilled == nil:
+		return dst[:len(dst)+r.drops], nil
 	case cap(dst) == 0:
-		return run.spilled, nil
+		return r.spilled, nil
 	}
-	return append(dst[:cap(dst)], run.spilled...), nil
+	return append(dst[:cap(dst)], r.spilled...), nil
 }
 
 // A run is one roll under way. Its drops go in room, the spare capacity of the
@@ -91,34 +101,44 @@ type run struct {
 	set      *Set
 	env      expr.Env
 	counters []int64
-	drops    int    // how many there are
-	spilled  []Drop // those that did not fit in the room
-	seen     uint64 // the itemBit of each of the searched drops
+	stocks   *stocks
+	undoable bool      // stocks are saved before they change
+	cost     plan.Cost // the worst case, given the formulas met so far
+	drops    int       // how many there are
+	spilled  []Drop    // those that did not fit in the room
+	seen     uint64    // the itemBit of each of the searched drops
 	err      error
-	trace    *tracer // nil unless explaining
+	trace    *tracer  // nil unless explaining
+	each     *Outcome // nil unless listing results
 	work     *workspace
 }
 
-// guarded rolls a table with pity, and changes state only if that succeeds.
+// guarded rolls a table with pity or boxes, and changes state only if that succeeds.
 func (r *run) guarded(room []Drop, t *Roller, state *State) {
 	switch {
-	case state == nil:
+	case state == nil && t.table.Pity:
 		r.err = fmt.Errorf("table %s has pity, so a roll needs the player's State", quote(t.Name()))
+	case state == nil:
+		r.err = fmt.Errorf("table %s has a box, so a roll needs the player's State", quote(t.Name()))
 	case state.tracks != r.set.tracks:
-		bound := state.boundTo(r.set.tracks)
-		r.counters = bound.counters
-		if r.execute(room, t); r.err == nil {
+		bound := state.boundTo(r.set)
+		r.counters, r.stocks = bound.counters, bound.stocks
+		if r.table(room, t); r.err == nil {
 			*state = bound
 		}
 	default:
+		r.counters, r.stocks, r.undoable = state.counters, state.stocks, true
 		var few [16]int64
 		before := few[:]
-		if r.counters = state.counters; len(r.counters) > len(few) {
+		if len(r.counters) > len(few) {
 			before = r.workspace().counters
 		}
 		copy(before, r.counters)
-		if r.execute(room, t); r.err != nil {
+		if r.table(room, t); r.err != nil {
 			copy(r.counters, before)
+		}
+		if r.work != nil {
+			r.work.settle(r.err != nil)
 		}
 	}
 }

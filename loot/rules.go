@@ -9,14 +9,15 @@ const Nothing = "nothing"
 // [Compile] checks them and makes them ready to roll.
 //
 // Chances, weights and conditions are expressions in source form, such as
-// "25%", "1 + 2 * luck" or `kill == "fire"`. Counts are a whole number or a
-// range with both ends included, such as "3" or "2-4". An empty string leaves
-// a field at its default.
+// "25%", "1 + 2 * luck" or `kill == "fire"`. Counts and rolls are a whole number,
+// an expression or a range with both ends included, such as "3", "party", "2-4"
+// or "0..2 + looting". An empty string leaves a field at its default.
 type Rules struct {
 	Vars   []Var
 	Items  []Item
 	Tracks []Track
 	Tables []Table
+	Notes  []Warning // what a loader had to guess; passed on to [Set.Warnings]
 }
 
 // A Var declares an input to a roll.
@@ -33,6 +34,8 @@ type Item struct {
 	Name    string          // for display
 	NoStack bool            // each copy is a drop of its own
 	Meta    json.RawMessage // the game's own data; any JSON value
+	Tags    []string        // for grouping odds, such as "legend"; no effect on a roll
+	Value   float64         // the worth of one copy, or 0 for none; no effect on a roll
 	Origin  *Origin
 }
 
@@ -72,6 +75,8 @@ type Group struct {
 	Chance  string // default 100%
 	Rolls   string // default 1
 	Unique  bool   // in Pick: an entry hits at most once in the group's rolls
+	Box     string // if not empty, names a finite stock of tickets for each player; a roll takes one
+	Refill  bool   // the box is full again as soon as its last ticket is taken
 	Entries []Entry
 	Origin  *Origin
 }
@@ -91,7 +96,8 @@ const (
 )
 
 // An Entry drops an item or rolls another table. It has one of Item and From,
-// and at most one of Weight and Chance.
+// and at most one of Weight and Chance. In a box it has Copies, and no Weight,
+// Chance, When or Pity.
 type Entry struct {
 	Item   string
 	From   string // the table to roll
@@ -100,5 +106,6 @@ type Entry struct {
 	Count  string // copies of Item or rolls of From; default 1
 	When   string // default true
 	Pity   string // the name of a track
+	Copies string // in a box: its tickets, a whole number; default 1
 	Origin *Origin
 }

@@ -8,16 +8,21 @@ import (
 	"unicode/utf8"
 )
 
-// A State is one player's pity: for each track, the misses since its last hit.
-// The zero value is a new player. It is not safe for concurrent use, and a copy
-// made by assignment shares its counters: use [State.Clone].
+// A State is what rolls remember of one player: for each track the misses since
+// its last hit, and for each box the tickets taken. The zero value is a new player.
+// It is not safe for concurrent use, and a copy made by assignment shares its
+// memory: use [State.Clone].
 //
-// Counters go by the name of their track. So a State carries across tables and
-// reloads, and it keeps the tracks that the current rules do not have.
+// Tracks and boxes go by name, and tickets by what they drop. So a State carries
+// across tables and reloads, and it keeps what the current rules do not have.
+//
+// It can be saved as JSON, as binary or as text, and so by any encoder that takes
+// one of those, such as those for XML, YAML and gob.
 type State struct {
 	tracks   *names           // of the set that rolled it last, if any
 	counters []int64          // by slot of tracks
 	others   map[string]int64 // the rest; never 0
+	stocks   *stocks          // not nil if that set has boxes
 }
 
 // Counter returns a track's count of misses. The next attempt is that plus 1.
@@ -83,20 +88,23 @@ func (s *State) Clone() *State {
 	if s == nil {
 		return new(State)
 	}
-	return &State{s.tracks, slices.Clone(s.counters), maps.Clone(s.others)}
+	return &State{s.tracks, slices.Clone(s.counters), maps.Clone(s.others), s.stocks.clone()}
 }
 
-// boundTo returns a copy of s, which may be nil, with a slot for each track.
-func (s *State) boundTo(tracks *names) State {
-	bound := State{tracks: tracks, counters: make([]int64, len(tracks.sorted))}
-	if s == nil {
-		return bound
+// boundTo returns a copy of s, which may be nil, that is ready for the rolls of a set.
+func (s *State) boundTo(set *Set) State {
+	bound := State{tracks: set.tracks, counters: make([]int64, len(set.tracks.sorted))}
+	if s != nil {
+		for slot, misses := range s.counters {
+			bound.set(s.tracks.sorted[slot], misses)
+		}
+		for track, misses := range s.others {
+			bound.set(track, misses)
+		}
+		bound.stocks = s.stocks.clone()
 	}
-	for slot, misses := range s.counters {
-		bound.set(s.tracks.sorted[slot], misses)
-	}
-	for track, misses := range s.others {
-		bound.set(track, misses)
+	if bound.stocks == nil && len(set.plan.Boxes) > 0 {
+		bound.stocks = new(stocks)
 	}
 	return bound
 }

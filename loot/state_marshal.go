@@ -1,49 +1,67 @@
 package loot
 
 import (
-	"encoding/binary"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
+	"unicode/utf8"
+
+	"github.com/alias/alias/loot/internal/plan"
 )
 
+// A state is written in the oldest version that can hold it.
 const (
-	stateVersion = 1
-	stateMagic   = 'P'
+	pityVersion  = 1
+	boxesVersion = 2
 )
 
-type stateJSON struct {
-	Version whole            `json:"version"`
-	Pity    map[string]whole `json:"pity"`
+// A savedState is a State as each of its encodings has it.
+type savedState struct {
+	Version whole                   `json:"version"`
+	Pity    map[string]whole        `json:"pity"`
+	Boxes   map[string][]savedPrize `json:"boxes,omitempty"`
 }
 
-// MarshalJSON writes {"version":1,"pity":{"mount":41}}, without the counters
-// that are 0. Every later release can read it.
-//
-// The marshalling methods take a value so that a State inside a game's own
-// struct is saved, whether or not that struct is passed by pointer.
-func (s State) MarshalJSON() ([]byte, error) {
-	out := stateJSON{stateVersion, map[string]whole{}}
+type savedPrize struct {
+	Item  string `json:"item,omitempty"`
+	From  string `json:"from,omitempty"`
+	Count string `json:"count"`
+	Taken whole  `json:"taken"`
+}
+
+func (p savedPrize) compare(q savedPrize) int {
+	return cmp.Or(cmp.Compare(p.From, q.From), cmp.Compare(p.Item, q.Item), cmp.Compare(p.Count, q.Count))
+}
+
+func (s *State) save() savedState {
+	out := savedState{pityVersion, map[string]whole{}, map[string][]savedPrize{}}
 	for track, misses := range s.All() {
 		out.Pity[track] = whole(misses)
 	}
-	return json.Marshal(out)
+	if s.stocks == nil {
+		return out
+	}
+	for name, stock := range s.stocks.byBox {
+		for p, taken := range stock.taken() {
+			out.Version, out.Boxes[name] = boxesVersion, append(out.Boxes[name], savedPrize{p.Item, p.From, p.Count, whole(taken)})
+		}
+		slices.SortFunc(out.Boxes[name], savedPrize.compare)
+	}
+	return out
 }
 
-// UnmarshalJSON replaces s with what [State.MarshalJSON] wrote. Anything else
-// is an error that wraps [ErrBadState], and leaves s unchanged.
-func (s *State) UnmarshalJSON(data []byte) error {
-	if string(data) == "null" {
-		return nil // as encoding/json does
-	}
-	var in stateJSON
-	if err := decodeVersioned(data, stateVersion, &in); err != nil {
-		return fmt.Errorf("%w: %w", ErrBadState, err)
-	}
-	if in.Pity == nil {
+// restore replaces s, unless there is an error.
+func (s *State) restore(in savedState) error {
+	switch {
+	case in.Pity == nil:
 		return fmt.Errorf(`%w: it has no "pity"`, ErrBadState)
+	case in.Version == pityVersion && in.Boxes != nil:
+		return fmt.Errorf(`%w: version %d has no field "boxes"`, ErrBadState, pityVersion)
+	case in.Version == boxesVersion && in.Boxes == nil:
+		return fmt.Errorf(`%w: it is version %d, but has no "boxes"`, ErrBadState, boxesVersion)
 	}
 	var read State
 	for _, track := range slices.Sorted(maps.Keys(in.Pity)) {
@@ -51,63 +69,67 @@ func (s *State) UnmarshalJSON(data []byte) error {
 			return err
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(in.Boxes)) {
+		taken, err := restoreBox(name, in.Boxes[name])
+		if err != nil {
+			return fmt.Errorf("%w: box %s %w", ErrBadState, quote(name), err)
+		}
+		if read.stocks == nil {
+			read.stocks = new(stocks)
+		}
+		read.stocks.put(name, &stock{others: taken})
+	}
 	*s = read
 	return nil
 }
 
-// MarshalBinary returns a compact form that every later release can read.
-// Equal counters give equal bytes. It never fails.
-func (s State) MarshalBinary() ([]byte, error) {
-	var body []byte
-	var tracks uint64
-	for track, misses := range s.All() {
-		body = binary.AppendUvarint(appendText(body, track), uint64(misses))
-		tracks++
+func restoreBox(name string, prizes []savedPrize) (map[plan.Prize]int64, error) {
+	if name == "" || !utf8.ValidString(name) {
+		return nil, errors.New("is not a name")
 	}
-	return append(binary.AppendUvarint([]byte{stateMagic, stateVersion}, tracks), body...), nil
+	taken := make(map[plan.Prize]int64, len(prizes))
+	for _, p := range prizes {
+		prize := plan.Prize{Item: p.Item, From: p.From, Count: p.Count}
+		switch {
+		case (p.Item == "") == (p.From == "") || p.Count == "" || p.Taken == 0:
+			return nil, errors.New(`needs for each prize one of "item" and "from", a "count", and a "taken" of 1 or more`)
+		case !utf8.ValidString(p.Item+p.From) || !utf8.ValidString(p.Count):
+			return nil, errors.New("has a prize that is not valid UTF-8")
+		case taken[prize] > 0:
+			return nil, fmt.Errorf("lists %s of %s twice", quote(p.Count), quote(p.Item+p.From))
+		}
+		taken[prize] = int64(p.Taken)
+	}
+	return taken, nil
 }
 
-func appendText(dst []byte, s string) []byte {
-	return append(binary.AppendUvarint(dst, uint64(len(s))), s...)
+// MarshalJSON writes {"version":1,"pity":{"mount":41}}, without the counters
+// that are 0. While a ticket is out of any box, it writes version 2, which also
+// has "boxes". Every later release can read both.
+//
+// The marshalling methods take a value so that a State inside a game's own
+// struct is saved, whether or not that struct is passed by pointer.
+func (s State) MarshalJSON() ([]byte, error) { return json.Marshal(s.save()) }
+
+// UnmarshalJSON replaces s with what [State.MarshalJSON] wrote. Anything else
+// but null is an error that wraps [ErrBadState]. Then s is unchanged.
+func (s *State) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil // as encoding/json does
+	}
+	return s.UnmarshalText(data)
 }
 
-// UnmarshalBinary replaces s with what [State.MarshalBinary] wrote. Anything
-// else is an error that wraps [ErrBadState], and leaves s unchanged.
-func (s *State) UnmarshalBinary(data []byte) error {
-	if len(data) < 2 || data[0] != stateMagic {
-		return fmt.Errorf("%w: the bytes do not start as a state does", ErrBadState)
-	}
-	if err := checkVersion(int64(data[1]), stateVersion); err != nil {
+// MarshalText returns the same as [State.MarshalJSON]. Encoders such as those
+// for XML and YAML use it.
+func (s State) MarshalText() ([]byte, error) { return s.MarshalJSON() }
+
+// UnmarshalText replaces s with what [State.MarshalText] wrote. Anything else
+// is an error that wraps [ErrBadState], and leaves s unchanged.
+func (s *State) UnmarshalText(data []byte) error {
+	var in savedState
+	if err := decodeVersioned(data, boxesVersion, &in); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadState, err)
 	}
-	data = data[2:]
-	next := func() (uint64, bool) {
-		x, n := binary.Uvarint(data)
-		data = data[max(n, 0):]
-		return x, n > 0 && x <= math.MaxInt64
-	}
-	damaged := func() error { return fmt.Errorf("%w: the bytes are cut short or damaged", ErrBadState) }
-	var read State
-	tracks, ok := next()
-	for last := ""; ok && tracks > 0; tracks-- {
-		length, ok := next()
-		if !ok || length > uint64(len(data)) {
-			return damaged()
-		}
-		track := string(data[:length])
-		data = data[length:]
-		misses, ok := next()
-		if !ok || track <= last {
-			return damaged()
-		}
-		if err := read.SetCounter(track, int64(misses)); err != nil {
-			return err
-		}
-		last = track
-	}
-	if !ok || len(data) > 0 {
-		return damaged()
-	}
-	*s = read
-	return nil
+	return s.restore(in)
 }

@@ -75,18 +75,23 @@ func (t *tracer) condition(depth int, when plan.Value, detail string) {
 	}
 }
 
-func (t *tracer) startGroup(g *group, rolls int64) {
+func (t *tracer) startGroup(g *group, span plan.Range, rolls int64) {
 	if t.full() {
 		return
 	}
 	f := t.frame()
 	f.roll, f.rolls, f.brief = 0, rolls, len(g.Entries) > maxListedEntries
-	detail := string([...]Mode{plan.Pick: Pick, plan.All: All, plan.First: First}[g.Mode])
+	detail := g.Mode.String()
 	if g.Unique {
 		detail = "unique " + detail
 	}
-	if g.Rolls.Min != g.Rolls.Max {
-		detail += fmt.Sprintf(", rolls %d-%d: %d", g.Rolls.Min, g.Rolls.Max, rolls)
+	if g.Box != nil {
+		detail = "box " + g.Box.Name
+	}
+	if g.Rolls.Formula != nil {
+		detail += fmt.Sprintf(", rolls %s: %d", describeFormula(g.Rolls, span), rolls)
+	} else if span.Min != span.Max {
+		detail += fmt.Sprintf(", rolls %v: %d", span, rolls)
 	} else if rolls != 1 {
 		detail += fmt.Sprintf(", %d rolls", rolls)
 	}
@@ -99,6 +104,13 @@ func (t *tracer) startGroup(g *group, rolls int64) {
 			t.condition(f.depth+2, g.Entries[i].When, "for "+t.name(&g.Entries[i]))
 		}
 	}
+}
+
+func describeFormula(a plan.Amount, span plan.Range) string {
+	if span.Min == span.Max {
+		return a.Formula.Source
+	}
+	return fmt.Sprintf("%s, which is %v", a.Formula.Source, span)
 }
 
 func (t *tracer) startRoll() {
@@ -171,16 +183,41 @@ func describePity(e *plan.Entry, counters []int64) string {
 	return detail
 }
 
-func (t *tracer) startPay(e *plan.Entry, count int64) {
-	depth := t.frame().entryDepth()
-	switch {
-	case t.full():
-	case e.Item != plan.None:
-		t.add(Step{Depth: depth, Kind: StepDrop, Name: t.name(e), Detail: fmt.Sprintf("x%d", count), Hit: count > 0})
-	case e.Count != once:
-		t.add(Step{Depth: depth, Kind: StepNote, Detail: fmt.Sprintf("roll %s x%d", t.plan.Tables[e.Table].Name, count)})
+// ticket runs before the ticket of the entry that hit is taken.
+func (t *tracer) ticket(g *plan.Group, stock *plan.Stock, hit int) {
+	if t.full() {
+		return
 	}
+	t.startRoll()
+	f := t.frame()
+	for i, left := range stock.Left {
+		if i == hit || left > 0 && !f.brief {
+			detail := fmt.Sprintf("%d of the %d tickets left", left, stock.Total)
+			t.entry(&g.Entries[i], detail, float64(left)/float64(stock.Total), i == hit)
+		}
+	}
+	if hit == plan.None {
+		t.add(Step{Depth: f.entryDepth(), Kind: StepNote, Detail: "the box is empty"})
+	} else if stock.Total == 1 && g.Box.Refill {
+		t.add(Step{Depth: f.entryDepth(), Kind: StepNote, Detail: "that was the last ticket, so the box refills"})
+	}
+}
+
+func (t *tracer) startPay(e *plan.Entry, span plan.Range, count int64) {
+	depth := t.frame().entryDepth()
 	t.frames = append(t.frames, frame{depth: depth})
+	if t.full() {
+		return
+	}
+	times := fmt.Sprintf("x%d", count)
+	if e.Count.Formula != nil {
+		times += " (" + describeFormula(e.Count, span) + ")"
+	}
+	if e.Item != plan.None {
+		t.add(Step{Depth: depth, Kind: StepDrop, Name: t.name(e), Detail: times, Hit: count > 0})
+	} else if e.Count != plan.Once {
+		t.add(Step{Depth: depth, Kind: StepNote, Detail: "roll " + t.plan.Tables[e.Table].Name + " " + times})
+	}
 }
 
 func (t *tracer) endPay() { t.frames = t.frames[:len(t.frames)-1] }

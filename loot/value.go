@@ -74,13 +74,14 @@ func (v Value) MarshalJSON() ([]byte, error) {
 	return []byte(v.String()), nil
 }
 
-// UnmarshalJSON reads a JSON number, string or boolean.
+// UnmarshalJSON reads a JSON number, string or boolean. A null has no effect.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	var decoded any
 	if err := json.Unmarshal(data, &decoded); err != nil {
 		return err
 	}
 	switch x := decoded.(type) {
+	case nil:
 	case float64:
 		*v = Number(x)
 	case string:

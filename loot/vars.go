@@ -30,7 +30,7 @@ func (s *Set) NewVars() *Vars {
 // Reset makes v the variables of s, at their defaults. It reuses v's memory, so
 // a worker can keep one Vars across requests and reloads.
 func (v *Vars) Reset(s *Set) {
-	v.set, v.env = s, append(v.env[:0], s.defaults...)
+	v.set, v.env = s, append(v.env[:0], s.made().defaults...)
 }
 
 func (v *Vars) lookUp(name string) (slot int, kind expr.Kind, err error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/alias/alias/internal/sheet"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/expr"
 	"github.com/alias/alias/loot/internal/spell"
 )
 
@@ -20,11 +21,11 @@ type shape struct {
 
 var (
 	fileShape  = shape{"a loot file", []string{"version", "vars", "items", "pity", "tables"}}
-	itemShape  = shape{"an item", []string{"name", "stack", "meta"}}
+	itemShape  = shape{"an item", []string{"name", "stack", "tags", "value", "meta"}}
 	trackShape = shape{"a pity track", []string{"ramp", "hard", "resets", "prd"}}
 	tableShape = shape{"a table", []string{"when", "chance", "groups"}}
-	groupShape = shape{"a group", []string{"name", "mode", "when", "chance", "rolls", "unique", "entries"}}
-	entryShape = shape{"an entry", []string{"item", "from", "weight", "chance", "count", "when", "pity"}}
+	groupShape = shape{"a group", []string{"name", "mode", "when", "chance", "rolls", "unique", "box", "refill", "entries"}}
+	entryShape = shape{"an entry", []string{"item", "from", "weight", "chance", "count", "when", "pity", "copies"}}
 )
 
 // fields returns the keys of n that its shape has, and reports the others.
@@ -191,6 +192,30 @@ func (t *tree) attempt(n *yaml.Node, what string) (number int64, ok bool) {
 	return 0, false
 }
 
+// names reads a list of names. One name needs no brackets.
+func (t *tree) names(p pair) (names []string) {
+	nodes := []*yaml.Node{p.value}
+	if p.value.Kind != yaml.ScalarNode {
+		nodes, _ = t.list(p.value, p.name)
+	}
+	for _, n := range nodes {
+		if name := t.text(n, p.name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// worth reads the value of an item: a constant, such as 5000 or 1/3.
+func (t *tree) worth(p pair) float64 {
+	text := t.text(p.value, p.name)
+	x, err := expr.Constant(text)
+	if err != nil && text != "" {
+		t.faultf(p.value, "%s must be a number such as 5000 or 0.25, not %s", p.name, sheet.Quote(text))
+	}
+	return x
+}
+
 func (t *tree) item(p pair) loot.Item {
 	fields, origin, _ := t.fields(p.value, itemShape)
 	origin.Pos = t.pos(p.key)
@@ -201,6 +226,10 @@ func (t *tree) item(p pair) loot.Item {
 			item.Name = t.label(f)
 		case "stack":
 			item.NoStack = !t.flag(f)
+		case "tags":
+			item.Tags = t.names(f)
+		case "value":
+			item.Value = t.worth(f)
 		case "meta":
 			item.Meta = t.appendJSON(nil, f.value)
 		}
@@ -228,15 +257,7 @@ func (t *tree) track(p pair) loot.Track {
 				}
 			}
 		case "resets":
-			names := []*yaml.Node{f.value} // one name needs no brackets
-			if f.value.Kind != yaml.ScalarNode {
-				names, _ = t.list(f.value, f.name)
-			}
-			for _, n := range names {
-				if name := t.text(n, f.name); name != "" {
-					track.Resets = append(track.Resets, name)
-				}
-			}
+			track.Resets = t.names(f)
 		}
 	}
 	return track
@@ -283,6 +304,10 @@ func (t *tree) group(n *yaml.Node) loot.Group {
 			group.Rolls = t.text(f.value, f.name)
 		case "unique":
 			group.Unique = t.flag(f)
+		case "box":
+			group.Box = t.text(f.value, f.name)
+		case "refill":
+			group.Refill = t.flag(f)
 		case "entries":
 			var entries []*yaml.Node
 			entries, ok = t.list(f.value, f.name)
@@ -331,6 +356,8 @@ func entryField(e *loot.Entry, key string) *string {
 		return &e.Count
 	case "when":
 		return &e.When
+	case "copies":
+		return &e.Copies
 	}
 	return &e.Pity
 }

@@ -72,7 +72,7 @@ func describe(m *model, t *plan.Table, whole, sameSlots bool) string {
 		g := &t.Groups[i]
 		groupShown := values(tableShown, g.When, g.Chance)
 		if groupShown {
-			d.ints(int64(g.Mode), g.Rolls.Min, g.Rolls.Max, int64(len(g.Entries)))
+			d.ints(int64(g.Mode), g.Rolls.Const.Min, g.Rolls.Const.Max, int64(len(g.Entries)))
 			d.flags(g.Unique)
 		}
 		for j := range g.Entries {
@@ -111,7 +111,7 @@ func (d *description) expr(e *expr.Expr) {
 
 func (d *description) entry(e *plan.Entry) {
 	d.text(entryName(d.m.plan, e))
-	d.ints(e.Count.Min, e.Count.Max)
+	d.ints(e.Count.Const.Min, e.Count.Const.Max)
 	d.float(e.Low)
 	d.flags(e.Table != plan.None, e.Weighted, e.Track != nil)
 	if e.Track != nil {

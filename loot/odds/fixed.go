@@ -44,7 +44,7 @@ func (m *model) keep(y marginals) marginals {
 
 func (m *model) groupOdds(g *group) marginals {
 	m.prepare(g, g.there)
-	if g.Unique && g.Rolls.Max > 1 {
+	if g.Unique && g.Rolls.Const.Max > 1 {
 		return m.uniqueOdds(g)
 	}
 	none := g.Shares(g.there, m.zeros)
@@ -59,7 +59,7 @@ func (m *model) groupOdds(g *group) marginals {
 	}
 	sum.either(none, nil)
 	y := sum.total()
-	m.repeat(y, g.Rolls)
+	m.repeat(y, g.Rolls.Const)
 	return y.gate(g.pass)
 }
 
@@ -77,16 +77,16 @@ func (m *model) prepare(g *group, candidates []plan.Candidate) {
 func (m *model) entryOdds(g *group, index int, buf *marginals) marginals {
 	e := &g.Entries[index]
 	switch t := g.nested[index]; {
-	case t != nil && e.Count == plan.Range{Min: 1, Max: 1}:
+	case t != nil && e.Count.Const == plan.Range{Min: 1, Max: 1}:
 		return m.tableOdds(t)
 	case t != nil:
 		*buf = append((*buf)[:0], m.tableOdds(t)...)
-	case e.Item != plan.None && e.Count.Max > 0:
+	case e.Item != plan.None && e.Count.Const.Max > 0:
 		*buf = append((*buf)[:0], marginal{item: e.Item, sure: true, hit: 1, mean: 1})
 	default:
 		return nil
 	}
-	m.repeat(*buf, e.Count)
+	m.repeat(*buf, e.Count.Const)
 	return *buf
 }
 

@@ -133,7 +133,7 @@ func (p *program) table(t *table, next *frame) *frame {
 
 func (p *program) group(g *group, next *frame) *frame {
 	left := int64(0)
-	return p.repeat(g.pass, g.Rolls, next, func(rest *frame) *frame {
+	return p.repeat(g.pass, g.Rolls.Const, next, func(rest *frame) *frame {
 		if left++; g.Unique {
 			return p.roll(rollKey{group: g, next: next, left: left}, nil)
 		}
@@ -228,7 +228,7 @@ func (p *program) pay(r *groupRoll, index int, next *frame) move {
 	if t := g.nested[index]; p.moving(t) {
 		e := &g.Entries[index]
 		return move{to: p.once(forkKey{next: next, entry: e, chance: 1}, func() *frame {
-			return p.repeat(1, e.Count, next, func(rest *frame) *frame { return p.table(t, rest) })
+			return p.repeat(1, e.Count.Const, next, func(rest *frame) *frame { return p.table(t, rest) })
 		})}
 	}
 	payload, ok := l.payloads[index]

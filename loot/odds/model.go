@@ -79,7 +79,7 @@ func (m *model) open(index int) *table {
 // openGroup returns nil for a group that never rolls.
 func (m *model) openGroup(src *plan.Group) (*group, error) {
 	pass, err := src.Pass(m.env)
-	if err != nil || pass == 0 || src.Rolls.Max == 0 {
+	if err != nil || pass == 0 || src.Rolls.Const.Max == 0 {
 		return nil, err
 	}
 	m.Spend(len(src.Entries))
@@ -108,7 +108,7 @@ func (m *model) openGroup(src *plan.Group) (*group, error) {
 func (g *group) pays(c plan.Candidate) bool {
 	e := &g.Entries[c.Index]
 	sharesVary := g.Pity || g.Unique
-	return e.Count.Max > 0 && (c.Share > 0 || e.Track != nil || sharesVary && c.Value > 0)
+	return e.Count.Const.Max > 0 && (c.Share > 0 || e.Track != nil || sharesVary && c.Value > 0)
 }
 
 // changedBy returns the tracks that an entry itself can change.

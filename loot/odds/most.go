@@ -24,7 +24,7 @@ func (m *model) mostOfAny(root *table) float64 {
 // addMost widens a bound on a group's count by an entry, whose item or table
 // gives each at most.
 func (g *group) addMost(most, each float64, entry int) float64 {
-	count := each * float64(g.Entries[entry].Count.Max) * float64(g.Rolls.Max)
+	count := each * float64(g.Entries[entry].Count.Const.Max) * float64(g.Rolls.Const.Max)
 	if g.Mode == plan.All {
 		return most + count
 	}

@@ -15,7 +15,7 @@ func (m *model) uniqueOdds(g *group) marginals {
 		weightsOnly = weightsOnly && e.Weighted && e.Track == nil
 	}
 	if weightsOnly && manySubsets(g) {
-		return m.byClocks(g, g.there, g.Rolls).gate(g.pass)
+		return m.byClocks(g, g.there, g.Rolls.Const).gate(g.pass)
 	}
 	return m.subsets(g, manySubsets(g))
 }
@@ -38,8 +38,8 @@ func (m *model) subsets(g *group, pooling bool) marginals {
 func manySubsets(g *group) bool {
 	const enough = 5000
 	n, subsets, steps := float64(len(g.there)), 1.0, 0.0
-	for taken := 0.0; taken < float64(g.Rolls.Max) && steps <= enough; taken++ {
-		steps += subsets * n * (float64(g.Rolls.Max) - taken)
+	for taken := 0.0; taken < float64(g.Rolls.Const.Max) && steps <= enough; taken++ {
+		steps += subsets * n * (float64(g.Rolls.Const.Max) - taken)
 		subsets = max(1, subsets*(n-taken)/(taken+1))
 	}
 	return steps > enough

@@ -1,6 +1,9 @@
 package expr
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
 // An evaluator carries a failure upward as NaN, through comparisons and logic too.
 type evaluator func(Env) float64
@@ -19,6 +22,9 @@ func (n *node) evaluator() evaluator {
 	case opTextEq, opTextNe:
 		equal := n.op == opTextEq
 		return func(env Env) float64 { return truth((n.x.text(env) == n.y.text(env)) == equal) }
+	case opTextLt, opTextLe, opTextGt, opTextGe:
+		op := n.op - opTextLt + opLt
+		return func(env Env) float64 { return apply(op, float64(strings.Compare(n.x.text(env), n.y.text(env))), 0) }
 	}
 	x := n.x.evaluator()
 	switch n.op {
@@ -26,6 +32,12 @@ func (n *node) evaluator() evaluator {
 		return func(env Env) float64 { return -x(env) }
 	case opFloor:
 		return func(env Env) float64 { return math.Floor(x(env)) }
+	case opCeil:
+		return func(env Env) float64 { return math.Ceil(x(env)) }
+	case opRound:
+		return func(env Env) float64 { return math.Round(x(env)) }
+	case opIf:
+		return choose(x, n.y.evaluator(), n.z.evaluator())
 	case opNot:
 		return func(env Env) float64 { return 1 - x(env) }
 	}
@@ -39,6 +51,19 @@ func (n *node) evaluator() evaluator {
 			return left
 		}
 		return y(env)
+	}
+}
+
+// choose evaluates only the side that is chosen, so the other cannot fail.
+func choose(condition, yes, no evaluator) evaluator {
+	return func(env Env) float64 {
+		switch condition(env) {
+		case 1:
+			return yes(env)
+		case 0:
+			return no(env)
+		}
+		return math.NaN()
 	}
 }
 

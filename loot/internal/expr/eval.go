@@ -6,6 +6,7 @@ package expr
 
 import (
 	"errors"
+	"fmt"
 	"math"
 )
 
@@ -66,6 +67,15 @@ const (
 	opNot
 	opAnd
 	opOr
+	opCeil
+	opRound
+	opMod
+	opPow
+	opIf
+	opTextLt
+	opTextLe
+	opTextGt
+	opTextGe
 )
 
 // An Expr is a compiled expression that depends on variables.
@@ -77,10 +87,11 @@ type Expr struct {
 }
 
 type node struct {
-	op    op
-	slot  int   // of opVar
-	value Value // of opConst
-	x, y  *node
+	op      op
+	slot    int    // of opVar
+	name    string // of opVar
+	value   Value  // of opConst
+	x, y, z *node
 }
 
 func newExpr(src string, root *node) *Expr {
@@ -91,7 +102,26 @@ func (n *node) size() int {
 	if n == nil {
 		return 0
 	}
-	return 1 + n.x.size() + n.y.size()
+	own := 1
+	if n.op == opMod || n.op == opPow {
+		own = loopSize
+	}
+	return own + n.x.size() + n.y.size() + n.z.size()
+}
+
+// loopSize is what mod and pow count as, since each of them loops.
+const loopSize = 32
+
+// Undefined returns the error for when Eval has returned NaN.
+func (e *Expr) Undefined() error {
+	if e.root.has(opPow) {
+		return fmt.Errorf("%w, or an exponent that is not whole, in %q", ErrUndefined, e.Source)
+	}
+	return fmt.Errorf("%w in %q", ErrUndefined, e.Source)
+}
+
+func (n *node) has(op op) bool {
+	return n != nil && (n.op == op || n.x.has(op) || n.y.has(op) || n.z.has(op))
 }
 
 // CanFail reports whether some variables might make Eval return NaN.
@@ -107,7 +137,8 @@ func (n *node) hazards() (infinite, undefined bool) {
 	}
 	infX, nanX := n.x.hazards()
 	infY, nanY := n.y.hazards()
-	undefined = nanX || nanY
+	infZ, nanZ := n.z.hazards()
+	undefined = nanX || nanY || nanZ
 	switch n.op {
 	case opAdd, opSub:
 		return true, undefined || infX && infY
@@ -115,8 +146,10 @@ func (n *node) hazards() (infinite, undefined bool) {
 		return true, undefined || infX && n.y.mayBeZero() || infY && n.x.mayBeZero()
 	case opDiv:
 		return true, undefined || n.y.mayBeZero()
+	case opMod, opPow:
+		return true, true
 	}
-	return infX || infY, undefined
+	return infX || infY || infZ, undefined
 }
 
 func (n *node) mayBeZero() bool { return n.op != opConst || n.value.Num == 0 }
@@ -124,7 +157,7 @@ func (n *node) mayBeZero() bool { return n.op != opConst || n.value.Num == 0 }
 // Variable returns the slot of the variable that is the whole of e, if one is.
 func (e *Expr) Variable() (slot int, ok bool) { return e.root.slot, e.root.op == opVar }
 
-// Size returns the number of operands and operators.
+// Size returns the steps of an evaluation: about one for each operand and operator.
 func (e *Expr) Size() int { return e.size }
 
 // Eval returns the value of the expression, with 0 and 1 for false and true.
@@ -148,6 +181,10 @@ func apply(op op, x, y float64) float64 {
 		return min(x, y)
 	case opMax:
 		return max(x, y)
+	case opMod:
+		return mod(x, y)
+	case opPow:
+		return pow(x, y)
 	}
 	if math.IsNaN(x) || math.IsNaN(y) {
 		return math.NaN()

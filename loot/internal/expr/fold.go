@@ -70,13 +70,14 @@ func (r Result) Low() float64 {
 	return low
 }
 
+var unaryOps = map[string]op{
+	"+": opNeg, "-": opNeg, "not": opNot, "!": opNot, "floor": opFloor, "ceil": opCeil, "round": opRound,
+}
+
 func (p *parser) unary(word string, t term) term {
-	op, want := opNot, Bool
-	switch word {
-	case "+", "-":
-		op, want = opNeg, Number
-	case "floor":
-		op, want = opFloor, Number
+	op, want := unaryOps[word], Number
+	if op == opNot {
+		want = Bool
 	}
 	switch {
 	case t.kind != want:
@@ -90,12 +91,13 @@ func (p *parser) unary(word string, t term) term {
 	case op == opNeg:
 		return term{exact: new(big.Rat).Neg(t.exact)}
 	}
-	// Div rounds down, as the denominator is positive.
-	return term{exact: new(big.Rat).SetInt(new(big.Int).Div(t.exact.Num(), t.exact.Denom()))}
+	return term{exact: exactRound(op, t.exact)}
 }
 
+var errDivisionByZero = errors.New("division by zero")
+
 var binaryOps = map[string]op{
-	"+": opAdd, "-": opSub, "*": opMul, "/": opDiv, "min": opMin, "max": opMax,
+	"+": opAdd, "-": opSub, "*": opMul, "/": opDiv, "min": opMin, "max": opMax, "mod": opMod, "pow": opPow,
 	"==": opEq, "!=": opNe, "<": opLt, "<=": opLe, ">": opGt, ">=": opGe,
 	"and": opAnd, "&&": opAnd, "or": opOr, "||": opOr,
 }
@@ -110,7 +112,11 @@ func (p *parser) binary(word string, x, y term) term {
 		}
 		operands, result = x.kind, Bool
 	case opLt, opLe, opGt, opGe:
-		result = Bool
+		if result = Bool; x.kind == Text && y.kind == Text {
+			operands = Text
+		} else if x.kind == Text || y.kind == Text {
+			return p.fail(fmt.Errorf("%q cannot compare %v with %v", word, x.kind, y.kind))
+		}
 	case opAnd, opOr:
 		operands, result = Bool, Bool
 	}
@@ -122,22 +128,24 @@ func (p *parser) binary(word string, x, y term) term {
 	switch {
 	case operands == Text:
 		return compareTexts(op, x.node, y.node)
-	case op == opDiv && y.exact != nil && y.exact.Sign() == 0:
-		return p.fail(errors.New("division by zero"))
+	case (op == opDiv || op == opMod) && y.exact != nil && y.exact.Sign() == 0:
+		return p.fail(errDivisionByZero)
+	case op == opPow && y.exact != nil && !isPower(y.exact):
+		return p.fail(errors.New("the exponent of pow must be a whole number, of at most 9e15"))
 	case x.exact != nil && y.exact != nil:
 		return p.fold(op, x.exact, y.exact)
 	}
 	return term{kind: result, node: simplify(op, p.lower(x), p.lower(y))}
 }
 
+var textOps = map[op]op{opEq: opTextEq, opNe: opTextNe, opLt: opTextLt, opLe: opTextLe, opGt: opTextGt, opGe: opTextGe}
+
 func compareTexts(op op, x, y *node) term {
-	switch {
-	case x.op == opConst && y.op == opConst:
-		return boolean((x.value.Text == y.value.Text) == (op == opEq))
-	case op == opEq:
-		return term{kind: Bool, node: &node{op: opTextEq, x: x, y: y}}
+	n := &node{op: textOps[op], x: x, y: y}
+	if x.op == opConst && y.op == opConst {
+		return boolean(n.evaluator()(nil) != 0)
 	}
-	return term{kind: Bool, node: &node{op: opTextNe, x: x, y: y}}
+	return term{kind: Bool, node: n}
 }
 
 // simplify builds x op y. Its two rewrites never change a value; they give
@@ -164,6 +172,10 @@ func (p *parser) fold(op op, x, y *big.Rat) term {
 		return p.number(new(big.Rat).Mul(x, y))
 	case opDiv:
 		return p.number(new(big.Rat).Quo(x, y))
+	case opMod:
+		return p.number(exactMod(x, y))
+	case opPow:
+		return p.foldPow(x, y)
 	case opAnd:
 		return boolean(x.Sign() != 0 && y.Sign() != 0)
 	case opOr:

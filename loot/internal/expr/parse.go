@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -74,7 +75,8 @@ func Constant(src string) (float64, error) {
 // After the first error it sees only the end of the input, and so unwinds.
 type parser struct {
 	token token
-	rest  string
+	ahead string // the source from token on
+	rest  string // the source after it
 	scope Scope
 	depth int
 	err   error
@@ -84,12 +86,13 @@ func (p *parser) fail(err error) term {
 	if p.err == nil {
 		p.err = err
 	}
-	p.token, p.rest = token{}, ""
+	p.token, p.ahead, p.rest = token{}, "", ""
 	return term{exact: new(big.Rat)}
 }
 
 func (p *parser) next() {
 	var err error
+	p.ahead = strings.TrimLeftFunc(p.rest, unicode.IsSpace)
 	if p.token, p.rest, err = scan(p.rest); err != nil {
 		p.fail(err)
 	}
@@ -143,14 +146,24 @@ func (p *parser) not() term {
 var comparisons = []string{"==", "!=", "<", "<=", ">", ">="}
 
 func (p *parser) compare() term {
-	t := p.sum()
+	t, left := p.side()
 	if word, ok := p.accept(comparisons...); ok {
-		t = p.binary(word, t, p.sum())
+		u, right := p.side()
+		p.refuseDate(comparedDate, left)
+		p.refuseDate(comparedDate, right)
+		t = p.binary(word, t, u)
 		if _, ok := p.accept(comparisons...); ok {
 			return p.fail(errors.New(`comparisons do not chain; join them with "and"`))
 		}
 	}
 	return t
+}
+
+// side parses what may be one side of a comparison, and returns its source too.
+func (p *parser) side() (term, string) {
+	start := p.ahead
+	t := p.sum()
+	return t, start[:len(start)-len(p.ahead)]
 }
 
 var units = map[string]int64{"%": 100, "％": 100, "‰": 1000, "‱": 10000}
@@ -184,6 +197,9 @@ func (p *parser) operand() term {
 	t := p.token
 	switch {
 	case t.kind == tokenNumber:
+		if len(t.text) == len("2026") {
+			p.refuseDate(leadingDate, p.ahead)
+		}
 		x, err := parseNumber(t.text)
 		if err != nil {
 			return p.fail(err)
@@ -194,47 +210,21 @@ func (p *parser) operand() term {
 		p.next()
 		return term{kind: Text, node: &node{value: Value{Text: t.text}}}
 	case t.kind == tokenName && IsName(t.text):
+		if p.next(); p.token == (token{tokenSymbol, "("}) {
+			return p.call(t.text)
+		}
 		return p.variable(t.text)
 	}
 	return p.fail(fmt.Errorf("expected a value, found %v", t))
 }
 
 func (p *parser) variable(name string) term {
-	if strings.HasPrefix(p.rest, "(") {
-		return p.fail(fmt.Errorf("unknown function %.60q; there are min, max and floor", name))
-	}
 	if p.scope != nil {
 		if slot, kind, ok := p.scope(name); ok {
-			p.next()
-			return term{kind: kind, node: &node{op: opVar, slot: slot}}
+			return term{kind: kind, node: &node{op: opVar, slot: slot, name: name}}
 		}
 	}
 	return p.fail(&UnknownVarError{name})
-}
-
-func (p *parser) call(name string) term {
-	if _, ok := p.accept("("); !ok {
-		return p.fail(fmt.Errorf(`expected "(" after %s, found %v`, name, p.token))
-	}
-	t, args := p.nested(p.or), 1
-	for {
-		if _, ok := p.accept(","); !ok {
-			break
-		}
-		if name == "floor" {
-			return p.fail(errors.New("floor takes one number"))
-		}
-		t = p.binary(name, t, p.nested(p.or))
-		args++
-	}
-	p.closeParenthesis()
-	if name == "floor" {
-		return p.unary(name, t)
-	}
-	if args == 1 {
-		return p.fail(fmt.Errorf("%s takes two numbers or more", name))
-	}
-	return t
 }
 
 func (p *parser) closeParenthesis() {

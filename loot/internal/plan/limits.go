@@ -10,6 +10,8 @@ const (
 	// MaxText bounds a name or the text of a variable, in bytes. Rolls compare
 	// them and explanations copy them, and each of those counts as one step.
 	MaxText = 1024
+	// MaxTickets bounds the tickets of a box, so that a float64 holds any count of them.
+	MaxTickets = 1 << 53
 	// MaxErrors bounds how many errors one load spells out.
 	MaxErrors = 1000
 )

@@ -20,19 +20,19 @@ func (t *Track) Reset(counters []int64) {
 // Forces reports whether the attempt after counter misses is forced.
 func (t *Track) Forces(counter int64) bool { return t.Hard > 0 && counter >= t.Hard-1 }
 
-// Calm returns the least counter at which the track may have an effect.
-func (t *Track) Calm() int64 {
-	calm := int64(math.MaxInt64)
+// FirstEffect returns the least counter at which the track may have an effect.
+func (t *Track) FirstEffect() int64 {
+	first := int64(math.MaxInt64)
 	if t.PRD {
 		return 0
 	}
 	if t.Hard > 0 {
-		calm = t.Hard - 1
+		first = t.Hard - 1
 	}
 	if len(t.Ramp) > 0 {
-		calm = min(calm, t.Ramp[0].From-1)
+		first = min(first, t.Ramp[0].From-1)
 	}
-	return calm
+	return first
 }
 
 // Added returns what the ramps add at the attempt after counter misses.

@@ -8,6 +8,11 @@
 //	Group.Shares     the chance that each hits in one roll, at given counters
 //	Group.Advance    what that roll does to the counters
 //	Group.Take       what a hit does to the later rolls of a unique group
+//	Amount.At        the range of a count, or of a group's rolls
+//	Box.Take         what a hit does to a player's stock of a box
+//
+// A plan has two encodings: [Plan.Fingerprint] for receipts, and its Fields for
+// diffs. A test fails if a field of the plan is missing from either.
 package plan
 
 import "github.com/alias/alias/loot/internal/expr"
@@ -21,6 +26,7 @@ type Plan struct {
 	Items  []Item  // the described ones, then the rest in order of mention
 	Tracks []Track // sorted by name; the index is the slot in the counters
 	Tables []Table // sorted by name
+	Boxes  []*Box  // sorted by name
 }
 
 // A Var is an input to a roll.
@@ -34,6 +40,8 @@ type Var struct {
 type Item struct {
 	ID      string
 	NoStack bool
+	Tags    []string // sorted
+	Value   float64
 }
 
 // A Table runs its groups in order, if its gate lets it.
@@ -41,7 +49,17 @@ type Table struct {
 	Name string
 	Gate
 	Groups []Group
-	Pity   bool // it, or a table that it can reach, has an entry with a track
+	Measures
+}
+
+// Measures follow from a table and those that it can reach. See [Plan.Measure].
+type Measures struct {
+	Pity    bool // one of them has an entry with a track
+	Boxes   bool // one of them has a box
+	CanFail bool // an expression may be undefined, or a formula may pass a limit
+	Shape   TableShape
+	Nesting int // the tables in the longest chain of them
+	Cost    Cost
 }
 
 // A Gate is the condition and the chance of a table or a group.
@@ -57,8 +75,8 @@ type Value struct {
 	Expr  *expr.Expr
 }
 
-// A Range is uniform over the whole numbers from Min to Max, both included.
-type Range struct{ Min, Max int64 }
+// Always is the default condition, and the default chance.
+var Always = Value{Const: 1}
 
 // A Mode says what one roll of a group does.
 type Mode uint8
@@ -70,15 +88,21 @@ const (
 	First
 )
 
+func (m Mode) String() string { return [...]string{"pick", "all", "first"}[m] }
+
 // A Group is rolled Rolls times, if its gate lets it.
 type Group struct {
 	Name string
 	Gate
 	Mode    Mode
 	Unique  bool // only in Pick
-	Pity    bool // one of its own entries has a track
-	Rolls   Range
+	Rolls   Amount
+	Box     *Box // if not nil, Mode is Pick and the entries' weights are their copies
 	Entries []Entry
+
+	Pity  bool // one of its own entries has a track
+	Fixed bool // every roll has the same shares
+	Shape GroupShape
 }
 
 // An Entry drops Count of Item, or rolls Table Count times. With both None, it
@@ -86,7 +110,7 @@ type Group struct {
 type Entry struct {
 	Item, Table int32
 	Weighted    bool // Value is a weight; otherwise it is a chance
-	Count       Range
+	Count       Amount
 	When        Value
 	Value       Value
 	Low         float64 // a constant chance is Value.Const + Low, to twice the precision
@@ -113,16 +137,3 @@ type Ramp struct {
 	Add    float64
 	Before float64 // what earlier ramps had added by attempt From-1
 }
-
-// A View is one table as one player meets it.
-type View struct {
-	Plan     *Plan
-	Table    int
-	Env      expr.Env // read only
-	Counters []int64  // by track slot; a copy
-}
-
-// Inspect takes a *loot.Roller, a *loot.Vars and a *loot.State, which this
-// package cannot name. The last two may be nil pointers, for the defaults and a
-// new player. Package loot sets it, so that package odds can see inside them.
-var Inspect func(roller, vars, state any) (View, error)

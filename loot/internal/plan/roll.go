@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/alias/alias/loot/internal/expr"
@@ -13,10 +12,6 @@ func (v *Value) Eval(env expr.Env) float64 {
 		return v.Const
 	}
 	return v.Expr.Eval(env)
-}
-
-func (v *Value) undefined() error {
-	return fmt.Errorf("%w in %q", expr.ErrUndefined, v.Expr.Source)
 }
 
 func clamp(x, most float64) float64 {
@@ -37,20 +32,21 @@ func (g *Gate) Pass(env expr.Env) (float64, error) {
 		return 0, nil
 	}
 	if math.IsNaN(when) {
-		return 0, g.When.undefined()
+		return 0, g.When.Expr.Undefined()
 	}
 	chance := g.Chance.Eval(env)
 	if math.IsNaN(chance) {
-		return 0, g.Chance.undefined()
+		return 0, g.Chance.Expr.Undefined()
 	}
 	return clamp(chance, 1), nil
 }
 
 // A Candidate is an entry that is there.
 type Candidate struct {
-	Index int     // in Group.Entries
-	Value float64 // its chance or weight with the variables applied, before pity
-	Share float64 // set by Shares
+	Index  int     // in Group.Entries
+	Value  float64 // its chance or weight with the variables applied, before pity
+	Share  float64 // set by Shares
+	Forced bool    // by its track; set by Shares
 }
 
 // Open appends to dst the entries that are there. A group that is rolled zero
@@ -63,12 +59,12 @@ func (g *Group) Open(dst []Candidate, env expr.Env) ([]Candidate, error) {
 			continue
 		}
 		if math.IsNaN(when) {
-			return nil, e.When.undefined()
+			return nil, e.When.Expr.Undefined()
 		}
 		value := e.Value.Const
 		if e.Value.Expr != nil {
 			if value = e.Value.Expr.Eval(env); math.IsNaN(value) {
-				return nil, e.Value.undefined()
+				return nil, e.Value.Expr.Undefined()
 			}
 			value = clamp(value, e.most())
 		}
@@ -113,8 +109,8 @@ func (g *Group) Shares(there []Candidate, counters []int64) (none float64) {
 			continue
 		}
 		counter := counters[e.Track.Slot]
-		switch {
-		case !e.Track.Forces(counter):
+		switch c.Forced = e.Track.Forces(counter); {
+		case !c.Forced:
 			c.Share = e.Effective(c.Value, counter)
 		case g.Mode == All:
 			c.Share = 1

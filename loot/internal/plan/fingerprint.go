@@ -1,4 +1,4 @@
-package loot
+package plan
 
 import (
 	"bufio"
@@ -6,14 +6,12 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"math"
-
-	"github.com/alias/alias/loot/internal/plan"
 )
 
-// fingerprint hashes an encoding of the plan in which every list and text has
+// Fingerprint hashes an encoding of the plan in which every list and text has
 // its length first. Stored receipts depend on each byte: a later feature must
 // leave the encoding of rules that do not use it as it is.
-func fingerprint(p *plan.Plan) string {
+func (p *Plan) Fingerprint() string {
 	hash := sha256.New()
 	e := encoder{bufio.NewWriter(hash)}
 	e.count(len(p.Vars))
@@ -47,7 +45,11 @@ func (e encoder) bytes(b []byte)  { _, _ = e.w.Write(b) }
 func (e encoder) uint(x uint64)   { e.bytes(binary.AppendUvarint(e.w.AvailableBuffer(), x)) }
 func (e encoder) count(n int)     { e.uint(uint64(n)) }
 func (e encoder) float(x float64) { e.uint(math.Float64bits(x)) }
-func (e encoder) text(s string)   { e.bytes(appendText(e.w.AvailableBuffer(), s)) }
+
+func (e encoder) text(s string) {
+	e.count(len(s))
+	_, _ = e.w.WriteString(s)
+}
 
 func (e encoder) flag(b bool) bool {
 	if b {
@@ -58,12 +60,24 @@ func (e encoder) flag(b bool) bool {
 	return b
 }
 
-func (e encoder) span(r plan.Range) {
-	e.uint(uint64(r.Min))
-	e.uint(uint64(r.Max))
+// Later features start with a number that the field in their place cannot hold.
+const (
+	markFormula = 1 << 63 // in place of a range's lower end
+	markBox     = 1 << 8  // in place of a mode
+)
+
+func (e encoder) amount(a Amount) {
+	if a.Formula != nil {
+		e.uint(markFormula)
+		e.value(a.Formula.Min)
+		e.value(a.Formula.Max)
+		return
+	}
+	e.uint(uint64(a.Const.Min))
+	e.uint(uint64(a.Const.Max))
 }
 
-func (e encoder) value(v plan.Value) {
+func (e encoder) value(v Value) {
 	if e.flag(v.Expr != nil) {
 		e.bytes(v.Expr.Encode(e.w.AvailableBuffer()))
 	} else {
@@ -71,12 +85,12 @@ func (e encoder) value(v plan.Value) {
 	}
 }
 
-func (e encoder) gate(g plan.Gate) {
+func (e encoder) gate(g Gate) {
 	e.value(g.When)
 	e.value(g.Chance)
 }
 
-func (e encoder) track(t *plan.Track) {
+func (e encoder) track(t *Track) {
 	e.text(t.Name)
 	e.uint(uint64(t.Hard))
 	e.flag(t.PRD)
@@ -91,21 +105,26 @@ func (e encoder) track(t *plan.Track) {
 	}
 }
 
-func (e encoder) group(g *plan.Group, p *plan.Plan) {
+func (e encoder) group(g *Group, p *Plan) {
 	e.gate(g.Gate)
+	if g.Box != nil { // its copies are the entries' weights
+		e.uint(markBox)
+		e.text(g.Box.Name)
+		e.flag(g.Box.Refill)
+	}
 	e.count(int(g.Mode))
 	e.flag(g.Unique)
-	e.span(g.Rolls)
+	e.amount(g.Rolls)
 	e.count(len(g.Entries))
 	for i := range g.Entries {
 		entry := &g.Entries[i]
-		if e.flag(entry.Item != plan.None) {
+		if e.flag(entry.Item != None) {
 			e.text(p.Items[entry.Item].ID)
 			e.flag(p.Items[entry.Item].NoStack)
-		} else if e.flag(entry.Table != plan.None) {
+		} else if e.flag(entry.Table != None) {
 			e.count(int(entry.Table))
 		}
-		e.span(entry.Count)
+		e.amount(entry.Count)
 		e.value(entry.When)
 		e.flag(entry.Weighted)
 		e.value(entry.Value)

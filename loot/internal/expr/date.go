@@ -1,0 +1,28 @@
+package expr
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// A date without quotes would be read as arithmetic: 2026-12-25 is 1989.
+const (
+	year       = `(19|20|21)\d\d`
+	month      = `(0?[1-9]|1[0-2])`
+	dayOrMonth = `(0?[1-9]|[12]\d|3[01])`
+)
+
+var (
+	// No one writes arithmetic like this, so it is a date wherever it stands.
+	leadingDate = regexp.MustCompile(`^` + year + `(-` + month + `-|/` + month + `/)` + dayOrMonth + `\b`)
+	// These are dates only as one side of a comparison: 1/2/2000 is a fair chance.
+	comparedDate = regexp.MustCompile(`^\s*(` + dayOrMonth + `[-/]` + dayOrMonth + `[-/]` + year + `|` + year + `-(0[1-9]|1[0-2]))\s*$`)
+)
+
+// refuseDate fails if the pattern finds a date in text.
+func (p *parser) refuseDate(pattern *regexp.Regexp, text string) {
+	if date := pattern.FindString(text); date != "" {
+		p.fail(fmt.Errorf(`%s looks like a date, but would be read as arithmetic: put a date in quotes, as "YYYY-MM-DD", or spaces around the signs`, strings.TrimSpace(date)))
+	}
+}

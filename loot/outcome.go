@@ -1,0 +1,111 @@
+package loot
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/alias/alias/loot/internal/plan"
+)
+
+// An Outcome holds what one roll gave, both merged and in order. The zero value
+// is ready to use. The next roll into it reuses all its memory, that of
+// [Result.Tables] too, so copy what must last.
+type Outcome struct {
+	Drops   []Drop   // as [Roller.Roll] returns them
+	Results []Result // in the order in which they came up
+
+	path   []string // the tables being rolled
+	paths  []string // holds the Tables of all results
+	shared []string // the last of those, while it is still path
+	pull   int
+	forced bool
+}
+
+// A Result is one hit of an entry with an item, before any merging.
+type Result struct {
+	// Pull numbers, from 1, what the rolled table itself paid: each hit of an item
+	// or of [Nothing], and each roll of a nested table. In a ten-pull it is 1 to 10,
+	// however many items each pull gives.
+	Pull  int    `json:"pull"`
+	Item  string `json:"item"`
+	Count int64  `json:"count"` // at least 1, whether or not the item stacks
+
+	// Tables are those that it came through, from the rolled table down to the
+	// one that names the item. Results may share the slice.
+	Tables []string `json:"tables"`
+
+	// Forced reports whether a track's Hard forced the entry, or one that led to it.
+	Forced bool `json:"forced"`
+}
+
+// RollEach makes the same roll as [Roller.Roll], with the same effect on src and
+// state, and replaces dst with its drops and its results in order, as for the
+// screen that reveals a ten-pull. It allocates only where Roll would, and to grow dst.
+//
+// If the roll fails, dst is empty and state is unchanged. Unlike Roll, it also
+// fails if the results' Tables would hold over 10,000,000 names.
+func (r *Roller) RollEach(dst *Outcome, src rand.Source, vars *Vars, state *State) error {
+	dst.reset()
+	env, err := r.Set().env(vars)
+	if err != nil {
+		return err
+	}
+	if isNil(src) {
+		return errNoSource
+	}
+	run := run{dice: dice{src}, set: r.set, env: env, cost: r.table.Cost, each: dst}
+	room := dst.Drops[:cap(dst.Drops)]
+	if r.needsState {
+		run.guarded(room, r, state)
+	} else {
+		run.table(room, r)
+	}
+	if dst.Drops, err = run.finish(dst.Drops); err != nil {
+		dst.reset()
+	}
+	return err
+}
+
+// ReplayEach checks a receipt as [Set.Replay] does, and replaces dst with the
+// outcome of its roll. On an error dst is empty.
+func (s *Set) ReplayEach(dst *Outcome, r *Receipt) (err error) {
+	dst.reset()
+	if dst.Drops, _, err = s.replay(r, nil, dst); err != nil {
+		dst.reset()
+	}
+	return err
+}
+
+func (o *Outcome) reset() {
+	*o = Outcome{Drops: o.Drops[:0], Results: o.Results[:0], path: o.path[:0], paths: o.paths[:0]}
+}
+
+func (o *Outcome) enter(table string) {
+	o.countPull()
+	o.path = append(o.path, table)
+	// The pulls of a ten-pull mostly take one path, which is then stored once.
+	if depth := len(o.path); depth > len(o.shared) || o.shared[depth-1] != table {
+		o.shared = nil
+	}
+}
+
+func (o *Outcome) leave() { o.path = o.path[:len(o.path)-1] }
+
+func (o *Outcome) countPull() {
+	if len(o.path) == 1 {
+		o.pull++
+	}
+}
+
+func (o *Outcome) add(item string, count int64) error {
+	depth := len(o.path)
+	if len(o.shared) < depth {
+		if len(o.paths)+depth > plan.MaxSteps {
+			return fmt.Errorf("table %s: the results come through over %d tables in all, too many to list", quote(o.path[0]), plan.MaxSteps)
+		}
+		o.paths = append(o.paths, o.path...)
+		o.shared = o.paths[len(o.paths)-depth:]
+	}
+	o.Results = append(o.Results, Result{o.pull, item, count, o.shared[:depth:depth], o.forced})
+	return nil
+}
