@@ -58,9 +58,7 @@ func (c *compiler) reportCycle(tables []*Table, cycle []visit) {
 		chain = append(chain, strconv.Itoa(len(cycle)-most)+" more")
 	}
 	last := cycle[len(cycle)-1]
-	t := tables[last.table]
-	c.at = placeOf(t, last.group)
-	c.at.entry, c.at.origin = last.entry, nearest(t.Groups[last.group].Entries[last.entry-1].Origin, c.at.origin)
+	c.at = placeOfEntry(tables[last.table], last.group, last.entry-1)
 	c.errorf("from", "tables roll each other in a cycle: %s -> %s", strings.Join(chain, " -> "), chain[0])
 }
 

@@ -47,9 +47,13 @@ func Compile(rules ...Rules) (*Set, error) {
 	if err := c.errs.Err(); err != nil {
 		return nil, err
 	}
-	c.warnings = all.Notes
-	slices.SortStableFunc(c.warnings, func(a, b Warning) int { return a.Pos.compare(b.Pos) })
-	return newSet(&c)
+	set, err := newSet(&c)
+	if err != nil {
+		return nil, err
+	}
+	set.warnings = append(all.Notes, review(set, tables, all.Tracks)...)
+	slices.SortStableFunc(set.warnings, func(a, b Warning) int { return a.Pos.compare(b.Pos) })
+	return set, nil
 }
 
 // A compiler turns rules into a plan. It carries on after an error with a
@@ -65,7 +69,6 @@ type compiler struct {
 	groups                      int                 // how many have been started
 	at                          place
 	errs                        ErrorList
-	warnings                    []Warning
 }
 
 // A place is the part of the rules being compiled.

@@ -30,7 +30,7 @@ func newSet(c *compiler) (*Set, error) {
 	p := c.plan
 	s := &Set{
 		plan: p, vars: c.vars, tracks: c.tracks, tables: c.tables, boxes: c.boxes,
-		described: c.described, warnings: c.warnings,
+		described:   c.described,
 		rollers:     make([]Roller, len(p.Tables)),
 		fingerprint: sync.OnceValue(p.Fingerprint),
 	}

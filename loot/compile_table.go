@@ -37,6 +37,12 @@ func placeOf(t *Table, group int) place {
 	return place{origin: nearest(g.Origin, t.Origin), kind: "table", name: t.Name, groupName: g.Name, group: group + 1}
 }
 
+func placeOfEntry(t *Table, group, entry int) place {
+	at := placeOf(t, group)
+	at.entry, at.origin = entry+1, nearest(t.Groups[group].Entries[entry].Origin, at.origin)
+	return at
+}
+
 // nearest returns a part's origin or, if it has none, the place of its parent.
 func nearest(part, parent *Origin) *Origin {
 	if part != nil || parent == nil {

@@ -120,15 +120,17 @@ func (t *tracer) startRoll() {
 	}
 }
 
-// name takes nil for the outcome in which no entry hits.
-func (t *tracer) name(e *plan.Entry) string {
+func (t *tracer) name(e *plan.Entry) string { return entryName(t.plan, e) }
+
+// entryName takes nil for the outcome in which no entry hits.
+func entryName(p *plan.Plan, e *plan.Entry) string {
 	switch {
 	case e == nil || e.IsNothing():
 		return Nothing
 	case e.Item == plan.None:
-		return "from " + t.plan.Tables[e.Table].Name
+		return "from " + p.Tables[e.Table].Name
 	}
-	return t.plan.Items[e.Item].ID
+	return p.Items[e.Item].ID
 }
 
 func (t *tracer) entry(e *plan.Entry, detail string, share float64, hit bool) {

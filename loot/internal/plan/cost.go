@@ -142,11 +142,17 @@ func (t *Table) repeat(a *Amount, unit Cost) Cost {
 // CheckLimits returns an error if, with these variables, the formulas could take
 // a roll of the table past a limit.
 func (p *Plan) CheckLimits(table int, env expr.Env) error {
-	c := charges{p, env, map[int32]Cost{}}
-	if err := p.Tables[table].Cost.plus(c.table(int32(table))).Check(); err != nil {
+	if err := p.WorstCosts(env)(table).Check(); err != nil {
 		return fmt.Errorf("table %q: with these variables, %w", p.Tables[table].Name, err)
 	}
 	return nil
+}
+
+// WorstCosts returns a function that gives the most that a roll of a table can
+// cost with these variables. It looks at each table once, however often it is called.
+func (p *Plan) WorstCosts(env expr.Env) func(table int) Cost {
+	c := charges{p, env, map[int32]Cost{}}
+	return func(table int) Cost { return p.Tables[table].Cost.plus(c.table(int32(table))) }
 }
 
 // charges finds the most that a roll can be charged. It passes over what is

@@ -73,6 +73,10 @@ func (g *Group) Open(dst []Candidate, env expr.Env) ([]Candidate, error) {
 	return dst, nil
 }
 
+// Base returns e's chance or weight with the variables applied, as if it were
+// there. It is 0 if that is undefined.
+func (e *Entry) Base(env expr.Env) float64 { return clamp(e.Value.Eval(env), e.most()) }
+
 func (e *Entry) most() float64 {
 	if e.Weighted {
 		return math.MaxFloat64
