@@ -12,7 +12,24 @@ import (
 const (
 	specItems  = 4
 	specTracks = 3
+	specBoxes  = 2
+	specWidth  = 4 // the most entries of a group
 )
+
+// specTargets are the items of each id and tag, as bitmaps.
+var specTargets = []specTarget{{"item0", 1}, {"item1", 2}, {"item2", 4}, {"item3", 8}, {"tag:low", 3}, {"tag:odd", 10}}
+
+type specTarget struct {
+	name  string
+	items uint8
+}
+
+func (t specTarget) in(w world) (count int) {
+	for item, n := range w.drops {
+		count += int(n) * int(t.items>>item&1)
+	}
+	return count
+}
 
 // Chances are in per cent, which keeps their sums exact.
 type spec struct {
@@ -34,6 +51,8 @@ type specTable struct {
 
 type specGroup struct {
 	mode    string
+	box     int // from 1; the entries' values are then their copies
+	refill  bool
 	unique  bool
 	absent  bool
 	chance  float64
@@ -48,7 +67,10 @@ type specEntry struct {
 	count             [2]int
 }
 
-type counters [specTracks]int8
+// counters hold the misses on each track, then the tickets taken of each entry of each box.
+type counters [specTracks + specBoxes*specWidth]int8
+
+func (c *counters) takenFrom(box int) []int8 { return c[specTracks+(box-1)*specWidth:][:specWidth] }
 
 // A world is how far one possible roll has come.
 type world struct {
@@ -217,7 +239,29 @@ func (b *brute) hits(g specGroup, there []int, c counters) map[uint8]float64 {
 	return sets
 }
 
+func (b *brute) ticket(g specGroup, before world) worlds {
+	var tickets []int
+	for i, e := range g.entries {
+		tickets = append(tickets, slices.Repeat([]int{i}, int(e.value)-int(before.counters.takenFrom(g.box)[i]))...)
+	}
+	if len(tickets) == 0 {
+		return worlds{before: 1}
+	}
+	to := worlds{}
+	for _, i := range tickets {
+		w := before
+		if w.counters.takenFrom(g.box)[i]++; len(tickets) == 1 && g.refill {
+			clear(w.counters.takenFrom(g.box))
+		}
+		to.add(1/float64(len(tickets)), b.repeat(worlds{w: 1}, g.entries[i].count, func(w world) worlds { return b.payOne(g.entries[i], w) }))
+	}
+	return to
+}
+
 func (b *brute) roll(g specGroup, before world) worlds {
+	if g.box > 0 {
+		return b.ticket(g, before)
+	}
 	var there []int
 	for i, e := range g.entries {
 		if !e.absent && before.taken>>i&1 == 0 {
@@ -275,16 +319,16 @@ func (b *brute) payOne(e specEntry, w world) worlds {
 	return to
 }
 
-// next returns an item's odds over n rolls, and whether they can all miss.
-func (b *brute) next(start counters, item, n int) (odds Item, canMiss bool) {
+// next returns a target's odds over n rolls, and whether they can all miss.
+func (b *brute) next(start counters, target specTarget, n int) (odds Item, canMiss bool) {
 	all, missed := map[counters]float64{start: 1}, map[counters]float64{start: 1}
 	for range n {
 		nextAll, nextMissed := map[counters]float64{}, map[counters]float64{}
 		for c, p := range all {
 			for w, q := range b.table(0, c) {
 				nextAll[w.counters] += p * q
-				odds.Mean += p * q * float64(w.drops[item])
-				if w.drops[item] > 0 {
+				odds.Mean += p * q * float64(target.in(w))
+				if target.in(w) > 0 {
 					odds.Chance += missed[c] * q
 				} else if missed[c] > 0 {
 					nextMissed[w.counters] += missed[c] * q
@@ -298,7 +342,7 @@ func (b *brute) next(start counters, item, n int) (odds Item, canMiss bool) {
 
 // longRun squares the matrix of all the counters together until it stands still.
 // Staying put half of the time averages out any period.
-func (b *brute) longRun(start counters) (odds [specItems]Item, ok bool) {
+func (b *brute) longRun(start counters) (odds []Item, ok bool) {
 	states, place := []counters{start}, map[counters]int{start: 0}
 	for i := 0; i < len(states); i++ {
 		for w := range b.table(0, states[i]) {
@@ -339,13 +383,44 @@ func (b *brute) longRun(start counters) (odds [specItems]Item, ok bool) {
 		}
 		matrix = square
 	}
+	odds = make([]Item, len(specTargets))
 	for i, c := range states {
 		for w, p := range b.table(0, c) {
-			for item, count := range w.drops {
-				odds[item].Chance += matrix[i] * p * math.Min(1, float64(count))
-				odds[item].Mean += matrix[i] * p * float64(count)
+			for j, target := range specTargets {
+				odds[j].Chance += matrix[i] * p * math.Min(1, float64(target.in(w)))
+				odds[j].Mean += matrix[i] * p * float64(target.in(w))
 			}
 		}
 	}
 	return odds, true
+}
+
+// unfinished returns, for up to n rolls, the chance that a player still lacks
+// some copies of the targets. It stops early once that is next to nothing.
+func (b *brute) unfinished(start counters, targets []specTarget, copies, n int) (lacking []float64) {
+	now := worlds{{counters: start}: 1} // with drops by target
+	for lacking = []float64{1}; len(lacking) <= n && !b.tooLong(); {
+		now = b.then(now, func(before world) worlds {
+			to := worlds{}
+			for w, p := range b.table(0, before.counters) {
+				after, done := world{counters: w.counters}, true
+				for i, target := range targets {
+					after.drops[i] = int16(min(copies, int(before.drops[i])+target.in(w)))
+					done = done && int(after.drops[i]) == copies
+				}
+				if b.steps++; !done {
+					to[after] += p
+				}
+			}
+			return to
+		})
+		sum := 0.0
+		for _, p := range now {
+			sum += p
+		}
+		if lacking = append(lacking, sum); sum < 1e-15 {
+			break
+		}
+	}
+	return lacking
 }

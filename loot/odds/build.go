@@ -10,36 +10,57 @@ import (
 	"github.com/alias/alias/loot/internal/plan"
 )
 
-// A builder explores the nodes of a chain: the pairs of a frame and counters
-// that can be reached.
+// A builder explores the nodes of a chain: the pairs of a frame and a state that
+// can be reached. A state is one number, with digits for the tracks, the boxes
+// and the targets of a goal, in rising order.
 type builder struct {
 	program
-	digits   []digit
-	counters []int64 // by slot; zero outside the subchain
+	tracks   []trackDigit
+	boxes    []*box
+	counts   []digit // by target
+	unit     uint64  // of the next digit
+	ofTracks uint64  // the unit of the first digit after the tracks
+	complete uint64  // the least state in which the goal is reached
+	counters []int64 // by track; zero outside the subchain
 	end      *frame  // between two rolls
 
-	nodes  []markov.Node // each has its packed counters for a rank
+	nodes  []markov.Node // each has its state for a rank
 	frames []*frame      // by node
 	edges  []markov.Edge
+	inRoll []int32 // nodes yet to be expanded, inside a roll
+	ended  []int32 // and at its end
 	cut    map[int][]int32
 	probe  []plan.Candidate
 }
 
-// A digit is one track's place in the packed counters.
+// A digit is one count's place in a state.
 type digit struct {
-	slot  int
-	limit int64 // higher counters are stored as this one
+	limit int64 // higher counts are stored as this one
 	unit  uint64
 }
 
+type trackDigit struct {
+	digit
+	slot int
+}
+
+func (d digit) in(state uint64) int64 { return int64(state / d.unit % (uint64(d.limit) + 1)) }
+
+func (d digit) add(state uint64, n int64) uint64 {
+	return state + uint64(min(n, d.limit-d.in(state)))*d.unit
+}
+
+func (d digit) clear(state uint64) uint64 { return state - uint64(d.in(state))*d.unit }
+
 // build returns the chain of a subchain, with each counter held to its limit.
-// A subchain with no tracks stands for the one group of its root.
+// A subchain with no slots stands for the one group of its root.
 func (m *model) build(s subchain, limits map[int]int64) *chain {
 	b := &builder{
 		program: program{
 			m: m, subchain: s, payloads: []marginals{nil},
 			layouts: map[*group]*layout{}, rolls: map[rollKey]*frame{}, forks: map[forkKey]*frame{},
 		},
+		unit:     1,
 		counters: make([]int64, len(m.zeros)),
 		end:      &frame{},
 		cut:      map[int][]int32{},
@@ -47,61 +68,92 @@ func (m *model) build(s subchain, limits map[int]int64) *chain {
 	m.Spend(len(m.zeros))
 	b.placeDigits(limits)
 	var begin *frame
-	if s.tracks == "" {
+	if s.slots == "" {
 		begin = b.group(s.root.groups[0], b.end)
 	} else {
 		begin = b.table(s.root, b.end)
 	}
 	b.node(b.end, b.pack(m.start))
-	for n := 0; n < len(b.frames); n++ {
-		f := b.frames[n]
-		if f == b.end {
-			f = begin
+	for rolls := 0.0; len(b.ended) > 0; rolls++ {
+		if begin == b.end || rolls == s.horizon && rolls > 0 {
+			begin = &frame{moves: []move{{p: 1, to: b.end}}} // which stays put
 		}
-		b.expand(int32(n), f)
-		markov.CheckValues(len(b.edges))
-		b.nodes[n].End = int32(len(b.edges))
+		b.inRoll, b.ended = append(b.inRoll[:0], b.ended...), b.ended[:0]
+		for i := 0; i < len(b.inRoll); i++ {
+			n := b.inRoll[i]
+			f := b.frames[n]
+			if f == b.end {
+				f = begin
+			}
+			b.nodes[n].First = int32(len(b.edges))
+			b.expand(n, f)
+			markov.CheckValues(len(b.edges))
+			b.nodes[n].End = int32(len(b.edges))
+		}
 	}
-	return b.chain()
+	return b.chain(limits)
 }
 
 // placeDigits makes the longest track the most significant. Most rolls then
-// raise the packed number, which is the order that the solver works best in.
+// raise the state, which is the order that the solver works best in.
 func (b *builder) placeDigits(limits map[int]int64) {
-	for slot := range b.tracks.all() {
-		b.digits = append(b.digits, digit{slot: slot, limit: limits[slot]})
+	slots := slices.Collect(b.slots.below(len(b.counters)))
+	slices.SortStableFunc(slots, func(x, y int) int { return cmp.Compare(limits[x], limits[y]) })
+	for _, slot := range slots {
+		b.tracks = append(b.tracks, trackDigit{b.newDigit(limits[slot]), slot})
 	}
-	slices.SortStableFunc(b.digits, func(x, y digit) int { return cmp.Compare(x.limit, y.limit) })
-	unit := uint64(1)
-	for i := range b.digits {
-		b.digits[i].unit = unit
-		var overflow uint64
-		if overflow, unit = bits.Mul64(unit, uint64(b.digits[i].limit)+1); overflow != 0 {
-			markov.Fail(&LimitError{"bits of counters for one item", 64})
+	b.ofTracks = b.unit
+	for _, g := range b.m.boxes {
+		if g != nil && b.slots.has(b.m.boxSlot(g.Box)) {
+			b.addBox(g)
 		}
+	}
+	if goal := b.m.goal; goal != nil {
+		first := b.unit
+		for range goal.targets {
+			b.counts = append(b.counts, b.newDigit(goal.copies))
+		}
+		b.complete = b.unit - first
 	}
 }
 
+func (b *builder) newDigit(limit int64) digit {
+	d := digit{limit, b.unit}
+	var overflow uint64
+	if overflow, b.unit = bits.Mul64(b.unit, uint64(limit)+1); overflow != 0 {
+		markov.Fail(&LimitError{"bits of counters for one item", 64})
+	}
+	return d
+}
+
+// pack returns the digits of the tracks.
 func (b *builder) pack(counters []int64) (state uint64) {
-	for _, d := range b.digits {
+	for _, d := range b.tracks {
 		state += uint64(min(counters[d.slot], d.limit)) * d.unit
 	}
 	return state
 }
 
-// load sets b.counters for a roll of the candidates.
+// load sets b.counters for a roll of the candidates, from the digits of the tracks.
 func (b *builder) load(state uint64, g *group, there []plan.Candidate) {
 	for _, c := range there {
 		if t := g.Entries[c.Index].Track; t != nil {
 			b.counters[t.Slot] = 0
 		}
 	}
-	for _, d := range slices.Backward(b.digits) {
+	for _, d := range slices.Backward(b.tracks) {
 		b.counters[d.slot], state = int64(state/d.unit), state%d.unit
 	}
 }
 
 func (b *builder) node(f *frame, state uint64) int32 {
+	queue := &b.inRoll
+	if f == b.end {
+		queue = &b.ended
+		for _, x := range b.boxes {
+			state = x.inRoll.clear(state)
+		}
+	}
 	n, ok := f.nodes[state]
 	if !ok {
 		markov.CheckNodes(float64(len(b.nodes) + 1))
@@ -110,7 +162,7 @@ func (b *builder) node(f *frame, state uint64) int32 {
 		}
 		b.m.Spend(4 * markov.LookupCost)
 		n = int32(len(b.frames))
-		f.nodes[state] = n
+		f.nodes[state], *queue = n, append(*queue, n)
 		b.frames, b.nodes = append(b.frames, f), append(b.nodes, markov.Node{Rank: state, IsState: f == b.end})
 	}
 	return n
@@ -118,6 +170,10 @@ func (b *builder) node(f *frame, state uint64) int32 {
 
 func (b *builder) link(p float64, mv move, state uint64) {
 	b.m.Spend(2 * markov.LookupCost)
+	if b.m.goal != nil && mv.payload != 0 {
+		b.linkGain(p, b.gains[mv.payload-1], mv.to, state)
+		return
+	}
 	b.edges = append(b.edges, markov.Edge{P: p, To: b.node(mv.to, state), Label: mv.payload})
 }
 
@@ -130,14 +186,19 @@ func (b *builder) expand(n int32, f *frame) {
 		return
 	}
 	g := r.group
+	if g.Box != nil {
+		b.expandBox(r, state)
+		return
+	}
+	tracks := state % b.ofTracks
 	advance := func(hits []int) uint64 {
-		b.m.Spend(len(r.there) + len(b.digits))
-		b.load(state, g, r.there)
+		b.m.Spend(len(r.there) + len(b.tracks))
+		b.load(tracks, g, r.there)
 		g.Advance(r.there, hits, b.counters)
-		return b.pack(b.counters)
+		return state - tracks + b.pack(b.counters)
 	}
 	b.m.Spend(4 * len(r.there))
-	b.load(state, g, r.there)
+	b.load(tracks, g, r.there)
 	none := g.Shares(r.there, b.counters)
 	b.noteCut(n, r)
 	if g.Mode == plan.All {
@@ -163,7 +224,7 @@ func (b *builder) expand(n int32, f *frame) {
 func (b *builder) expandAll(r *groupRoll, advance func(hits []int) uint64) {
 	var deciding []int
 	for i, c := range r.there {
-		if t := r.group.Entries[c.Index].Track; t != nil && (b.tracks.has(t.Slot) || slices.ContainsFunc(t.Resets, b.tracks.has)) {
+		if t := r.group.Entries[c.Index].Track; t != nil && (b.slots.has(t.Slot) || slices.ContainsFunc(t.Resets, b.slots.has)) {
 			deciding = append(deciding, i)
 		}
 	}
@@ -191,7 +252,7 @@ func (b *builder) expandAll(r *groupRoll, advance func(hits []int) uint64) {
 // noteCut records the tracks that are held to a limit at this node, although a
 // higher counter would change the shares.
 func (b *builder) noteCut(n int32, r *groupRoll) {
-	for _, d := range b.digits {
+	for _, d := range b.tracks {
 		if b.counters[d.slot] < d.limit || d.limit == b.spans[d.slot].top {
 			continue
 		}
@@ -205,11 +266,18 @@ func (b *builder) noteCut(n int32, r *groupRoll) {
 	}
 }
 
-func (b *builder) chain() *chain {
+func (b *builder) chain(limits map[int]int64) *chain {
+	for _, x := range b.boxes {
+		b.fillPayloads(x)
+	}
+	if b.m.goal != nil {
+		b.payloads = []marginals{reached: {{sure: true, hit: 1, mean: 1}}}
+	}
 	c := &chain{payloads: b.payloads, cut: b.cut}
 	var number []int32
 	c.Chain, number = markov.New(b.m.Budget, b.nodes, b.edges)
-	for _, nodes := range c.cut {
+	for slot, nodes := range c.cut {
+		c.partial = c.partial || limits[slot] < b.spans[slot].shape
 		for i, node := range nodes {
 			nodes[i] = number[node]
 		}

@@ -4,11 +4,12 @@ import (
 	"github.com/alias/alias/loot/internal/markov"
 )
 
-// A chain is the Markov chain of a subchain. Its states are the counters between
+// A chain is the Markov chain of a subchain. Its states are the slots between
 // two rolls, with the player's own first, and its labels are payloads.
 type chain struct {
 	*markov.Chain
-	cut map[int][]int32 // by track: the nodes at which its limit falsifies the odds
+	cut     map[int][]int32 // by track: the nodes at which its limit falsifies the odds
+	partial bool            // beyond a limit, other outcomes may be possible
 
 	payloads []marginals
 	items    []int32

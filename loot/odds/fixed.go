@@ -6,7 +6,7 @@ import (
 )
 
 // The marginals in this file are those of one roll with every counter held at
-// zero. They are the true ones for each item on which no track bears.
+// zero. They are the true ones for each item on which no track or box bears.
 
 func (m *model) tableOdds(t *table) marginals {
 	if t.fixed != nil {
@@ -43,8 +43,11 @@ func (m *model) keep(y marginals) marginals {
 }
 
 func (m *model) groupOdds(g *group) marginals {
+	if !g.drops {
+		return nil
+	}
 	m.prepare(g, g.there)
-	if g.Unique && g.Rolls.Const.Max > 1 {
+	if g.Unique && g.rolls.Max > 1 {
 		return m.uniqueOdds(g)
 	}
 	none := g.Shares(g.there, m.zeros)
@@ -59,7 +62,7 @@ func (m *model) groupOdds(g *group) marginals {
 	}
 	sum.either(none, nil)
 	y := sum.total()
-	m.repeat(y, g.Rolls.Const)
+	m.repeat(y, g.rolls)
 	return y.gate(g.pass)
 }
 
@@ -75,18 +78,21 @@ func (m *model) prepare(g *group, candidates []plan.Candidate) {
 
 // entryOdds returns what a hit on an entry gives. The result may be in buf.
 func (m *model) entryOdds(g *group, index int, buf *marginals) marginals {
-	e := &g.Entries[index]
+	count := g.counts[index]
 	switch t := g.nested[index]; {
-	case t != nil && e.Count.Const == plan.Range{Min: 1, Max: 1}:
+	case t != nil && count == plan.Range{Min: 1, Max: 1}:
 		return m.tableOdds(t)
 	case t != nil:
 		*buf = append((*buf)[:0], m.tableOdds(t)...)
-	case e.Item != plan.None && e.Count.Const.Max > 0:
-		*buf = append((*buf)[:0], marginal{item: e.Item, sure: true, hit: 1, mean: 1})
+	case g.drops && count.Max > 0:
+		*buf = (*buf)[:0]
+		for _, item := range m.countedAs(g.Entries[index].Item) {
+			*buf = append(*buf, marginal{item: item, sure: true, hit: 1, mean: 1})
+		}
 	default:
 		return nil
 	}
-	m.repeat(*buf, e.Count.Const)
+	m.repeat(*buf, count)
 	return *buf
 }
 

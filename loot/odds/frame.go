@@ -12,7 +12,7 @@ import (
 // A frame is a point in a roll, known by what is left to do there. It is either
 // a fork, whose moves are the same at any counters, or one roll of a group.
 //
-// Only the parts of the rules that touch the subchain's tracks become frames. The
+// Only the parts of the rules that touch the subchain's slots become frames. The
 // rest is summed up in payloads: marginals that a move hands out on its way.
 type frame struct {
 	moves []move
@@ -59,6 +59,7 @@ type program struct {
 	m *model
 	subchain
 	payloads []marginals
+	gains    []gain // in their place, if the model has a goal
 	layouts  map[*group]*layout
 	rolls    map[rollKey]*frame
 	forks    map[forkKey]*frame
@@ -108,22 +109,27 @@ func (p *program) drop(payload int32, next *frame) *frame {
 	return p.once(forkKey{next: next, payload: payload}, func() *frame { return p.fork(move{1, payload, next}) })
 }
 
-// moving reports whether a roll of t, which may be nil, can move the subchain's tracks.
-func (p *program) moving(t *table) bool { return t != nil && t.touches.meets(p.tracks) }
+// moving reports whether a roll of t, which may be nil, can move the subchain's slots.
+func (p *program) moving(t *table) bool { return t != nil && t.touches.meets(p.slots) }
+
+// follows reports whether a hit on an entry pays in a way that moves the slots.
+func (p *program) follows(g *group, entry int) bool {
+	return p.moving(g.nested[entry]) || p.m.goal != nil && g.pays(entry) && len(p.m.countedAs(g.Entries[entry].Item)) > 0
+}
 
 // table returns the frame that rolls t and goes on to next.
 func (p *program) table(t *table, next *frame) *frame {
 	return p.once(forkKey{next: next, table: t}, func() *frame {
 		body := next
 		for _, g := range slices.Backward(t.groups) {
-			if g.touches.meets(p.tracks) {
+			if g.touches.meets(p.slots) {
 				body = p.group(g, body)
 			}
 		}
 		// The other groups move no counter, so they may as well come first.
 		var plain []marginals
 		for _, g := range t.groups {
-			if !g.touches.meets(p.tracks) {
+			if !g.touches.meets(p.slots) {
 				plain = append(plain, p.m.keptOdds(g))
 			}
 		}
@@ -133,7 +139,7 @@ func (p *program) table(t *table, next *frame) *frame {
 
 func (p *program) group(g *group, next *frame) *frame {
 	left := int64(0)
-	return p.repeat(g.pass, g.Rolls.Const, next, func(rest *frame) *frame {
+	return p.repeat(g.pass, g.rolls, next, func(rest *frame) *frame {
 		if left++; g.Unique {
 			return p.roll(rollKey{group: g, next: next, left: left}, nil)
 		}
@@ -177,12 +183,15 @@ func (p *program) layout(g *group) *layout {
 	}
 	l := &layout{standIn: plan.None, payloads: map[int]int32{}, picked: map[int64]int32{}}
 	p.layouts[g] = l
+	if g.Box != nil { // which has a pool of its own
+		return l
+	}
 	p.m.Spend(markov.LookupCost * len(g.there))
 	poolable, weight := true, 0.0
 	for _, c := range g.there {
 		e := &g.Entries[c.Index]
-		switch moves := p.moving(g.nested[c.Index]); {
-		case g.Mode == plan.All && !moves && !changedBy(e).meets(p.tracks):
+		switch moves := p.follows(g, c.Index); {
+		case g.Mode == plan.All && !moves && !changedBy(e).meets(p.slots):
 			l.pool = append(l.pool, c)
 		case e.Weighted && !moves && e.Track == nil:
 			l.pool = append(l.pool, c)
@@ -228,14 +237,19 @@ func (p *program) pay(r *groupRoll, index int, next *frame) move {
 	if t := g.nested[index]; p.moving(t) {
 		e := &g.Entries[index]
 		return move{to: p.once(forkKey{next: next, entry: e, chance: 1}, func() *frame {
-			return p.repeat(1, e.Count.Const, next, func(rest *frame) *frame { return p.table(t, rest) })
+			return p.repeat(1, g.counts[index], next, func(rest *frame) *frame { return p.table(t, rest) })
 		})}
 	}
 	payload, ok := l.payloads[index]
-	if !ok {
+	switch {
+	case ok:
+	case p.follows(g, index):
+		p.gains = append(p.gains, gain{p.m.countedAs(g.Entries[index].Item), g.counts[index]})
+		payload = int32(len(p.gains))
+	default:
 		payload = p.payload(p.m.entryOdds(g, index, new(marginals)))
-		l.payloads[index] = payload
 	}
+	l.payloads[index] = payload
 	return move{payload: payload, to: next}
 }
 
@@ -274,7 +288,7 @@ func (p *program) restOfUnique(r *groupRoll, hit int) *frame {
 	if key.left > 0 && len(there) > 0 {
 		return p.roll(key, there)
 	}
-	if key.pooled == 0 {
+	if key.pooled == 0 || !r.group.drops {
 		return r.next
 	}
 	payload, ok := r.layout.picked[key.pooled]

@@ -1,7 +1,6 @@
 package odds
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/alias/alias/loot/internal/expr"
@@ -10,15 +9,26 @@ import (
 )
 
 // A model is a plan with the variables applied.
+//
+// What changes from roll to roll lies in slots: first one for each track, then one
+// for each box, and last one for the copies that count towards a goal.
 type model struct {
 	*markov.Budget
 	plan   *plan.Plan
 	env    expr.Env
-	start  []int64  // the player's counters
-	zeros  []int64  // a new player's
-	tables []*table // by index in the plan; nil until opened
-	place  []int32  // scratch space for a tally
-	stored int      // items kept in tables and groups
+	start  []int64      // the player's counters
+	stocks []plan.Stock // and boxes
+	zeros  []int64      // a new player's counters
+	tables []*table     // by index in the plan; nil until opened
+	boxes  []*group     // by slot of the box; likewise
+	place  []int32      // scratch space for a tally
+	stored int          // marginals kept in tables and groups
+
+	// These are set before a table is opened, if at all.
+	memberOf  [][]int32 // by item: see count
+	tags      []string  // the names of those sets, if they are tags
+	goal      *goal
+	refillAll bool // as if every box refilled
 }
 
 // A table holds the groups that can run.
@@ -26,7 +36,8 @@ type table struct {
 	name    string
 	pass    float64
 	groups  []*group
-	touches slotSet   // the tracks that a roll of it can change
+	touches slotSet   // what a roll of it can change
+	drops   bool      // it may have marginals
 	fixed   marginals // see model.tableOdds
 }
 
@@ -34,27 +45,72 @@ type table struct {
 type group struct {
 	*plan.Group
 	pass    float64
+	rolls   plan.Range
 	there   []plan.Candidate
+	counts  []plan.Range   // by entry; zero for those that never hit
 	nested  map[int]*table // by entry, for those that can be rolled
 	touches slotSet
+	drops   bool
 	fixed   marginals // see model.keptOdds
 }
 
-func newModel(ctx context.Context, v plan.View) *model {
+func newModel(b *markov.Budget, v plan.View) *model {
 	return &model{
-		Budget: markov.NewBudget(ctx),
+		Budget: b,
 		plan:   v.Plan,
 		env:    v.Env,
 		start:  v.Counters,
+		stocks: v.Stocks,
 		zeros:  make([]int64, len(v.Plan.Tracks)),
 		tables: make([]*table, len(v.Plan.Tables)),
+		boxes:  make([]*group, len(v.Plan.Boxes)),
 		place:  make([]int32, len(v.Plan.Items)),
 	}
 }
 
-// open applies the variables to a table and to those that it can roll.
-// It fails where a roll could: on a division by zero.
+// fresh returns a model of the same player, with nothing set or opened yet.
+func (m *model) fresh() *model {
+	return newModel(m.Budget, plan.View{Plan: m.plan, Env: m.env, Counters: m.start, Stocks: m.stocks})
+}
+
+func (m *model) boxSlot(b *plan.Box) int { return len(m.plan.Tracks) + b.Slot }
+
+func (m *model) goalSlot() int { return len(m.plan.Tracks) + len(m.plan.Boxes) }
+
+func (m *model) refills(b *plan.Box) bool { return b.Refill || m.refillAll }
+
+// count makes the model take any item of sets[i] for its item i, and see no others.
+func (m *model) count(sets [][]int32) {
+	m.memberOf, m.place = make([][]int32, len(m.plan.Items)), make([]int32, len(sets))
+	for i, set := range sets {
+		for _, item := range set {
+			m.memberOf[item] = append(m.memberOf[item], int32(i))
+		}
+	}
+}
+
+// countedAs returns the items of the model that one of the plan, or None, counts as.
+func (m *model) countedAs(item int32) []int32 {
+	switch {
+	case item == plan.None:
+		return nil
+	case m.memberOf == nil:
+		return []int32{item}
+	}
+	return m.memberOf[item]
+}
+
+// open applies the variables to a table and to those that it can roll. It fails
+// where a roll could: on a division by zero, or an amount past the limits.
 func (m *model) open(index int) *table {
+	t := m.openNested(index)
+	if err := m.plan.CheckLimits(index, m.env); err != nil {
+		markov.Fail(err)
+	}
+	return t
+}
+
+func (m *model) openNested(index int) *table {
 	if t := m.tables[index]; t != nil {
 		return t
 	}
@@ -66,7 +122,7 @@ func (m *model) open(index int) *table {
 		var g *group
 		if g, err = m.openGroup(&src.Groups[i]); g != nil {
 			t.groups = append(t.groups, g)
-			t.touches = t.touches.union(g.touches)
+			t.touches, t.drops = t.touches.union(g.touches), t.drops || g.drops
 		}
 	}
 	if err != nil {
@@ -77,39 +133,59 @@ func (m *model) open(index int) *table {
 }
 
 // openGroup returns nil for a group that never rolls.
-func (m *model) openGroup(src *plan.Group) (*group, error) {
-	pass, err := src.Pass(m.env)
-	if err != nil || pass == 0 || src.Rolls.Const.Max == 0 {
+func (m *model) openGroup(src *plan.Group) (_ *group, err error) {
+	g := &group{Group: src}
+	if g.pass, err = src.Pass(m.env); err != nil || g.pass == 0 {
+		return nil, err
+	}
+	if g.rolls, err = src.Rolls.At(m.env); err != nil || g.rolls.Max == 0 {
 		return nil, err
 	}
 	m.Spend(len(src.Entries))
-	there, err := src.Open(make([]plan.Candidate, 0, len(src.Entries)), m.env)
-	if err != nil || len(there) == 0 {
+	if g.there, err = src.Open(make([]plan.Candidate, 0, len(src.Entries)), m.env); err != nil || len(g.there) == 0 {
 		return nil, err
 	}
-	g := &group{Group: src, pass: pass, there: there}
-	g.Shares(there, m.zeros)
-	for _, c := range there {
-		e := &g.Entries[c.Index]
-		g.touches = g.touches.union(changedBy(e))
-		if e.Table != plan.None && g.pays(c) {
-			if g.nested == nil {
-				g.nested = map[int]*table{}
-			}
-			t := m.open(int(e.Table))
-			g.nested[c.Index] = t
-			g.touches = g.touches.union(t.touches)
+	if g.Box != nil {
+		m.boxes[g.Box.Slot], g.touches = g, setOf(m.boxSlot(g.Box))
+	}
+	g.Shares(g.there, m.zeros)
+	g.counts = make([]plan.Range, len(g.Entries))
+	for _, c := range g.there {
+		if err := m.openEntry(g, c); err != nil {
+			return nil, err
 		}
 	}
 	return g, nil
 }
 
-// pays reports whether c, one of g.there, may ever hit with a count above zero.
-func (g *group) pays(c plan.Candidate) bool {
+func (m *model) openEntry(g *group, c plan.Candidate) (err error) {
 	e := &g.Entries[c.Index]
-	sharesVary := g.Pity || g.Unique
-	return e.Count.Const.Max > 0 && (c.Share > 0 || e.Track != nil || sharesVary && c.Value > 0)
+	g.touches = g.touches.union(changedBy(e))
+	if sharesVary := g.Pity || g.Unique; c.Share == 0 && e.Track == nil && (!sharesVary || c.Value == 0) {
+		return nil // it never hits
+	}
+	if g.counts[c.Index], err = e.Count.At(m.env); err != nil || !g.pays(c.Index) {
+		return err
+	}
+	switch {
+	case e.Table != plan.None:
+		if g.nested == nil {
+			g.nested = map[int]*table{}
+		}
+		t := m.openNested(int(e.Table))
+		g.nested[c.Index] = t
+		g.touches, g.drops = g.touches.union(t.touches), g.drops || t.drops
+	case len(m.countedAs(e.Item)) == 0:
+	case m.goal != nil:
+		g.touches = g.touches.union(setOf(m.goalSlot()))
+	default:
+		g.drops = true
+	}
+	return nil
 }
+
+// pays reports whether an entry may ever hit with a count above zero.
+func (g *group) pays(entry int) bool { return g.counts[entry].Max > 0 }
 
 // changedBy returns the tracks that an entry itself can change.
 func changedBy(e *plan.Entry) slotSet {

@@ -21,10 +21,28 @@ func (m *model) mostOfAny(root *table) float64 {
 	return bounds[root]
 }
 
+// mostRolls returns a bound on how often one roll rolls a group.
+func (m *model) mostRolls(root *table, target *group) float64 {
+	bounds := map[*table]float64{}
+	for _, t := range m.reach(root) {
+		for _, g := range t.groups {
+			most := 0.0
+			for entry, nested := range g.nested {
+				most = g.addMost(most, bounds[nested], entry)
+			}
+			if g == target {
+				most = float64(g.rolls.Max)
+			}
+			bounds[t] += most
+		}
+	}
+	return bounds[root]
+}
+
 // addMost widens a bound on a group's count by an entry, whose item or table
 // gives each at most.
 func (g *group) addMost(most, each float64, entry int) float64 {
-	count := each * float64(g.Entries[entry].Count.Const.Max) * float64(g.Rolls.Const.Max)
+	count := each * float64(g.counts[entry].Max) * float64(g.rolls.Max)
 	if g.Mode == plan.All {
 		return most + count
 	}
@@ -40,10 +58,9 @@ func (m *model) mostOf(root *table) marginals {
 		for _, g := range t.groups {
 			sum := tally{m: m}
 			for _, c := range g.there {
-				e := &g.Entries[c.Index]
 				y := bounds[g.nested[c.Index]]
-				if e.Item != plan.None {
-					y = marginals{{item: e.Item, mean: 1}}
+				for _, item := range m.countedAs(g.Entries[c.Index].Item) {
+					y = append(y, marginal{item: item, mean: 1})
 				}
 				m.Spend(3 * len(y))
 				for _, one := range y {

@@ -1,11 +1,12 @@
 // Package odds computes the odds of loot rules, from the very rules that are
 // rolled.
 //
-// [LongRun], [Next], [WaitFor], [Curves] and [Diff] are exact to a relative
-// 1e-9, through nesting, ranges, unique picks, variables and pity. Where that
-// would take too much, they return a [LimitError], never an estimate.
-// [Simulate] and [CheckTable] draw for real, and hold what they see against
-// the exact odds.
+// [LongRun] and [Next] give the odds of each item, [WaitFor] and [WaitForGoal]
+// the rolls that a player needs, and [Diff] what an edit changes. They and their
+// kin are exact to a relative 1e-9, through nesting, ranges, unique picks,
+// variables, pity and boxes. Where that would take too much, they return a
+// [LimitError], never an estimate. [Simulate], [SimulateGoal] and [CheckTable]
+// draw for real, and hold what they see against the exact odds.
 //
 // All functions are safe for concurrent use and change none of their
 // arguments. Those with a context return its error soon after it is done.
@@ -49,7 +50,7 @@ func (q Query) run(ctx context.Context, f func(m *model, table int)) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return try(func() { f(newModel(ctx, view), view.Table) })
+	return try(func() { f(newModel(markov.NewBudget(ctx), view), view.Table) })
 }
 
 // LongRun returns the odds of one roll, averaged over a long life of rolling:
@@ -57,7 +58,8 @@ func (q Query) run(ctx context.Context, f func(m *model, table int)) error {
 //
 // It lists every item that the table or a nested one names, in order of
 // mention, also those that cannot drop with these variables. The player's state
-// matters only where the counters can get stuck in more than one way.
+// matters only where the counters can get stuck in more than one way. A box that
+// does not refill is empty in the long run, so ask [Next] about that.
 func LongRun(ctx context.Context, q Query) (items []Item, err error) {
 	err = q.run(ctx, func(m *model, table int) {
 		items = m.list(table, m.longRun(m.open(table)))
@@ -69,7 +71,7 @@ func LongRun(ctx context.Context, q Query) (items []Item, err error) {
 // the same items as [LongRun].
 func Next(ctx context.Context, q Query, rolls int64) (items []Item, err error) {
 	if rolls < 0 {
-		return nil, fmt.Errorf("the number of rolls is negative: %d", rolls)
+		return nil, errNegativeRolls(rolls)
 	}
 	err = q.run(ctx, func(m *model, table int) {
 		items = m.list(table, m.next(m.open(table), float64(rolls)))
@@ -77,12 +79,20 @@ func Next(ctx context.Context, q Query, rolls int64) (items []Item, err error) {
 	return items, err
 }
 
-func (m *model) list(table int, y marginals) []Item {
-	ids := mentioned(m.plan, table)
-	items := make([]Item, len(ids))
-	for i, id := range ids {
-		items[i].ID = m.plan.Items[id].ID
-		m.place[id] = int32(i)
+func errNegativeRolls(n int64) error { return fmt.Errorf("the number of rolls is negative: %d", n) }
+
+// list returns the odds of all that a table names: its items, or else its tags.
+func (m *model) list(table int, y marginals) (items []Item) {
+	if m.tags != nil {
+		for i, tag := range m.tags {
+			items, m.place[i] = append(items, Item{ID: tag}), int32(i)
+		}
+	} else {
+		ids := mentioned(m.plan, table)
+		items = make([]Item, len(ids))
+		for i, id := range ids {
+			items[i].ID, m.place[id] = m.plan.Items[id].ID, int32(i)
+		}
 	}
 	for _, g := range y {
 		item := &items[m.place[g.item]]
@@ -113,7 +123,8 @@ func (m *model) longRunOf(parts []*table) (y marginals, ok bool) {
 		each = append(each, plain)
 		for _, s := range all {
 			var periodic bool
-			_, y := m.solve(s, m.limits(s), func(c *chain) (visits []float64, y marginals) {
+			s.perRoll = true
+			_, y := m.solve(s, func(c *chain) (visits []float64, y marginals) {
 				visits, periodic = c.LongRun()
 				return visits, c.perRoll(visits)
 			})
@@ -151,7 +162,8 @@ func (m *model) next(root *table, n float64) marginals {
 		}
 		each = append(each, repeated)
 		for _, s := range all {
-			_, y := m.solve(s, m.limits(s), func(c *chain) ([]float64, marginals) { return c.next(n) })
+			s.horizon = n
+			_, y := m.solve(s, func(c *chain) ([]float64, marginals) { return c.next(n) })
 			each = append(each, y)
 		}
 	}

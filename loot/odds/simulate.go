@@ -75,7 +75,8 @@ func (m *model) average(root *table, rolls, players int64) (marginals, map[strin
 		plain, all := m.subchains(part)
 		fixed = append(fixed, plain)
 		for _, s := range all {
-			c, y := m.solve(s, m.limits(s), func(c *chain) ([]float64, marginals) {
+			s.perRoll = true
+			c, y := m.solve(s, func(c *chain) ([]float64, marginals) {
 				visits := c.Visits(each, tolerance)
 				markov.Normalize(visits, visits)
 				return visits, c.perRoll(visits)

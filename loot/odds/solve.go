@@ -1,6 +1,10 @@
 package odds
 
-import "github.com/alias/alias/loot/internal/markov"
+import (
+	"math"
+
+	"github.com/alias/alias/loot/internal/markov"
+)
 
 // A counter that can grow for ever, or very far, is held to a limit. The limit
 // starts low and doubles, until the rolls that it falsifies are too few to touch
@@ -10,14 +14,13 @@ const (
 	firstLimit = 128
 )
 
-// A measure says how often each state of a chain is visited, and what then drops.
-// It returns no visits if the limits cannot matter.
-type measure func(*chain) (visits []float64, y marginals)
+// roughly is the tolerance of a walk that only has to judge the limits.
+const roughly = 1e-3
 
-// limits returns the limits to try first.
+// limits returns the limits to try first, by track.
 func (m *model) limits(s subchain) map[int]int64 {
 	limits := map[int]int64{}
-	for slot := range s.tracks.all() {
+	for slot := range s.slots.below(len(m.start)) {
 		if limits[slot] = s.spans[slot].top; limits[slot] > shortTop {
 			limits[slot] = min(limits[slot], min(m.start[slot], unbounded)+firstLimit)
 		}
@@ -25,34 +28,67 @@ func (m *model) limits(s subchain) map[int]int64 {
 	return limits
 }
 
-// solve measures the chain of a subchain, raising the limits in place as needed.
-func (m *model) solve(s subchain, limits map[int]int64, measure measure) (*chain, marginals) {
+// refine builds the chain of a subchain, raising the limits in place as needed.
+// The measure says how often each node is passed, or nil if that cannot matter,
+// and the smallest chance that has to be right.
+func (m *model) refine(s subchain, limits map[int]int64, measure func(*chain) (through []float64, smallest float64)) *chain {
 	for {
 		c := m.build(s, limits)
-		visits, y := measure(c)
-		if len(c.cut) == 0 || visits == nil {
-			return c, y
+		wrong := c.falsified(measure(c))
+		if len(wrong) == 0 {
+			return c
 		}
-		smallest := 1.0
+		for _, slot := range wrong {
+			limits[slot] = min(s.spans[slot].top, 2*limits[slot])
+		}
+	}
+}
+
+// falsified returns the tracks whose limits are met too often to be ignored.
+func (c *chain) falsified(through []float64, smallest float64) (slots []int) {
+	if through == nil {
+		return nil
+	}
+	for slot, nodes := range c.cut {
+		wrong := 0.0
+		for _, node := range nodes {
+			wrong += through[node]
+		}
+		if wrong > max(1e-15*smallest, markov.Negligible) {
+			slots = append(slots, slot)
+		}
+	}
+	return slots
+}
+
+// solve returns the marginals of a subchain, given a measure that says how often
+// each state is visited and what then drops.
+func (m *model) solve(s subchain, measure func(*chain) (visits []float64, y marginals)) (c *chain, y marginals) {
+	c = m.refine(s, m.limits(s), func(c *chain) (through []float64, smallest float64) {
+		var visits []float64
+		if visits, y = measure(c); len(c.cut) == 0 {
+			return nil, 0
+		}
+		smallest = 1
 		for _, g := range y {
 			smallest = min(smallest, g.hit)
 		}
 		if len(y) < len(s.items) {
 			smallest = 0 // the missing item may lie beyond a limit
 		}
-		through := c.Through(visits)
-		exact := true
-		for slot, nodes := range c.cut {
-			wrong := 0.0
-			for _, node := range nodes {
-				wrong += through[node]
-			}
-			if wrong > max(1e-15*smallest, markov.Negligible) {
-				limits[slot], exact = min(s.spans[slot].top, 2*limits[slot]), false
-			}
+		return c.Through(visits), smallest
+	})
+	return c, y
+}
+
+// solveMean returns the mean wait for an item, and a chain whose limits next to
+// no player meets before the item.
+func (m *model) solveMean(s subchain, item int32) (c *chain, mean float64) {
+	c = m.refine(s, m.limits(s), func(c *chain) (through []float64, smallest float64) {
+		if mean, through = c.MeanWait(c.hits(item, nil)); !math.IsInf(mean, 1) {
+			return through, 1 / mean
 		}
-		if exact {
-			return c, y
-		}
-	}
+		return c.whileWaiting(item)
+	})
+	return c, mean
 }

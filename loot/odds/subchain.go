@@ -2,96 +2,40 @@ package odds
 
 import (
 	"cmp"
-	"iter"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
-// A slotSet is a bitmap of track slots with no trailing zeros, so that equal
-// sets are equal strings.
-type slotSet string
-
-func setOf(slots ...int) slotSet {
-	if len(slots) == 0 {
-		return ""
-	}
-	bitmap := make([]byte, slices.Max(slots)/8+1)
-	for _, slot := range slots {
-		bitmap[slot/8] |= 1 << (slot % 8)
-	}
-	return slotSet(bitmap)
-}
-
-func (s slotSet) has(slot int) bool { return slot/8 < len(s) && s[slot/8]>>(slot%8)&1 == 1 }
-
-func (s slotSet) union(t slotSet) slotSet {
-	if len(s) < len(t) {
-		s, t = t, s
-	}
-	if t == "" || s == t {
-		return s
-	}
-	bitmap := []byte(s)
-	for i := range len(t) {
-		bitmap[i] |= t[i]
-	}
-	return slotSet(bitmap)
-}
-
-func (s slotSet) meets(t slotSet) bool {
-	for i := range min(len(s), len(t)) {
-		if s[i]&t[i] != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func (s slotSet) len() (n int) {
-	for i := range len(s) {
-		n += bits.OnesCount8(s[i])
-	}
-	return n
-}
-
-func (s slotSet) all() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i := range len(s) {
-			for b := s[i]; b != 0; b &= b - 1 {
-				if !yield(8*i + bits.TrailingZeros8(b)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// A subchain is some items of a table, with just the tracks that bear on them.
+// A subchain is some items of a table, with just the slots that bear on them.
 // Leaving the others out keeps unrelated tracks from multiplying the states.
 type subchain struct {
-	root   *table
-	tracks slotSet
-	items  map[int32]bool // nil for all
-	spans  map[int]span   // by slot
+	root  *table
+	slots slotSet
+	items map[int32]bool // nil for all
+	spans map[int]span   // by slot
 
-	unpooled bool // keep all entries apart: see layout
+	// perRoll is set for questions on single rolls. Otherwise a chain's hits are
+	// those of a player who has missed since the start. The two differ in a box.
+	perRoll  bool
+	horizon  float64 // if not 0, the chain is only right for so many rolls
+	unpooled bool    // keep all entries apart: see layout
 }
 
 // A span says how far a track's counter matters.
 type span struct {
 	top   int64 // from this counter on, all are alike
 	shape int64 // from this one on, they allow the same outcomes
+	late  bool  // a ramp makes a hit possible that was not
 }
 
 // unbounded is a counter that stands for infinity. A track with a ramp on a
 // weight and no hard limit has its top near there.
 const unbounded = math.MaxInt64 / 2
 
-// split returns a table's groups as tables that share no track, and so run
+// split returns a table's groups as tables that share no slot, and so run
 // independently of each other once the table's own gate is passed.
 func (m *model) split(t *table) []*table {
 	var parts []*table
@@ -117,15 +61,15 @@ func (m *model) split(t *table) []*table {
 	return append(parts, plain)
 }
 
-// subchains sorts the items of a table by the tracks that bear on them. It returns
-// the marginals of those with none, and a subchain for each other set of tracks.
+// subchains sorts the items of a table by the slots that bear on them. It returns
+// the marginals of those with none, and a subchain for each other set of slots.
 func (m *model) subchains(root *table) (marginals, []subchain) {
 	if root.touches == "" {
 		return m.tableOdds(root), nil
 	}
 	tables := m.reach(root)
 	spans := spansOf(tables)
-	items, itemNeeds, trackNeeds := m.needs(tables, spans)
+	items, itemNeeds, slotNeeds := m.needs(tables, spans)
 
 	var all []subchain
 	place, closed := map[slotSet]int{}, map[slotSet]slotSet{}
@@ -136,19 +80,19 @@ func (m *model) subchains(root *table) (marginals, []subchain) {
 			plain[item] = true
 			continue
 		}
-		tracks, ok := closed[direct]
+		slots, ok := closed[direct]
 		if !ok {
-			tracks = m.closure(direct, trackNeeds)
-			closed[direct] = tracks
+			slots = m.closure(direct, slotNeeds)
+			closed[direct] = slots
 		}
-		if _, ok := place[tracks]; !ok {
-			place[tracks] = len(all)
-			all = append(all, subchain{root: root, tracks: tracks, items: map[int32]bool{}, spans: spans})
+		if _, ok := place[slots]; !ok {
+			place[slots] = len(all)
+			all = append(all, subchain{root: root, slots: slots, items: map[int32]bool{}, spans: spans})
 		}
-		all[place[tracks]].items[item] = true
+		all[place[slots]].items[item] = true
 	}
 	// The largest goes first, so that no work is wasted if it is past a limit.
-	slices.SortStableFunc(all, func(a, b subchain) int { return cmp.Compare(b.tracks.len(), a.tracks.len()) })
+	slices.SortStableFunc(all, func(a, b subchain) int { return cmp.Compare(b.slots.len(), a.slots.len()) })
 	if len(plain) == 0 {
 		return nil, all
 	}
@@ -172,7 +116,7 @@ func spansOf(tables []*table) map[int]span {
 			for _, c := range g.there {
 				if e := &g.Entries[c.Index]; e.Track != nil {
 					old, own := spans[e.Track.Slot], spanOf(e, c.Value)
-					spans[e.Track.Slot] = span{max(old.top, own.top), max(old.shape, own.shape)}
+					spans[e.Track.Slot] = span{max(old.top, own.top), max(old.shape, own.shape), old.late || c.Value == 0 && len(e.Track.Ramp) > 0}
 				}
 			}
 		}
@@ -183,7 +127,7 @@ func spansOf(tables []*table) map[int]span {
 func spanOf(e *plan.Entry, base float64) span {
 	if hard := e.Track.Hard; hard > 0 {
 		top := min(hard-1, unbounded)
-		return span{top, top}
+		return span{top: top, shape: top}
 	}
 	last := e.Effective(base, unbounded)
 	top, hi := int64(0), int64(unbounded)
@@ -195,16 +139,16 @@ func spanOf(e *plan.Entry, base float64) span {
 		}
 	}
 	if ramps := e.Track.Ramp; e.Weighted && len(ramps) > 0 {
-		return span{top, min(top, ramps[len(ramps)-1].From)}
+		return span{top: top, shape: min(top, ramps[len(ramps)-1].From)}
 	}
-	return span{top, top}
+	return span{top: top, shape: top}
 }
 
-// needs returns the items that can drop, and the tracks that decide directly
-// whether each item drops and how each track moves.
+// needs returns the items that can drop, and the slots that decide directly
+// whether each item drops and how each slot changes.
 func (m *model) needs(tables []*table, spans map[int]span) ([]int32, map[int32]slotSet, map[int]slotSet) {
 	var items []int32
-	ofTable, ofItem, ofTrack := map[*table]slotSet{}, map[int32]slotSet{}, map[int]slotSet{}
+	ofTable, ofItem, ofSlot := map[*table]slotSet{}, map[int32]slotSet{}, map[int]slotSet{}
 	own := func(e *plan.Entry) slotSet {
 		if e.Track == nil || spans[e.Track.Slot].top == 0 {
 			return ""
@@ -215,6 +159,9 @@ func (m *model) needs(tables []*table, spans map[int]span) ([]int32, map[int32]s
 		for _, g := range t.groups {
 			m.Spend(markov.LookupCost * len(g.there))
 			rivals, tiers, topTier := ofTable[t], ofTable[t], !g.Unique
+			if g.Box != nil {
+				rivals, ofSlot[m.boxSlot(g.Box)] = rivals.union(setOf(m.boxSlot(g.Box))), rivals
+			}
 			for _, c := range g.there {
 				rivals = rivals.union(own(&g.Entries[c.Index]))
 			}
@@ -230,30 +177,32 @@ func (m *model) needs(tables []*table, spans map[int]span) ([]int32, map[int32]s
 					need = tiers
 				}
 				for slot := range changedBy(e).all() {
-					ofTrack[slot] = ofTrack[slot].union(need)
+					ofSlot[slot] = ofSlot[slot].union(need)
 				}
 				if inner := g.nested[c.Index]; inner != nil {
 					ofTable[inner] = ofTable[inner].union(need)
-				} else if e.Item != plan.None && g.pays(c) {
-					known, ok := ofItem[e.Item]
-					if !ok {
-						items = append(items, e.Item)
+				} else if g.pays(c.Index) {
+					for _, item := range m.countedAs(e.Item) {
+						known, ok := ofItem[item]
+						if !ok {
+							items = append(items, item)
+						}
+						ofItem[item] = known.union(need)
 					}
-					ofItem[e.Item] = known.union(need)
 				}
 			}
 		}
 	}
-	return items, ofItem, ofTrack
+	return items, ofItem, ofSlot
 }
 
-func (m *model) closure(tracks slotSet, needs map[int]slotSet) slotSet {
-	for last := slotSet(""); last != tracks; {
-		last = tracks
+func (m *model) closure(slots slotSet, needs map[int]slotSet) slotSet {
+	for last := slotSet(""); last != slots; {
+		last = slots
 		for slot := range last.all() {
-			m.Spend(markov.LookupCost + len(tracks))
-			tracks = tracks.union(needs[slot])
+			m.Spend(markov.LookupCost + len(slots))
+			slots = slots.union(needs[slot])
 		}
 	}
-	return tracks
+	return slots
 }

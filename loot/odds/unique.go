@@ -15,7 +15,7 @@ func (m *model) uniqueOdds(g *group) marginals {
 		weightsOnly = weightsOnly && e.Weighted && e.Track == nil
 	}
 	if weightsOnly && manySubsets(g) {
-		return m.byClocks(g, g.there, g.Rolls.Const).gate(g.pass)
+		return m.byClocks(g, g.there, g.rolls).gate(g.pass)
 	}
 	return m.subsets(g, manySubsets(g))
 }
@@ -26,7 +26,7 @@ func (m *model) subsets(g *group, pooling bool) marginals {
 	c := m.build(subchain{root: &table{pass: 1, groups: []*group{g}}, unpooled: !pooling}, nil)
 	y := c.perRoll([]float64{1})
 	for i := range y {
-		if y[i].hit > 1-1e-9 && c.Most(c.sure(y[i].item), nil) == 1 {
+		if y[i].hit > 1-1e-9 && len(c.Missable(c.sure(y[i].item))) == 0 {
 			y[i].hit, y[i].sure = 1, true
 		}
 	}
@@ -38,8 +38,8 @@ func (m *model) subsets(g *group, pooling bool) marginals {
 func manySubsets(g *group) bool {
 	const enough = 5000
 	n, subsets, steps := float64(len(g.there)), 1.0, 0.0
-	for taken := 0.0; taken < float64(g.Rolls.Const.Max) && steps <= enough; taken++ {
-		steps += subsets * n * (float64(g.Rolls.Const.Max) - taken)
+	for taken := 0.0; taken < float64(g.rolls.Max) && steps <= enough; taken++ {
+		steps += subsets * n * (float64(g.rolls.Max) - taken)
 		subsets = max(1, subsets*(n-taken)/(taken+1))
 	}
 	return steps > enough

@@ -38,7 +38,7 @@ func TestClocksAgainstSubsets(t *testing.T) {
 		require.NoError(t, q.run(t.Context(), func(m *model, table int) {
 			g := m.open(table).groups[0]
 			m.prepare(g, g.there)
-			got := m.byClocks(g, g.there, g.Rolls.Const)
+			got := m.byClocks(g, g.there, g.rolls)
 			want := m.subsets(g, false)
 			gotByID, sure := byID(m.list(table, got)), map[int32]bool{}
 			for _, item := range m.list(table, want) {

@@ -5,14 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/alias/alias/loot/internal/markov"
+	"github.com/alias/alias/loot/internal/plan"
 	"github.com/alias/alias/loot/internal/spell"
 )
 
-// ErrUnknownItem is wrapped by the error of [WaitFor] for an item that the
-// table never names.
+// ErrUnknownItem is wrapped by the error for an item, or a target of a [Goal],
+// that the table never names.
 var ErrUnknownItem = errors.New("unknown item")
+
+func errUnknownItem(name string, t *plan.Table, hint string) error {
+	return fmt.Errorf("%w %q in table %q%s", ErrUnknownItem, name, t.Name, hint)
+}
 
 // A Wait says how many rolls it takes to get an item at least once. Each field
 // is a whole number, or +Inf if no number of rolls is enough.
@@ -22,6 +28,7 @@ type Wait struct {
 }
 
 // WaitFor returns the rolls that the player needs for an item.
+// [WaitForGoal] also takes tags, sets and several copies.
 func WaitFor(ctx context.Context, q Query, item string) (w Wait, err error) {
 	err = q.run(ctx, func(m *model, table int) {
 		var known []string
@@ -32,84 +39,106 @@ func WaitFor(ctx context.Context, q Query, item string) (w Wait, err error) {
 			}
 			known = append(known, m.plan.Items[id].ID)
 		}
-		markov.Fail(fmt.Errorf("%w %q in table %q%s", ErrUnknownItem, item, m.plan.Tables[table].Name, spell.Hint(item, known)))
+		markov.Fail(errUnknownItem(item, &m.plan.Tables[table], spell.Hint(item, known)))
 	})
 	return w, err
 }
 
-// A supply is one of the independent ways to get an item.
-type supply struct {
-	survival func(n float64) float64 // see markov.Chain.Survival
-	most     float64
+// survivals are independent ways to get something. Each gives the logarithm of
+// the chance that n rolls all miss it: see markov.Chain.Survival.
+type survivals []func(n float64) float64
+
+func (s survivals) at(n float64) (sum float64) {
+	for i := 0; i < len(s) && n > 0; i++ {
+		sum += s[i](n)
+	}
+	return sum
+}
+
+func (y marginals) survivals() (s survivals) {
+	for _, g := range y {
+		s = append(s, func(n float64) float64 { return n * math.Log1p(-g.hit) })
+	}
+	return s
+}
+
+// waysTo returns the odds of an item in the parts where they are the same at
+// every roll, and its subchains in the others.
+func (m *model) waysTo(item int32, parts []*table) (fixed marginals, chains []subchain) {
+	only := map[int32]bool{item: true}
+	for _, part := range parts {
+		plain, all := m.subchains(part)
+		fixed = append(fixed, plain.only(only)...)
+		for _, s := range all {
+			if s.items[item] {
+				s.items = only
+				chains = append(chains, s)
+			}
+		}
+	}
+	return fixed, chains
 }
 
 func (m *model) wait(root *table, item int32) Wait {
-	var supplies []supply
-	for _, part := range m.independent(root) {
-		plain, all := m.subchains(part)
-		for _, g := range plain.only(map[int32]bool{item: true}) {
-			s := supply{func(n float64) float64 { return n * math.Log1p(-g.hit) }, math.Inf(1)}
-			if g.sure {
-				s.most = 1
-			}
-			supplies = append(supplies, s)
-		}
-		for _, s := range all {
-			if s.items[item] {
-				s.items = map[int32]bool{item: true}
-				supplies = append(supplies, m.supply(s, item))
-			}
-		}
+	fixed, chains := m.waysTo(item, m.independent(root))
+	ways, most := fixed.survivals(), math.Inf(1)
+	if slices.ContainsFunc(fixed, func(g marginal) bool { return g.sure }) {
+		most = 1
 	}
-	return waitOf(supplies)
+	for _, s := range chains {
+		c := m.refine(s, m.limits(s), func(c *chain) ([]float64, float64) {
+			if c.partial { // a long track: this is far less work than a walk along it
+				if mean, through := c.MeanWait(c.hits(item, nil)); !math.IsInf(mean, 1) {
+					return through, 1 / mean
+				}
+			}
+			return c.whileWaiting(item)
+		})
+		ways, most = append(ways, c.Survival(c.hits(item, nil))), min(most, m.most(s, c, item))
+	}
+	return waitOf(ways, most)
 }
 
-func (m *model) supply(s subchain, item int32) (found supply) {
-	// The most depends on even the unlikeliest path, so none may be cut off.
-	limits := m.limits(s)
-	for slot, limit := range limits {
-		limits[slot] = max(limit, s.spans[slot].shape)
+func (m *model) meanWait(root *table, item int32) float64 {
+	switch fixed, chains := m.waysTo(item, []*table{root}); {
+	case len(chains) > 0:
+		_, mean := m.solveMean(chains[0], item)
+		return mean
+	case len(fixed) > 0:
+		return 1 / fixed[0].hit
 	}
-	m.solve(s, limits, func(c *chain) ([]float64, marginals) {
-		if c.sources[item] == nil {
-			found = supply{func(float64) float64 { return 0 }, math.Inf(1)}
-			return nil, nil
-		}
-		found = supply{c.Survival(c.hits(item, nil)), c.Most(c.sure(item), nil)}
-		if len(c.cut) == 0 {
-			return nil, nil
-		}
-		rolls := waitOf([]supply{found}).P99
-		if rolls > farthest { // only the rolls that can still hit matter
-			ever := found.survival(farthest)
-			rolls = firstWhole(func(n float64) bool { return found.survival(n) <= ever*(1-1e-12) })
-		}
-		return c.Visits(rolls, 1e-3), marginals{{item: item, hit: 0.5}}
-	})
-	return found
+	return math.Inf(1)
+}
+
+// whileWaiting is a measure for model.refine, over the rolls that 99% of the
+// players need for an item that may never come.
+func (c *chain) whileWaiting(item int32) (through []float64, smallest float64) {
+	if c.partial { // the item may lie beyond any of the limits
+		return slices.Repeat([]float64{1}, c.Nodes()), 0
+	}
+	if len(c.cut) == 0 || c.sources[item] == nil {
+		return nil, 0
+	}
+	survival := c.Survival(c.hits(item, nil))
+	rolls := survivals{survival}.rollsFor(0.99)
+	if rolls > farthest { // only the rolls that can still hit matter
+		ever := survival(farthest)
+		rolls = firstWhole(func(n float64) bool { return survival(n) <= ever*(1-1e-12) })
+	}
+	return c.Through(c.Visits(rolls, roughly)), 0.5
 }
 
 // farthest is the number of rolls that counts as never.
 const farthest = 1e250
 
-func waitOf(supplies []supply) Wait {
-	w := Wait{Most: math.Inf(1)}
-	for _, s := range supplies {
-		w.Most = min(w.Most, s.most)
-	}
-	rollsFor := func(chance float64) float64 {
-		// The slack lets a tie count: two rolls at 90% do give 99%.
-		goal := math.Log1p(-chance) * (1 - 1e-13)
-		return firstWhole(func(n float64) bool {
-			sum := 0.0
-			for _, s := range supplies {
-				sum += s.survival(n)
-			}
-			return sum <= goal
-		})
-	}
-	w.P50, w.P90, w.P99 = rollsFor(0.5), rollsFor(0.9), rollsFor(0.99)
-	return w
+func waitOf(ways survivals, most float64) Wait {
+	return Wait{ways.rollsFor(0.5), ways.rollsFor(0.9), ways.rollsFor(0.99), most}
+}
+
+func (s survivals) rollsFor(chance float64) float64 {
+	// The slack lets a tie count: two rolls at 90% do give 99%.
+	goal := math.Log1p(-chance) * (1 - 1e-13)
+	return firstWhole(func(n float64) bool { return s.at(n) <= goal })
 }
 
 // firstWhole returns the least positive whole number from which on ok holds.

@@ -19,7 +19,7 @@ import (
 //
 // Its first nodes are the states. The others are points inside a roll, sorted so
 // that every edge leads forward. For that, an edge that ends the roll in state s
-// leads to nodes()+s.
+// leads to Nodes()+s.
 type Chain struct {
 	budget *Budget
 	states int
@@ -32,9 +32,9 @@ type Chain struct {
 // A Node is a state, or a point inside a roll.
 type Node struct {
 	// Rank is a hint for the solver, which is fastest if most edges raise it.
-	Rank    uint64
-	End     int32 // its edges end here, and start where those of the node before it end
-	IsState bool
+	Rank       uint64
+	First, End int32 // it has edges[First:End]
+	IsState    bool
 }
 
 // An Edge is taken with chance P. No event happens on one whose Label is 0.
@@ -48,12 +48,7 @@ type Edge struct {
 // Every cycle must pass through a state.
 func New(b *Budget, nodes []Node, edges []Edge) (c *Chain, number []int32) {
 	n := len(nodes)
-	from := func(node int32) []Edge {
-		if node == 0 {
-			return edges[:nodes[0].End]
-		}
-		return edges[nodes[node-1].End:nodes[node].End]
-	}
+	from := func(node int32) []Edge { return edges[nodes[node].First:nodes[node].End] }
 	c = &Chain{budget: b, first: make([]int32, 0, n+1), edges: make([]Edge, 0, len(edges)), rank: make([]uint64, n)}
 	waiting := make([]int32, n)
 	for _, e := range edges {
@@ -90,26 +85,24 @@ func New(b *Budget, nodes []Node, edges []Edge) (c *Chain, number []int32) {
 	return c, number
 }
 
-// States returns the number of states.
-func (c *Chain) States() int { return c.states }
-
 // Rank returns that of a node.
 func (c *Chain) Rank(node int) uint64 { return c.rank[node] }
 
-func (c *Chain) nodes() int { return len(c.first) - 1 }
+// Nodes returns the number of nodes, states included.
+func (c *Chain) Nodes() int { return len(c.first) - 1 }
 
 func (c *Chain) from(node int) []Edge { return c.edges[c.first[node]:c.first[node+1]] }
 
 // target returns the node that an edge leads to, in this roll or the next.
 func (c *Chain) target(e Edge) int32 {
-	if n := int32(c.nodes()); e.To >= n {
+	if n := int32(c.Nodes()); e.To >= n {
 		return e.To - n
 	}
 	return e.To
 }
 
 // size is the work of one pass over the chain.
-func (c *Chain) size() int { return len(c.edges) + c.nodes() + 10 }
+func (c *Chain) size() int { return len(c.edges) + c.Nodes() + 10 }
 
 // Flow sends mass from the states through one roll. If hits is not nil, the part
 // that hits is taken out. Flow returns that part, and what arrives at each state,
@@ -118,7 +111,7 @@ func (c *Chain) Flow(from, hits []float64) (taken float64, to []float64) {
 	c.budget.Spend(c.size())
 	mass := c.mass
 	clear(mass[copy(mass, from):])
-	for node := range c.nodes() {
+	for node := range c.Nodes() {
 		x := mass[node]
 		if x < Negligible {
 			continue
@@ -132,7 +125,7 @@ func (c *Chain) Flow(from, hits []float64) (taken float64, to []float64) {
 			mass[e.To] += p
 		}
 	}
-	return taken, mass[c.nodes():]
+	return taken, mass[c.Nodes():]
 }
 
 // A sparseFlow is Flow for mass that lies on few of the states. Between calls,
@@ -155,7 +148,7 @@ func (f *sparseFlow) flow(v *vector, hits []float64) (taken float64) {
 		f.reached[s/64] |= 1 << (s % 64)
 	}
 	v.support = v.support[:0]
-	work, nodes := len(f.reached)/2, f.nodes()
+	work, nodes := len(f.reached)/2, f.Nodes()
 	for i := range f.reached {
 		for f.reached[i] != 0 { // edges lead forward, so each node comes up once
 			node := 64*i + bits.TrailingZeros64(f.reached[i])
@@ -184,7 +177,7 @@ func (f *sparseFlow) flow(v *vector, hits []float64) (taken float64) {
 // state as often as visits says. The next call of any method may overwrite it.
 func (c *Chain) Through(visits []float64) []float64 {
 	c.Flow(visits, nil)
-	return c.mass[:c.nodes()]
+	return c.mass[:c.Nodes()]
 }
 
 // Uses is like Through, for each of so many labels.
@@ -202,7 +195,7 @@ func (c *Chain) Uses(visits []float64, labels int) []float64 {
 func (c *Chain) AtMostOnce(label int32) bool {
 	c.budget.Spend(c.size())
 	after := make([]bool, len(c.mass))
-	for node := range c.nodes() {
+	for node := range c.Nodes() {
 		for _, e := range c.from(node) {
 			if after[node] && e.Label == label {
 				return false
@@ -214,20 +207,21 @@ func (c *Chain) AtMostOnce(label int32) bool {
 }
 
 // Most returns the most rolls that can pass until a sure label does, or +Inf.
-// That is the longest path among the other edges. Paths end at the nodes in stop.
-func (c *Chain) Most(sure []bool, stop []int32) float64 {
+// That is the longest path among the other edges. Paths end at the nodes in stop,
+// and stopped reports whether that may have shortened it.
+func (c *Chain) Most(sure []bool, stop []int32) (most float64, stopped bool) {
 	c.budget.Spend(4 * c.size())
-	stops := make([]bool, c.nodes())
+	stops := make([]bool, c.Nodes())
 	for _, node := range stop {
 		stops[node] = true
 	}
-	waiting := make([]int32, c.nodes())
+	waiting := make([]int32, c.Nodes())
 	reached := []int32{0}
 	for i := 0; i < len(reached); i++ {
 		for _, e := range c.from(int(reached[i])) {
 			if to := c.target(e); !sure[e.Label] && !stops[reached[i]] {
 				if to == 0 {
-					return math.Inf(1)
+					return math.Inf(1), false
 				}
 				if waiting[to]++; waiting[to] == 1 {
 					reached = append(reached, to)
@@ -235,7 +229,7 @@ func (c *Chain) Most(sure []bool, stop []int32) float64 {
 			}
 		}
 	}
-	missed := make([]int32, c.nodes()) // whole rolls, on the longest way to each node
+	missed := make([]int32, c.Nodes()) // whole rolls, on the longest way to each node
 	ready := []int32{0}
 	for i := 0; i < len(ready); i++ {
 		for _, e := range c.from(int(ready[i])) {
@@ -253,9 +247,9 @@ func (c *Chain) Most(sure []bool, stop []int32) float64 {
 		}
 	}
 	if len(ready) < len(reached) { // the rest are on a cycle, or behind one
-		return math.Inf(1)
+		return math.Inf(1), false
 	}
-	return float64(slices.Max(missed) + 1)
+	return float64(slices.Max(missed) + 1), slices.ContainsFunc(reached, func(node int32) bool { return stops[node] })
 }
 
 // Missable returns the states in which the first roll can end without having
@@ -264,12 +258,12 @@ func (c *Chain) Missable(sure []bool) (states []int) {
 	c.budget.Spend(c.size())
 	reached := make([]bool, len(c.mass))
 	reached[0] = true
-	for node := range c.nodes() {
+	for node := range c.Nodes() {
 		for _, e := range c.from(node) {
 			reached[e.To] = reached[e.To] || reached[node] && !sure[e.Label]
 		}
 	}
-	for s, ok := range reached[c.nodes():] {
+	for s, ok := range reached[c.Nodes():] {
 		if ok {
 			states = append(states, s)
 		}

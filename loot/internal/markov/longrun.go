@@ -12,7 +12,7 @@ func (c *Chain) LongRun() (visits []float64, periodic bool) {
 		weights = c.absorption(class, len(closed))
 	}
 	visits = make([]float64, c.states)
-	place := make([]int32, c.nodes())
+	place := make([]int32, c.Nodes())
 	for k, members := range closed {
 		for i, node := range members {
 			place[node] = int32(i)
@@ -47,7 +47,7 @@ func (c *Chain) MeanWait(hits []float64) (mean float64, through []float64) {
 	c.budget.Spend(4 * c.size())
 	anew := *c
 	anew.first, anew.edges = make([]int32, 1, len(c.first)), make([]Edge, 0, len(c.edges))
-	for node := range c.nodes() {
+	for node := range c.Nodes() {
 		hit := 0.0
 		for _, e := range c.from(node) {
 			hit += e.P * hits[e.Label]
@@ -56,7 +56,7 @@ func (c *Chain) MeanWait(hits []float64) (mean float64, through []float64) {
 			}
 		}
 		if hit > 0 {
-			anew.edges = append(anew.edges, Edge{P: hit, To: int32(c.nodes()), Label: 1})
+			anew.edges = append(anew.edges, Edge{P: hit, To: int32(c.Nodes()), Label: 1})
 		}
 		anew.first = append(anew.first, int32(len(anew.edges)))
 	}
@@ -71,7 +71,7 @@ const open = -1
 // and the one that each node is in. It is Tarjan's algorithm without recursion.
 func (c *Chain) closedClasses() (class []int32, closed [][]int32) {
 	c.budget.Spend(10 * c.size())
-	n := c.nodes()
+	n := c.Nodes()
 	class = make([]int32, n)
 	number, low := make([]int32, n), make([]int32, n)
 	done, leaks := make([]bool, n), make([]bool, n)
@@ -126,7 +126,7 @@ func (c *Chain) closedClasses() (class []int32, closed [][]int32) {
 // absorption returns the chance of ending up in each closed class. It solves
 // the chain in which arriving in one starts the player anew.
 func (c *Chain) absorption(class []int32, classes int) []float64 {
-	place, n := make([]int32, c.nodes()), int32(classes)
+	place, n := make([]int32, c.Nodes()), int32(classes)
 	for node, k := range class {
 		if place[node] = k; k == open {
 			place[node] = n
