@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // A whole is a count in JSON. It may be written 41.0, as some languages and
@@ -38,6 +39,14 @@ func decodeVersioned[T any](data []byte, version int64, into *T) error {
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.DisallowUnknownFields()
 	return plainJSONError(dec.Decode(into))
+}
+
+// nonCharacters escapes the two that JSON leaves as they are and XML would replace.
+var nonCharacters = strings.NewReplacer("\ufffe", `\ufffe`, "\uffff", `\uffff`)
+
+func asText(v json.Marshaler) ([]byte, error) {
+	data, err := v.MarshalJSON()
+	return []byte(nonCharacters.Replace(string(data))), err
 }
 
 // plainJSONError keeps Go's type names out of a message about a user's file.

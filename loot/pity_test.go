@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/alias/alias"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/lootfile"
 )
 
 const lucky, unlucky = constant(0), constant(math.MaxUint64)
@@ -192,6 +194,9 @@ func FuzzState(f *testing.F) {
 	state := stateOf(map[string]int64{"mount": 41, "传说": math.MaxInt64})
 	f.Add(must(state.MarshalJSON()))
 	f.Add(must(state.MarshalBinary()))
+	f.Add(must(os.ReadFile("testdata/state-v2.json")))
+	f.Add(must(os.ReadFile("testdata/state-v2.bin")))
+	summer := must(must(lootfile.Load("testdata/rules-boxes.yaml")).Roller("summer"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var read, viaJSON, viaBinary loot.State
 		if read.UnmarshalBinary(data) != nil && read.UnmarshalJSON(data) != nil {
@@ -200,5 +205,8 @@ func FuzzState(f *testing.F) {
 		require.NoError(t, viaJSON.UnmarshalJSON(must(read.MarshalJSON())))
 		require.NoError(t, viaBinary.UnmarshalBinary(must(viaJSON.MarshalBinary())))
 		require.Equal(t, maps.Collect(read.All()), maps.Collect(viaBinary.All()))
+		require.Equal(t, saved(&read), saved(&viaBinary))
+		require.Equal(t, roll(t, summer, lucky, nil, &read), roll(t, summer, lucky, nil, &viaBinary))
+		require.NoError(t, viaJSON.UnmarshalJSON(must(read.MarshalJSON())))
 	})
 }

@@ -1,6 +1,7 @@
 package loot
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -18,6 +19,9 @@ func randomRules(rng *rand.Rand) Rules {
 	sometimes := func(options ...string) string { return oneOf("", "", "", oneOf(options...)) }
 	when := func() string { return sometimes("x > 0", "y > 0", "b", "false", "1 / x > 0") }
 	chance := func() string { return oneOf("0", "1", "1/3", "1/8", "5%", "1e-30", "x / 4", "1 / y") }
+	amount := func() string {
+		return oneOf("min(x, 3)", "0..min(y, 2)", "if(b, 2, 1)..2", "min(1 / x, 2)", "x * 1e-300 * 1e7")
+	}
 	rules := Rules{
 		Vars:  []Var{{Name: "x"}, {Name: "y"}, {Name: "b", Default: Bool(true)}},
 		Items: []Item{{ID: "0", NoStack: true}},
@@ -30,11 +34,11 @@ func randomRules(rng *rand.Rand) Rules {
 	for t := range 4 {
 		table := Table{Name: strconv.Itoa(t), When: sometimes(when()), Chance: sometimes("1/2", chance())}
 		for range 1 + rng.IntN(2)*rng.IntN(3) {
-			g := Group{Mode: Mode(oneOf("pick", "pick", "all", "first")), When: sometimes(when()), Chance: sometimes("1/2", chance()), Rolls: oneOf("", "", "", "3", "0-3", "0")}
+			g := Group{Mode: Mode(oneOf("pick", "pick", "all", "first")), When: sometimes(when()), Chance: sometimes("1/2", chance()), Rolls: oneOf("", "", "", "3", "0-3", "0", sometimes(amount()))}
 			g.Unique = g.Mode == Pick && rng.IntN(2) == 0
 			weights, fixed, pity := g.Mode == Pick && rng.IntN(3) > 0, rng.IntN(2) == 0, rng.IntN(3) == 0
 			for i := range []int{1, 1, 2, 3, 4, fewEntries, fewEntries + 1, 30}[rng.IntN(8)] {
-				e := Entry{Item: oneOf(Nothing, "0", strconv.Itoa(rng.IntN(100)), strconv.Itoa(rng.IntN(100))), Count: sometimes("0", "2", "0-2", "1-3")}
+				e := Entry{Item: oneOf(Nothing, "0", strconv.Itoa(rng.IntN(100)), strconv.Itoa(rng.IntN(100))), Count: sometimes("0", "2", "0-2", "1-3", amount())}
 				if t > 0 && rng.IntN(4) == 0 {
 					e.Item, e.From = "", strconv.Itoa(rng.IntN(t))
 				}
@@ -59,6 +63,12 @@ func randomRules(rng *rand.Rand) Rules {
 				}
 				g.Entries = append(g.Entries, e)
 			}
+			if rng.IntN(5) == 0 {
+				g.Mode, g.Unique, g.Box, g.Refill = "", false, fmt.Sprint(t, len(table.Groups)), rng.IntN(2) == 0
+				for i, e := range g.Entries {
+					g.Entries[i] = Entry{Item: e.Item, From: e.From, Count: e.Count, Copies: oneOf("", "2", strconv.Itoa(1-min(i, 1)))}
+				}
+			}
 			table.Groups = append(table.Groups, g)
 		}
 		rules.Tables = append(rules.Tables, table)
@@ -73,12 +83,29 @@ func (e edgy) Uint64() uint64 {
 	return []uint64{0, 0, math.MaxUint64, math.MaxUint64 / 3, 1 << 63, 1 << 61, e.rng.Uint64()}[e.rng.IntN(7)]
 }
 
+// checkResults holds the results against the drops.
+func checkResults(t *testing.T, o *Outcome, table string) {
+	totals, pull := map[string]int64{}, 1
+	for _, result := range o.Results {
+		require.True(t, result.Count > 0 && result.Pull >= pull && result.Tables[0] == table, result)
+		totals[result.Item] += result.Count
+		pull = result.Pull
+	}
+	for _, drop := range o.Drops {
+		totals[drop.Item] -= drop.Count
+	}
+	for item, rest := range totals {
+		require.Zero(t, rest, item)
+	}
+}
+
 // checkProgram holds the fast way to roll against the general one.
 func checkProgram(t *testing.T, seed uint64) {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	set, err := Compile(randomRules(rng))
 	require.NoError(t, err)
 	vars, state, direct := set.NewVars(), new(State), alias.NewRand(seed)
+	var each Outcome
 	for range 30 {
 		for _, name := range []string{"x", "y"} {
 			require.NoError(t, vars.Set(name, Number([]float64{0, 1, 1, 2, 2, -1, 0.7, 1e308, 1e-320}[rng.IntN(9)])))
@@ -104,10 +131,17 @@ func checkProgram(t *testing.T, seed uint64) {
 			want, after = nil, before
 		}
 
-		got, err := r.Roll(make([]Drop, 0, rng.IntN(20)), fastSrc, vars, state)
+		var got []Drop
+		if rng.IntN(4) > 0 {
+			got, err = r.Roll(make([]Drop, 0, rng.IntN(20)), fastSrc, vars, state)
+		} else {
+			err = r.RollEach(&each, fastSrc, vars, state)
+			got = each.Drops
+			checkResults(t, &each, r.Name())
+		}
 		require.Equal(t, general.err, err, "seed %d", seed)
 		require.True(t, slices.Equal(want, got), "seed %d: %v is not %v", seed, got, want)
-		require.Equal(t, after.counters, state.boundTo(set).counters, "seed %d", seed)
+		require.Equal(t, after.save(), state.save(), "seed %d", seed)
 		for range 4 {
 			require.Equal(t, generalSrc.Uint64(), fastSrc.Uint64(), "seed %d: the two read different words", seed)
 		}

@@ -204,3 +204,9 @@ func (r *Receipt) UnmarshalJSON(data []byte) error {
 	*r = Receipt{in.Fingerprint, in.Table, vars, in.State, words, drops}
 	return nil
 }
+
+// MarshalText returns the receipt's JSON, for encoders such as those of XML and YAML.
+func (r Receipt) MarshalText() ([]byte, error) { return asText(r) }
+
+// UnmarshalText is the same as [Receipt.UnmarshalJSON].
+func (r *Receipt) UnmarshalText(data []byte) error { return r.UnmarshalJSON(data) }

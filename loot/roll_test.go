@@ -269,6 +269,12 @@ func TestVars(t *testing.T) {
 	assert.Equal(t, []string{"b=true", "n=-0.25", "s=007"}, got)
 }
 
+// poolsAreKept is false under the race detector, which empties them on purpose.
+func poolsAreKept() bool {
+	build, ok := debug.ReadBuildInfo()
+	return ok && !slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
 func TestRollDoesNotAllocate(t *testing.T) {
 	set := goldenSet(t)
 	var rollers []*loot.Roller
@@ -277,8 +283,7 @@ func TestRollDoesNotAllocate(t *testing.T) {
 			rollers = append(rollers, must(set.Roller(name)))
 		}
 	}
-	// These two use the pool, which the race detector empties on purpose.
-	if build, ok := debug.ReadBuildInfo(); ok && !slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if poolsAreKept() {
 		rollers = append(rollers, must(set.Roller("hoard")), manyItems(300))
 	}
 	vars := set.NewVars()

@@ -117,19 +117,21 @@ func (s *State) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil // as encoding/json does
 	}
-	return s.UnmarshalText(data)
-}
-
-// MarshalText returns the same as [State.MarshalJSON]. Encoders such as those
-// for XML and YAML use it.
-func (s State) MarshalText() ([]byte, error) { return s.MarshalJSON() }
-
-// UnmarshalText replaces s with what [State.MarshalText] wrote. Anything else
-// is an error that wraps [ErrBadState], and leaves s unchanged.
-func (s *State) UnmarshalText(data []byte) error {
 	var in savedState
 	if err := decodeVersioned(data, boxesVersion, &in); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadState, err)
 	}
 	return s.restore(in)
+}
+
+// MarshalText returns the state's JSON, for encoders such as those of XML and YAML.
+func (s State) MarshalText() ([]byte, error) { return asText(s) }
+
+// UnmarshalText is like [State.UnmarshalJSON]. An empty text, as of an empty XML
+// element, has no effect either.
+func (s *State) UnmarshalText(data []byte) error {
+	if len(data) == 0 {
+		return nil
+	}
+	return s.UnmarshalJSON(data)
 }

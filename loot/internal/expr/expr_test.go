@@ -40,6 +40,13 @@ var numbers = map[string]float64{
 	"floor(-0.5)": -1, "floor(0.7 + 0.1 + 0.2)": 1, "min(3, 1, 2)": 1, "max(3, 1, 4)": 4,
 	"1 + 2 * x": 7, "10 - x * 2": 4, "85 - x": 82, "x / 2": 1.5, "x%": 0.03, "-x": -3, "x * 1": 3,
 	"floor(x / 2)": 1, "min(x, 2)": 2, "max(x, 2)": 3, "幸运 * 10": math.Inf(1), "1 / (幸运 * 10)": 0,
+	"ceil(-0.5)": 0, "ceil(0.1 + 0.2 + 0.7)": 1, "ceil(x / 2)": 2, "ceil(-x / 2)": -1,
+	"round(2.5)": 3, "round(-2.5)": -3, "round(2.49)": 2, "round(x - 0.5)": 3, "round(0.5 - x)": -3,
+	"mod(7, 3)": 1, "mod(-7, 3)": 2, "mod(7, -3)": -2, "mod(1, 0.1)": 0, "mod(7, x)": 1, "mod(-7, x)": 2, "mod(7, -x)": -2, "mod(-6, x)": 0,
+	"pow(2, 10)": 1024, "pow(10%, 3)": 0.001, "pow(2, -2)": 0.25, "pow(0, 0)": 1, "pow(-1, 9e15)": 1,
+	"pow(x, 4)": 81, "pow(-2, x)": -8, "pow(2, -x)": 0.125, "pow(zero, zero)": 1, "pow(幸运, 2)": math.Inf(1),
+	"if(hard, 1, 2)": 1, "if(not hard, 1, x)": 3, "if(1 > 2, x, 5%)": 0.05, "if(zero == 0, 7, 1 / zero)": 7,
+	"2026 - 12 - 25": 1989, "1/2/2000": 0.00025, "2000-100-5": 1895,
 }
 
 func TestNumbers(t *testing.T) {
@@ -56,6 +63,8 @@ var conditions = map[string]bool{
 	`kill == "fi\"re"`: true, `'fi"re' == kill`: true, `kill != "ice"`: true, `kill == "hard"`: false,
 	"not x > 5 and hard": true, "hard or hard and false": true, "(hard || hard) && false": false,
 	"zero != 0 and 1 / zero > 1": false, "zero == 0 or 1 / zero > 1": true,
+	`kill < "g"`: true, `kill <= "fi"`: false, `"fi" > kill`: false, `kill >= kill`: true, `"Z" < "a"`: true,
+	`"2026-10-24" >= "2026-09-30"`: true, "if(hard, x > 5, true)": false,
 }
 
 func TestConditions(t *testing.T) {
@@ -68,6 +77,7 @@ func TestUndefinedReachesTheTop(t *testing.T) {
 	for _, src := range []string{
 		"1 / zero > 0", "not (zero / zero == 1)", "min(1, 1 / zero) != 1", "1 / zero < 0 or true",
 		"hard and floor(x / zero) > 0", "幸运 * 10 - 幸运 * 10 > 0", "幸运 * 10 * zero > 0",
+		"mod(x, zero) > 0", "pow(2, x / 2) > 0", "pow(zero, -1) > 0", "pow(1 / zero, 0) > 0", "if(1 / zero > 0, true, true)",
 	} {
 		assert.True(t, math.IsNaN(value(t, src, Bool)), src)
 	}
@@ -112,6 +122,22 @@ var faults = map[string]string{
 	"1e999999999":    "out of range",
 	"0e-99999999999": "out of range",
 	"1e400 * 1e400":  "too many digits",
+
+	"if(x, 1, 2)":            "needs a condition first",
+	"if(hard, 1)":            "a condition and two values",
+	"if(hard, 1, true)":      "two numbers or two booleans",
+	"round(x, 2)":            "one number",
+	"mod(x, 0)":              "division by zero",
+	"mod(x)":                 "two numbers",
+	"pow(x, 0.5)":            "whole number",
+	"pow(0, -1)":             "division by zero",
+	"pow(3, 1e15)":           "too large",
+	"kill < 1":               "cannot compare a text with a number",
+	"x >= 2026-12-25":        "2026-12-25 looks like a date",
+	"kill >= 2026-12-25":     "2026-12-25 looks like a date",
+	"if(x < 2026/1/5, 1, 0)": "2026/1/5 looks like a date",
+	"25/12/2026 <= x":        "25/12/2026 looks like a date",
+	"x == 2026-12":           "2026-12 looks like a date",
 }
 
 func TestFaults(t *testing.T) {
@@ -143,12 +169,22 @@ func interpret(n *node, env Env) float64 {
 		return env[n.slot].Num
 	case opTextEq, opTextNe:
 		return truth((n.x.text(env) == n.y.text(env)) == (n.op == opTextEq))
+	case opTextLt, opTextGe:
+		return truth((n.x.text(env) < n.y.text(env)) == (n.op == opTextLt))
+	case opTextGt, opTextLe:
+		return truth((n.x.text(env) > n.y.text(env)) == (n.op == opTextGt))
 	}
 	switch x := interpret(n.x, env); {
 	case math.IsNaN(x), n.op == opAnd && x == 0, n.op == opOr && x == 1:
 		return x
-	case n.op == opAnd, n.op == opOr:
+	case n.op == opAnd, n.op == opOr, n.op == opIf && x == 1:
 		return interpret(n.y, env)
+	case n.op == opIf:
+		return interpret(n.z, env)
+	case n.op == opCeil:
+		return math.Ceil(x)
+	case n.op == opRound:
+		return math.Round(x)
 	case n.op == opNeg:
 		return -x
 	case n.op == opFloor:
@@ -176,6 +212,11 @@ func FuzzCompile(f *testing.F) {
 			t.Skip("variables are finite")
 		}
 		env := append(Env{{Num: x}}, env[1:]...)
+		for _, cut := range []func(string) (string, string, bool){CutRange, CutMinus} {
+			if before, after, ok := cut(src); ok {
+				require.True(t, strings.HasPrefix(src, before) && strings.HasSuffix(src, after) && len(before+after) < len(src))
+			}
+		}
 		for _, kind := range []Kind{Number, Bool} {
 			r, err := Compile(src, kind, scope)
 			if literal, ok := Literal(src); ok && kind == Number {
@@ -193,7 +234,7 @@ func FuzzCompile(f *testing.F) {
 			}
 			require.Equal(t, want, got)
 			require.True(t, kind == Number || got == 0 || got == 1)
-			require.LessOrEqual(t, r.Expr.Size(), 2*len(src))
+			require.LessOrEqual(t, r.Expr.Size(), 2*len(src)+loopSize*(strings.Count(src, "mod")+strings.Count(src, "pow")))
 		}
 	})
 }
@@ -213,5 +254,37 @@ func TestConstantsRoundAsBigNumbersDo(t *testing.T) {
 		low, _ := exact.Sub(exact, new(big.Rat).SetFloat64(high)).Float64()
 		require.Equal(t, math.Float64bits(high), math.Float64bits(got.Const), "%d/%d", num, denom)
 		require.Equal(t, math.Float64bits(low), math.Float64bits(got.Low()), "%d/%d", num, denom)
+	}
+}
+
+// Seeded rolls depend on the order of pow's multiplications.
+func TestPowSquaresFromTheLowestBit(t *testing.T) {
+	for _, a := range []float64{0.9, 1.1, 1.0 / 3, 0.7} {
+		a2 := float64(a * a)
+		a4 := float64(a2 * a2)
+		want := float64(float64(a*a4) * float64(a4*a4))
+		assert.Equal(t, want, pow(a, 13))
+		assert.Equal(t, 1/want, pow(a, -13))
+	}
+}
+
+func TestNewFunctionsAreNotReserved(t *testing.T) {
+	for _, name := range []string{"if", "ceil", "round", "mod", "pow"} {
+		r, err := Compile(name+" + round("+name+")", Number, func(string) (int, Kind, bool) { return 0, Number, true })
+		require.NoError(t, err)
+		assert.Equal(t, 6.0, r.Expr.Eval(env))
+		assert.True(t, IsName(name))
+	}
+}
+
+// Saved states hold these texts.
+func TestString(t *testing.T) {
+	for src, want := range map[string]string{
+		"(x)": "x", "1+2*x": "1 + (2 * x)", "x / 4": "x * 0.25", "-(x-1)": "-(x - 1)", "min(x,1,2e30)": "min(min(x, 1), 2e+30)",
+		`if(!hard&&kill>='a"', mod(x,2), pow(x,2))`: `if((not hard) and (kill >= "a\""), mod(x, 2), pow(x, 2))`,
+	} {
+		r, err := Compile(src, Number, scope)
+		require.NoError(t, err)
+		assert.Equal(t, want, r.Expr.String())
 	}
 }

@@ -43,7 +43,7 @@ func TestShares(t *testing.T) {
 		return Entry{When: yes, Value: Value{Const: w}, Track: track, Weighted: true}
 	}
 	// Both counters are 4, so this is attempt 5.
-	calm, due, alsoDue := &Track{Hard: 6}, &Track{Slot: 1, Hard: 5}, &Track{Hard: 2}
+	notDue, due, alsoDue := &Track{Hard: 6}, &Track{Slot: 1, Hard: 5}, &Track{Hard: 2}
 	ramp := &Track{Ramp: []Ramp{{From: 4, Add: 0.25}}}
 	for name, c := range map[string]struct {
 		mode    Mode
@@ -56,12 +56,12 @@ func TestShares(t *testing.T) {
 		"ramp on a weight":        {Pick, []Entry{weight(0.5, ramp), weight(3, nil)}, []float64{0.25, 0.75, 0}},
 		"huge weights":            {Pick, []Entry{weight(1.5e308, nil), weight(1.5e308, nil)}, []float64{0.5, 0.5, 0}},
 		"forced beats no track":   {Pick, []Entry{chance(0.5, nil), weight(99, nil), weight(0, due)}, []float64{0, 0, 1, 0}},
-		"forced beats a weight":   {Pick, []Entry{weight(9, calm), chance(0, due)}, []float64{0, 1, 0}},
-		"forced beats later tier": {Pick, []Entry{chance(0, due), chance(0.5, calm)}, []float64{1, 0, 0}},
-		"higher tier keeps":       {Pick, []Entry{chance(0.25, calm), chance(0.5, nil), weight(1, due)}, []float64{0.25, 0, 0.75, 0}},
+		"forced beats a weight":   {Pick, []Entry{weight(9, notDue), chance(0, due)}, []float64{0, 1, 0}},
+		"forced beats later tier": {Pick, []Entry{chance(0, due), chance(0.5, notDue)}, []float64{1, 0, 0}},
+		"higher tier keeps":       {Pick, []Entry{chance(0.25, notDue), chance(0.5, nil), weight(1, due)}, []float64{0.25, 0, 0.75, 0}},
 		"earlier forced wins":     {Pick, []Entry{weight(1, alsoDue), chance(0.5, due)}, []float64{1, 0, 0}},
 		"first":                   {First, []Entry{chance(0.5, nil), chance(0.5, nil)}, []float64{0.5, 0.25, 0.25}},
-		"first, forced":           {First, []Entry{chance(1, nil), chance(0.25, calm), chance(0, due)}, []float64{0, 0.25, 0.75, 0}},
+		"first, forced":           {First, []Entry{chance(1, nil), chance(0.25, notDue), chance(0, due)}, []float64{0, 0.25, 0.75, 0}},
 		"all":                     {All, []Entry{chance(0.75, ramp), chance(0, due), chance(0.5, nil)}, []float64{1, 1, 0.5, 0}},
 	} {
 		g := Group{Mode: c.mode, Entries: c.entries}

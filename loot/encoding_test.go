@@ -1,0 +1,92 @@
+package loot_test
+
+import (
+	"bytes"
+	"encoding/gob"
+	"encoding/json"
+	"encoding/xml"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/alias/alias/loot"
+)
+
+func playerWithBoxes(t *testing.T) *loot.State {
+	state := stateOf(map[string]int64{"传说": 41, "<a> & \"b\"\n\x01\ufffe": 7})
+	roll(t, must(boxesSet(t).Roller("ten_pull")), lucky, nil, state)
+	return state
+}
+
+// roundTrips returns what comes back from each encoder, given a value and a pointer.
+func roundTrips[T any](t *testing.T, v T, encoders ...string) map[string]T {
+	gobMarshal := func(v any) ([]byte, error) {
+		var b bytes.Buffer
+		err := gob.NewEncoder(&b).Encode(v)
+		return b.Bytes(), err
+	}
+	all := map[string]struct {
+		marshal   func(any) ([]byte, error)
+		unmarshal func([]byte, any) error
+	}{
+		"json": {json.Marshal, json.Unmarshal},
+		"xml":  {xml.Marshal, xml.Unmarshal},
+		"yaml": {yaml.Marshal, yaml.Unmarshal},
+		"gob":  {gobMarshal, func(data []byte, v any) error { return gob.NewDecoder(bytes.NewReader(data)).Decode(v) }},
+	}
+	back := map[string]T{}
+	for _, name := range encoders {
+		for how, given := range map[string]any{" by value": v, " by pointer": &v} {
+			data, err := all[name].marshal(given)
+			require.NoError(t, err, name+how)
+			var read T
+			require.NoError(t, all[name].unmarshal(data, &read), name+how)
+			back[name+how] = read
+		}
+	}
+	return back
+}
+
+func TestStateSurvivesEveryEncoder(t *testing.T) {
+	type player struct {
+		Value     loot.State
+		Pointer   *loot.State
+		Attribute loot.State `xml:",attr"`
+		List      []loot.State
+	}
+	for _, state := range []*loot.State{new(loot.State), stateOf(map[string]int64{"p": 3}), playerWithBoxes(t)} {
+		for name, p := range roundTrips(t, player{*state, state, *state, []loot.State{*state}}, "json", "xml", "yaml", "gob") {
+			require.Len(t, p.List, 1, name)
+			for _, read := range []*loot.State{&p.Value, p.Pointer, &p.Attribute, &p.List[0]} {
+				assert.Equal(t, saved(state), saved(read), name)
+			}
+		}
+	}
+
+	// This is what these two wrote while a State had no text form.
+	var p player
+	require.NoError(t, xml.Unmarshal([]byte("<player><Value></Value></player>"), &p))
+	require.NoError(t, yaml.Unmarshal([]byte("value: {}"), &p))
+	assert.ErrorIs(t, xml.Unmarshal([]byte("<player><Value>41</Value></player>"), &p), loot.ErrBadState)
+}
+
+func TestReceiptSurvivesTextEncoders(t *testing.T) {
+	type log struct{ Receipt *loot.Receipt }
+	set := goldenSet(t)
+	for name, read := range roundTrips(t, log{bossReceipt(set)}, "json", "xml", "yaml") {
+		_, _, err := set.Replay(read.Receipt)
+		assert.NoError(t, err, name)
+	}
+}
+
+func TestNullHasNoEffect(t *testing.T) {
+	fields := struct {
+		V loot.Value
+		S loot.State
+	}{loot.Text("fire"), *stateOf(map[string]int64{"p": 3})}
+	require.NoError(t, json.Unmarshal([]byte(`{"V":null,"S":null}`), &fields))
+	assert.Equal(t, loot.Text("fire"), fields.V)
+	assert.EqualValues(t, 3, fields.S.Counter("p"))
+}
