@@ -28,6 +28,7 @@ type app struct {
 
 	started   bool // the command line was understood
 	stdinUsed bool
+	noted     map[string]bool // the notes of the loader, which it has printed
 }
 
 func newApp(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *app {
@@ -41,6 +42,7 @@ func newApp(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *app
 		screen:    term.Detect(stdout),
 		errScreen: term.Detect(stderr),
 		format:    formatText,
+		noted:     map[string]bool{},
 	}
 }
 

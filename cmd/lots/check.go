@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -11,18 +12,23 @@ import (
 )
 
 func (a *app) checkCommand() *cobra.Command {
+	var strict bool
 	cmd := &cobra.Command{
 		Use:   "check PATH...",
-		Short: "Report every error in loot rules",
+		Short: "Report every error and warning in loot rules",
 		Long: `Load loot rules as a server would, and report every error with its file, line
-and column. Each PATH is a YAML, JSON or CSV file, or a folder of them, and all
-are loaded together.`,
+and column. Each PATH is a file of rules or a folder of them, and all are loaded
+together.
+
+A warning is about rules that load but are probably not what was meant, or about
+something in a file that the reader had to guess.`,
 		Example: `  lots check rules/
   lots check drops.csv pity.yaml
-  lots check rules/ --format json`,
+  lots check rules/ --strict --format json`,
 		Args: needArgs("PATH..."),
-		RunE: func(_ *cobra.Command, paths []string) error { return a.check(paths) },
+		RunE: func(_ *cobra.Command, paths []string) error { return a.check(paths, strict) },
 	}
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
@@ -33,7 +39,9 @@ type checkResult struct {
 	Fingerprint string       `json:"fingerprint,omitempty"`
 	Tables      []string     `json:"tables"`
 	Tracks      []string     `json:"tracks"`
+	Boxes       []string     `json:"boxes"`
 	Errors      []checkFault `json:"errors"`
+	Warnings    []checkFault `json:"warnings"`
 }
 
 type checkFault struct {
@@ -43,36 +51,76 @@ type checkFault struct {
 	Message string `json:"message"`
 }
 
-func (a *app) check(paths []string) error {
-	set, loadErr := a.loadRules(paths...)
-	if a.ctx.Err() != nil || errors.As(loadErr, new(usageError)) {
-		return loadErr
+func faultAt(pos loot.Pos, message string) checkFault {
+	return checkFault{pos.File, pos.Line, pos.Column, message}
+}
+
+func (a *app) check(paths []string, strict bool) error {
+	set, failure := a.loadRules(paths...)
+	if a.ctx.Err() != nil || errors.As(failure, new(usageError)) {
+		return failure
 	}
-	result := checkResult{OK: loadErr == nil, Tables: []string{}, Tracks: []string{}, Errors: []checkFault{}}
-	if result.OK {
+	result := checkResult{Tables: []string{}, Tracks: []string{}, Boxes: []string{}, Errors: []checkFault{}, Warnings: []checkFault{}}
+	var faults loot.ErrorList
+	faults.Merge(failure)
+	for _, e := range faults.Errors {
+		result.Errors = append(result.Errors, faultAt(e.Pos, e.Msg))
+	}
+	if failure == nil {
 		result.Fingerprint = set.Fingerprint()
 		result.Tables = append(result.Tables, set.Tables()...)
 		result.Tracks = append(result.Tracks, set.Tracks()...)
+		result.Boxes = append(result.Boxes, set.Boxes()...)
+		for _, w := range set.Warnings() {
+			result.Warnings = append(result.Warnings, faultAt(w.Pos, warningText(w)))
+		}
+		if a.printWarnings(set); strict && len(result.Warnings) > 0 {
+			failure = fmt.Errorf("%s, and --strict allows none", plural(len(result.Warnings), "warning"))
+		}
 	}
-	var faults loot.ErrorList
-	faults.Merge(loadErr)
-	for _, e := range faults.Errors {
-		result.Errors = append(result.Errors, checkFault{e.Pos.File, e.Pos.Line, e.Pos.Column, e.Msg})
-	}
+	result.OK = failure == nil
+	return errors.Join(failure, a.printCheck(result))
+}
 
+// warningText returns a warning without its place.
+func warningText(w loot.Warning) string {
+	w.Pos = loot.Pos{}
+	return w.String()
+}
+
+// printWarnings starts each line with its place, as printError does.
+func (a *app) printWarnings(set *loot.Set) {
+	for _, w := range set.Warnings() {
+		if a.noted[w.String()] {
+			continue
+		}
+		fmt.Fprintf(a.stderr, "%s: %s %s\n", term.Clean(w.Pos.String()), a.errScreen.Paint(term.Yellow, "warning:"), term.Clean(warningText(w)))
+	}
+}
+
+func (a *app) printCheck(r checkResult) error {
 	switch {
 	case a.format == formatJSON:
-		if err := printJSON(a.out, result); err != nil {
-			return err
-		}
+		return printJSON(a.out, r)
 	case a.format == formatCSV:
-		printCSV(a.out, "file", "line", "column", "message")
-		for _, e := range result.Errors {
-			printCSV(a.out, e.File, strconv.Itoa(e.Line), strconv.Itoa(e.Column), e.Message)
+		printCSV(a.out, "file", "line", "column", "message", "severity")
+		printFaults := func(severity string, faults []checkFault) {
+			for _, f := range faults {
+				printCSV(a.out, f.File, strconv.Itoa(f.Line), strconv.Itoa(f.Column), f.Message, severity)
+			}
 		}
-	case result.OK:
-		a.printLine(term.Green, "ok: %s, %s", plural(len(result.Tables), "table"), plural(len(result.Tracks), "pity track"))
-		a.printLine(term.Plain, "fingerprint %s", result.Fingerprint)
+		printFaults("error", r.Errors)
+		printFaults("warning", r.Warnings)
+	case r.OK:
+		summary, style := plural(len(r.Tables), "table")+", "+plural(len(r.Tracks), "pity track"), term.Green
+		if len(r.Boxes) > 0 {
+			summary += ", " + plural(len(r.Boxes), "box")
+		}
+		if len(r.Warnings) > 0 {
+			summary, style = summary+"; "+plural(len(r.Warnings), "warning"), term.Yellow
+		}
+		a.printLine(style, "ok: %s", summary)
+		a.printLine(term.Plain, "fingerprint %s", r.Fingerprint)
 	}
-	return loadErr
+	return nil
 }

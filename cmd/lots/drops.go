@@ -3,50 +3,121 @@ package main
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/alias/alias/cmd/lots/internal/jsonline"
 	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot"
 )
 
+// detailFlags ask roll and replay for more than the drops.
+type detailFlags struct{ each, explain bool }
+
+func (f *detailFlags) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.each, "each", false, "list the results in order, with their tables and whether pity forced them")
+	cmd.Flags().BoolVar(&f.explain, "explain", false, "show each condition, chance and pick")
+}
+
+var errExplainCSV = usagef("--explain needs --format text or json")
+
 // A rollResult is what roll and replay print for one roll.
 type rollResult struct {
 	Drops       []loot.Drop      `json:"drops"`
+	Results     []loot.Result    `json:"results,omitzero"`
 	Explanation loot.Explanation `json:"explanation,omitempty"`
 }
 
-func (a *app) printRollHeader(w io.Writer) {
-	if a.format == formatCSV {
+// of returns what the flags ask for of a sound receipt.
+func (f detailFlags) of(set *loot.Set, receipt *loot.Receipt) (r rollResult, err error) {
+	r.Drops = receipt.Drops
+	if f.each {
+		var outcome loot.Outcome
+		err = set.ReplayEach(&outcome, receipt)
+		r.Results = outcome.Results
+	}
+	if f.explain && err == nil {
+		r.Explanation, err = set.Explain(receipt)
+	}
+	return r, err
+}
+
+func (a *app) printRollHeader(w io.Writer, f detailFlags) {
+	switch {
+	case a.format != formatCSV:
+	case f.each:
+		printCSV(w, "roll", "item", "count", "pull", "tables", "forced")
+	default:
 		printCSV(w, "roll", "item", "count")
 	}
 }
 
 // printRoll prints a little at a time, since one roll can have millions of
 // drops. It writes to a buffer that keeps its first error, and may return that.
-func (a *app) printRoll(w io.Writer, number int64, r rollResult) error {
+func (a *app) printRoll(w io.Writer, f detailFlags, number int64, r rollResult) error {
 	switch {
 	case a.format == formatJSON:
-		return jsonline.Write(w, rollResult{[]loot.Drop{}, r.Explanation}, jsonline.ListOf("drops", r.Drops))
+		head := rollResult{Drops: []loot.Drop{}, Explanation: r.Explanation}
+		lists := []jsonline.List{jsonline.ListOf("drops", r.Drops)}
+		if f.each {
+			head.Results, lists = []loot.Result{}, append(lists, jsonline.ListOf("results", r.Results))
+		}
+		return jsonline.Write(w, head, lists...)
+	case a.format == formatCSV && f.each:
+		printResultsCSV(w, number, r.Results)
 	case a.format == formatCSV:
-		if len(r.Drops) == 0 {
-			printCSV(w, itoa(number), loot.Nothing, "0")
-		}
-		for i := 0; i < len(r.Drops) && works(w); i++ {
-			printCSV(w, itoa(number), r.Drops[i].Item, itoa(r.Drops[i].Count))
-		}
-	case r.Explanation == nil:
-		a.printDrops(w, term.Plain, "", r.Drops)
-	default:
+		printDropsCSV(w, number, r.Drops)
+	case f.each || f.explain:
 		if number > 1 {
 			fmt.Fprintln(w)
 		}
 		a.printDrops(w, term.Bold, fmt.Sprintf("roll %d: ", number), r.Drops)
+		a.printResults(w, r.Results)
 		for _, step := range r.Explanation {
 			fmt.Fprintln(w, strings.Repeat("  ", step.Depth+1)+term.Clean(step.String()))
 		}
+	default:
+		a.printDrops(w, term.Plain, "", r.Drops)
 	}
 	return nil
+}
+
+func printDropsCSV(w io.Writer, number int64, drops []loot.Drop) {
+	if len(drops) == 0 {
+		printCSV(w, itoa(number), loot.Nothing, "0")
+	}
+	for i := 0; i < len(drops) && works(w); i++ {
+		printCSV(w, itoa(number), drops[i].Item, itoa(drops[i].Count))
+	}
+}
+
+const tableSeparator = " > "
+
+func printResultsCSV(w io.Writer, number int64, results []loot.Result) {
+	if len(results) == 0 {
+		printCSV(w, itoa(number), loot.Nothing, "0", "", "", "")
+	}
+	for i := 0; i < len(results) && works(w); i++ {
+		r := results[i]
+		printCSV(w, itoa(number), r.Item, itoa(r.Count), strconv.Itoa(r.Pull), strings.Join(r.Tables, tableSeparator), strconv.FormatBool(r.Forced))
+	}
+}
+
+// printResults prints lines such as "7. storm_bow, from pull > epic, forced by pity".
+func (a *app) printResults(w io.Writer, results []loot.Result) {
+	for i := 0; i < len(results) && works(w); i++ {
+		r, style := results[i], term.Plain
+		line := fmt.Sprintf("%4d. %s", r.Pull, describeDrop(r.Item, r.Count))
+		if nested := r.Tables[1:]; len(nested) > 0 {
+			line += ", from " + strings.Join(nested, tableSeparator)
+		}
+		if r.Forced {
+			line, style = line+", forced by pity", term.Yellow
+		}
+		fmt.Fprintln(w, a.screen.Paint(style, line))
+	}
 }
 
 // works reports whether a buffer that keeps its first error has none.

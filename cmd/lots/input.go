@@ -89,6 +89,7 @@ func load[T any](a *app, paths []string, read func(lootfile.Loader) (T, error)) 
 	}
 	for _, note := range notes {
 		a.notef("%s", note)
+		a.noted[note] = true
 	}
 	return value, err
 }

@@ -20,6 +20,7 @@ const (
 	monsters = "../../examples/monsters.csv"
 	boss     = "testdata/boss.yaml"
 	banner   = "testdata/banner.yaml"
+	gacha    = "testdata/gacha.yaml"
 	counter  = "testdata/counter.yaml"
 	hostile  = "testdata/hostile.yaml"
 )
@@ -211,6 +212,7 @@ func TestNamesStayText(t *testing.T) {
 		{"check", broken},
 		{"roll", hostile, "-n", "100", "--receipt", receipts},
 		{"roll", hostile, "-n", "100", "--explain"},
+		{"roll", hostile, "-n", "100", "--each"},
 		{"replay", receipts, hostile},
 		{"odds", hostile},
 		{"odds", hostile, "--until", "two\nlines"},
@@ -247,7 +249,7 @@ var update = flag.Bool("update", false, "rewrite the sessions in docs/command.md
 func TestManualSessions(t *testing.T) {
 	const path = "../../docs/command.md"
 	manual := strings.ReplaceAll(readFile(t, path), "\r\n", "\n")
-	files := strings.NewReplacer("examples/monsters.csv", monsters, "boss.yaml", boss, "banner.yaml", banner)
+	files := strings.NewReplacer("examples/monsters.csv", monsters, "boss.yaml", boss, "banner.yaml", banner, "gacha.yaml", gacha)
 	sessions := regexp.MustCompile("(?m)(^\\$ lots (.*)\n(?:lots: .*\n)*)([^$`]*[^$`\n]\n)").FindAllStringSubmatch(manual, -1)
 	require.NotEmpty(t, sessions)
 	for _, session := range sessions {

@@ -53,7 +53,11 @@ func itoa(n int64) string { return strconv.FormatInt(n, 10) }
 
 // plural returns "1 roll" or "2,000 rolls".
 func plural[N int | int64](n N, noun string) string {
-	if n != 1 {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "x"):
+		noun += "es"
+	default:
 		noun += "s"
 	}
 	return term.Count(n) + " " + noun

@@ -8,11 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/alias/alias/cmd/lots/internal/ledger"
-	"github.com/alias/alias/loot"
 )
 
 func (a *app) replayCommand() *cobra.Command {
-	var explain bool
+	var detail detailFlags
 	cmd := &cobra.Command{
 		Use:   "replay RECEIPT PATH...",
 		Short: "Reproduce rolls from their receipts",
@@ -25,16 +24,16 @@ a receipt's drops do not follow from its random words.`,
   lots replay pulls.jsonl banner.yaml
   sed -n 7p pulls.jsonl | lots replay - banner.yaml --explain`,
 		Args: needArgs("RECEIPT", "PATH..."),
-		RunE: func(_ *cobra.Command, args []string) error { return a.replay(args[0], args[1:], explain) },
+		RunE: func(_ *cobra.Command, args []string) error { return a.replay(args[0], args[1:], detail) },
 	}
-	explainFlag(cmd, &explain)
+	detail.register(cmd)
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
 }
 
-func (a *app) replay(path string, rulePaths []string, explain bool) error {
-	if explain && a.format == formatCSV {
+func (a *app) replay(path string, rulePaths []string, detail detailFlags) error {
+	if detail.explain && a.format == formatCSV {
 		return errExplainCSV
 	}
 	file, err := await(a.ctx, 0, func() (io.ReadCloser, error) { return a.open(path) })
@@ -58,16 +57,19 @@ func (a *app) replay(path string, rulePaths []string, explain bool) error {
 		}
 		var result rollResult
 		if err == nil {
-			result, err = replayOne(set, receipt, explain)
+			_, _, err = set.Replay(receipt)
+		}
+		if err == nil {
+			result, err = detail.of(set, receipt)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: receipt %d: %w", displayName(path), done+1, err)
 		}
 		if done == 0 {
-			a.printRollHeader(a.out)
+			a.printRollHeader(a.out, detail)
 		}
 		// This goes on past a closed pipe: the exit status vouches for every receipt.
-		_ = a.printRoll(a.out, done+1, result) // run reports the output's error
+		_ = a.printRoll(a.out, detail, done+1, result) // run reports the output's error
 	}
 	if done == 0 {
 		return fmt.Errorf("%s holds no receipt", displayName(path))
@@ -75,12 +77,4 @@ func (a *app) replay(path string, rulePaths []string, explain bool) error {
 	progress.Stop()
 	a.notef("%s reproduced", plural(done, "receipt"))
 	return nil
-}
-
-func replayOne(set *loot.Set, receipt *loot.Receipt, explain bool) (result rollResult, err error) {
-	result.Drops, _, err = set.Replay(receipt)
-	if err == nil && explain {
-		result.Explanation, err = set.Explain(receipt)
-	}
-	return result, err
 }

@@ -18,7 +18,7 @@ type rollFlags struct {
 	seed           seed
 	times          count
 	state, receipt string
-	explain        bool
+	detail         detailFlags
 	printReceipts  bool // in place of the drops
 }
 
@@ -29,42 +29,37 @@ func (a *app) rollCommand() *cobra.Command {
 		Short: "Roll a loot table",
 		Long: `Roll a loot table, and print a line of drops for each roll.
 
-Pity carries from one roll to the next, and with --state from one run to the
-next. If a run is cut short, the state and the receipts cover exactly the rolls
-that were printed.`,
+Pity and boxes carry from one roll to the next, and with --state from one run to
+the next. If a run is cut short, the state and the receipts cover exactly the
+rolls that were printed.`,
 		Example: `  lots roll rules.yaml --table dragon --var level=50 --explain
   lots roll banner.yaml --times 10 --state player.json --receipt pulls.jsonl
+  lots roll banner.yaml --table ten_pull --each
   lots roll rules/ --table dragon --times 1000 --seed 7 --format csv`,
 		Args: needArgs("PATH..."),
 		RunE: func(_ *cobra.Command, paths []string) error { return a.roll(paths, f) },
 	}
 	f.register(a, cmd)
 	cmd.Flags().VarP(&f.times, "times", "n", "how many times to roll")
-	cmd.Flags().Var((*fileName)(&f.state), "state", "read the player's pity counters from FILE, and save them there")
+	cmd.Flags().Var((*fileName)(&f.state), "state", "read the player's pity and boxes from FILE, and save them there")
 	cmd.Flags().Var((*fileName)(&f.receipt), "receipt", "save a receipt for each roll in FILE, for lots replay")
-	explainFlag(cmd, &f.explain)
+	f.detail.register(cmd)
 	seedFlag(cmd, &f.seed)
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
 }
 
-func explainFlag(cmd *cobra.Command, explain *bool) {
-	cmd.Flags().BoolVar(explain, "explain", false, "show each condition, chance and pick")
-}
-
-var errExplainCSV = usagef("--explain needs --format text or json")
-
 func (a *app) roll(paths []string, f rollFlags) error {
-	if f.explain && a.format == formatCSV {
+	if f.detail.explain && a.format == formatCSV {
 		return errExplainCSV
 	}
 	if a.isStdout(f.state) {
 		return usagef("--state is read and written, so it needs a file of its own, not standard output")
 	}
 	if f.printReceipts = a.isStdout(f.receipt); f.printReceipts {
-		if f.explain || a.format == formatCSV {
-			return usagef("--receipt %s takes over standard output, so it cannot go with --explain or CSV", f.receipt)
+		if f.detail.explain || f.detail.each || a.format == formatCSV {
+			return usagef("--receipt %s takes over standard output, so it cannot go with --explain, --each or CSV", f.receipt)
 		}
 		f.receipt = ""
 	}
@@ -111,27 +106,29 @@ func (a *app) rollInto(book *ledger.Ledger, q odds.Query, f rollFlags) error {
 	defer progress.Stop()
 
 	var result rollResult
+	var outcome loot.Outcome
 	var receipt *loot.Receipt
 	roll := func(src *alias.Rand, state *loot.State) (_ *loot.Receipt, err error) {
-		if !f.explain && !f.printReceipts && f.receipt == "" {
+		switch {
+		case f.detail.explain || f.printReceipts || f.receipt != "":
+			result, receipt = rollResult{}, nil // a long roll's memory is free for the next
+			if receipt, err = q.Roller.Record(src, q.Vars, state); err == nil {
+				result, err = f.detail.of(q.Roller.Set(), receipt)
+			}
+		case f.detail.each:
+			err = q.Roller.RollEach(&outcome, src, q.Vars, state)
+			result.Drops, result.Results = outcome.Drops, outcome.Results
+		default:
 			result.Drops, err = q.Roller.Roll(result.Drops[:0], src, q.Vars, state)
-			return nil, err
-		}
-		result, receipt = rollResult{}, nil // a long roll's memory is free for the next
-		if receipt, err = q.Roller.Record(src, q.Vars, state); err != nil {
-			return nil, err
-		}
-		if result.Drops = receipt.Drops; f.explain {
-			result.Explanation, err = q.Roller.Set().Explain(receipt)
 		}
 		return receipt, err
 	}
-	a.printRollHeader(book)
+	a.printRollHeader(book, f.detail)
 	return book.Run(int64(f.times), src, q.State, roll, func(number int64) error {
 		progress.Add(1)
 		if f.printReceipts {
 			return ledger.WriteReceipt(book, receipt)
 		}
-		return a.printRoll(book, number, result)
+		return a.printRoll(book, f.detail, number, result)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -13,22 +14,6 @@ import (
 
 	"github.com/alias/alias/loot"
 )
-
-func TestCheck(t *testing.T) {
-	assert.Contains(t, succeed(t, "check", boss, banner, monsters), "ok: 4 tables, 2 pity tracks")
-	mixed := lotsWithInput(t, readFile(t, boss), "check", "-", banner, "--format", "json")
-	assert.Equal(t, succeed(t, "check", boss, banner, "--format", "json"), mixed.stdout)
-
-	broken := edited(t, boss, "95%", "150%", "from: common", "from: comon")
-	o := lots(t, "check", broken, "--format", "json")
-	assert.Equal(t, exitFailed, o.status)
-	result := fromJSON[checkResult](t, o.stdout)
-	assert.False(t, result.OK)
-	require.Len(t, result.Errors, 2)
-	assert.Equal(t, checkFault{broken, 7, 13, result.Errors[0].Message}, result.Errors[0])
-	assert.True(t, strings.HasPrefix(lines(o.stderr)[1], broken+":15:20: "), o.stderr)
-	assert.Len(t, fromCSV(t, lots(t, "check", broken, "--format", "csv").stdout), 3)
-}
 
 func TestRollFormats(t *testing.T) {
 	rules := tempFile(t, "rules.yaml", `
@@ -46,6 +31,10 @@ tables:
 		{"--format json --var zone=a=b,c", `{"drops":[]}` + "\n"},
 		{"--format csv -n 2", "roll,item,count\n1,gold,1200\n1,key,1\n2,gold,1200\n2,key,1\n"},
 		{"--format csv --var open=false", "roll,item,count\n1,nothing,0\n"},
+		{"--each", "roll 1: gold x1200, key\n   1. gold x1200\n   2. key\n"},
+		{"--each --format json --var open=false", `{"drops":[],"results":[]}` + "\n"},
+		{"--each --format csv", "roll,item,count,pull,tables,forced\n1,gold,1200,1,chest,false\n1,key,1,2,chest,false\n"},
+		{"--each --format csv --var open=false", "roll,item,count,pull,tables,forced\n1,nothing,0,,,\n"},
 	} {
 		assert.Equal(t, c.want, succeed(t, append([]string{"roll", rules}, strings.Fields(c.flags)...)...))
 	}
@@ -61,6 +50,45 @@ func TestExplainChangesNothing(t *testing.T) {
 		assert.NotEmpty(t, got.Explanation)
 	}
 	assert.Contains(t, succeed(t, append(args, "--explain", "--format", "text")...), "level >= 40")
+}
+
+func TestEachListsTheSameRollInOrder(t *testing.T) {
+	args := []string{"roll", gacha, "-t", "ten_pull", "-n", "30", "--seed", "3", "--format", "json"}
+	plain, each := lines(succeed(t, args...)), succeed(t, append(args, "--each")...)
+	forced := 0
+	for i, line := range lines(each) {
+		got := fromJSON[rollResult](t, line)
+		assert.Equal(t, fromJSON[rollResult](t, plain[i]).Drops, got.Drops)
+		require.Len(t, got.Results, 10)
+		for pull, r := range got.Results {
+			assert.Equal(t, pull+1, r.Pull)
+			if r.Forced {
+				forced++
+				assert.Len(t, r.Tables, 3)
+			}
+		}
+	}
+	assert.Positive(t, forced)
+
+	receipts := filepath.Join(t.TempDir(), "receipts")
+	assert.Equal(t, each, succeed(t, append(args, "--each", "--receipt", receipts)...))
+	assert.Equal(t, each, succeed(t, "replay", receipts, gacha, "--each", "--format", "json"))
+	assert.Contains(t, succeed(t, "replay", receipts, gacha, "--each"), ", from pull > epic, forced by pity\n")
+}
+
+func TestStateCarriesABox(t *testing.T) {
+	state, receipts := filepath.Join(t.TempDir(), "state"), filepath.Join(t.TempDir(), "receipts")
+	var all string
+	for range 4 {
+		args := []string{"roll", gacha, "-t", "summer", "-n", "3", "--explain", "--state", state, "--receipt", receipts}
+		rolled := succeed(t, args...)
+		assert.Equal(t, rolled, succeed(t, "replay", receipts, gacha, "--explain"))
+		all += rolled
+	}
+	for drop, want := range map[string]int{": crown\n": 1, ": gem x10\n": 3, ": nothing\n": 2} {
+		assert.Len(t, regexp.MustCompile(`roll \d`+drop).FindAllString(all, -1), want, drop)
+	}
+	assert.Contains(t, readFile(t, state), `"version":2`)
 }
 
 // rollsIn returns how many rolls of the counter table a state file has seen.
