@@ -3,6 +3,7 @@ package main
 import (
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strconv"
 	"time"
 
@@ -20,6 +21,12 @@ func init() {
 		}},
 		{name: "dragon, every condition false", rivals: func() []timing.Case {
 			return dragonCases(slayer{level: 1, kill: "melee"})
+		}},
+	}})
+	register(suite{"lootbox", "roll", []contest{
+		{name: "1,000 tickets, 20 for each of 50 entries", rivals: func() []timing.Case { return boxCases(slices.Repeat([]int{20}, 50)) }},
+		{name: "1,000 tickets, 951 for the first of 50", rivals: func() []timing.Case {
+			return boxCases(append([]int{951}, slices.Repeat([]int{1}, 49)...))
 		}},
 	}})
 	var picks []contest
@@ -157,6 +164,36 @@ func pickCases(n int) []timing.Case {
 				length += len(chooser.PickWith(rng))
 			}
 			runtime.KeepAlive(length)
+		}},
+	}
+}
+
+// boxCases draw from a box that refills. By hand, that is a scan of the counts left.
+func boxCases(copies []int) []timing.Case {
+	box, tickets := loot.Group{Box: "box", Refill: true}, 0
+	for i, n := range copies {
+		box.Entries = append(box.Entries, loot.Entry{Item: "item" + strconv.Itoa(i), Copies: strconv.Itoa(n)})
+		tickets += n
+	}
+	roller := must(must(loot.Compile(loot.Rules{Tables: []loot.Table{{Name: "box", Groups: []loot.Group{box}}}})).Roller("box"))
+	rng, drops := rand.New(rand.NewPCG(1, 2)), make([]loot.Drop, 0, 16)
+	left, total := slices.Clone(copies), tickets
+	return []timing.Case{
+		rollCase("loot", roller, alias.NewRand(1), nil),
+		rollCase("loot on PCG", roller, rand.NewPCG(1, 2), nil),
+		{Name: "by hand", Ops: lootRolls, Run: func() {
+			for range lootRolls {
+				entry := 0
+				for ticket := rng.IntN(total); ticket >= left[entry]; entry++ {
+					ticket -= left[entry]
+				}
+				drops = append(drops[:0], loot.Drop{Item: box.Entries[entry].Item, Count: 1})
+				left[entry]--
+				if total--; total == 0 {
+					copy(left, copies)
+					total = tickets
+				}
+			}
 		}},
 	}
 }

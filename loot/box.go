@@ -3,8 +3,11 @@ package loot
 import (
 	"fmt"
 	"maps"
+	"math/bits"
+	"math/rand/v2"
 	"slices"
 
+	"github.com/alias/alias"
 	"github.com/alias/alias/loot/internal/plan"
 	"github.com/alias/alias/loot/internal/spell"
 )
@@ -109,9 +112,17 @@ func fit(taken map[plan.Prize]int64, box *plan.Box) *stock {
 	return s
 }
 
-// of returns the player's stock of a box. Fitting it to other rules changes
-// nothing that is saved, so a roll that fails need not undo that.
+// of returns the player's stock of a box.
 func (s *stocks) of(box *plan.Box) *stock {
+	if s.last != nil && s.last.box == box {
+		return s.last
+	}
+	return s.find(box)
+}
+
+// find fits the stock to the box if need be. That changes nothing that is saved,
+// so a roll that fails need not undo it.
+func (s *stocks) find(box *plan.Box) *stock {
 	st := s.byBox[box.Name]
 	if st == nil || st.box != box {
 		st = fit(st.taken(), box)
@@ -139,30 +150,45 @@ func (s *stocks) clone() *stocks {
 	return clone
 }
 
+// draw takes a ticket, and returns its entry or plan.None.
+func (s *stock) draw(src rand.Source) (entry int) {
+	s.box.Restock(&s.Stock)
+	if s.Total == 0 {
+		return plan.None
+	}
+	ticket := int64(0)
+	if s.Total > 1 {
+		var word uint64
+		if fast, ok := src.(*alias.Rand); ok {
+			// This is fast.Uint64 in a form that the compiler inlines.
+			word = uint64(fast.Uint32())
+			word |= uint64(fast.Uint32()) << 32
+		} else {
+			word = src.Uint64()
+		}
+		whole, rest := bits.Mul64(word, uint64(s.Total))
+		if ticket = int64(whole); rest > -uint64(s.Total) {
+			ticket = dice{src}.below(word, uint64(s.Total))
+		}
+	}
+	entry = s.Find(ticket)
+	s.box.Take(&s.Stock, entry)
+	return entry
+}
+
 // ticket makes one roll of a box, and returns the entry to pay or plan.None.
 func (r *run) ticket(g *plan.Group) (entry int) {
-	st := r.stocks.last
-	if st == nil || st.box != g.Box {
-		st = r.stocks.of(g.Box)
-	}
+	st := r.stocks.of(g.Box)
 	if r.undoable && !st.saved {
 		r.workspace().save(st)
 	}
+	if r.trace == nil || r.trace.full() {
+		return st.draw(r.src)
+	}
 	g.Box.Restock(&st.Stock)
-	switch st.Total {
-	case 0:
-		entry = plan.None
-	case 1:
-		entry = st.Find(0)
-	default:
-		entry = st.Find(r.below(r.src.Uint64(), uint64(st.Total)))
-	}
-	if r.trace != nil {
-		r.trace.ticket(g, &st.Stock, entry)
-	}
-	if entry != plan.None {
-		g.Box.Take(&st.Stock, entry)
-	}
+	before := plan.Stock{Left: slices.Clone(st.Left), Total: st.Total}
+	entry = st.draw(r.src)
+	r.trace.ticket(g, &before, entry)
 	return entry
 }
 

@@ -15,6 +15,8 @@ type group struct {
 	coins    bool // each entry is decided by a coin of its own
 	byWeight bool // the shares are the weights over their sum
 
+	opened []plan.Candidate // of a group that is not fixed, if no variable changes them
+
 	// A fixed group has the entries that can hit, and an alias table of them
 	// unless it tosses coins. In that table, a nil entry is no hit.
 	outcomes []outcome
@@ -50,7 +52,7 @@ func newSet(c *compiler) (*Set, error) {
 			}
 		}
 		r := &s.rollers[i]
-		*r = Roller{set: s, table: t, groups: groups, needsState: t.Pity || t.Boxes, viewer: r.view}
+		*r = Roller{set: s, table: t, groups: groups, needsState: t.Pity || t.Boxes, canFail: t.CanFail, viewer: r.view}
 	}
 	for i := range s.rollers {
 		r := &s.rollers[i]
@@ -67,7 +69,10 @@ type fixer struct {
 
 func (f *fixer) fix(g *group) (err error) {
 	if !g.Fixed {
-		return nil
+		if g.Box == nil && g.OpensAlike() {
+			g.opened, err = g.Open(nil, nil)
+		}
+		return err
 	}
 	if f.there, err = g.Open(slices.Grow(f.there[:0], len(g.Entries)), nil); err != nil {
 		return err

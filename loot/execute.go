@@ -75,10 +75,19 @@ func (r *run) execute(room []Drop, t *Roller) {
 				e.Track.Rise(r.counters)
 				o = o.other
 			}
+		case opToss:
+			w.hits = r.toss(&t.groups[o.index])
+			o = o.next
+		case opHit:
+			if w.hits&o.bit != 0 {
+				o = o.next
+			} else {
+				o = o.other
+			}
 		case opDrop, opDropRange:
-			count := o.entry.Count.Const.Min
+			count := o.count.Min
 			if o.code == opDropRange {
-				n := uint64(o.entry.Count.Const.Max-count) + 1
+				n := uint64(o.count.Max-count) + 1
 				if whole, rest := bits.Mul64(word, n); rest <= -n {
 					count += int64(whole)
 				} else {
@@ -144,6 +153,30 @@ func (r *run) execute(room []Drop, t *Roller) {
 	}
 }
 
+// toss makes the roll of a plan.FewCoins, and returns a bit for each candidate that hits.
+func (r *run) toss(g *group) (hits uint64) {
+	for i := range g.opened {
+		e, chance := &g.Entries[g.opened[i].Index], g.opened[i].Value
+		if t := e.Track; t != nil {
+			if counter := r.counters[t.Slot]; t.Forces(counter) {
+				chance = 1
+			} else {
+				chance = e.Effective(chance, counter)
+			}
+			t.Rise(r.counters) // no other entry of the group reads it
+		}
+		if r.coin(chance) {
+			hits |= 1 << i
+		}
+	}
+	for rest := hits; rest != 0; rest &= rest - 1 {
+		if t := g.Entries[g.opened[bits.TrailingZeros64(rest)].Index].Track; t != nil {
+			t.Reset(r.counters)
+		}
+	}
+	return hits
+}
+
 // A weightedPick is a short pick by weights that vary, with variables or because the
 // group is unique. An entry that is not there has weight 0.
 type weightedPick struct {
@@ -152,6 +185,7 @@ type weightedPick struct {
 	weights    [fewEntries]float64 // those that are constant
 	positive   int                 // how many of those are positive
 	least      float64             // of the positive ones
+	total      float64             // of them
 	variable   []variableWeight
 	takes      [fewEntries]bool
 	targets    [fewEntries]*op // each ends in nil, and so at picking.resume
@@ -171,12 +205,14 @@ type picking struct {
 	positive int
 	rolls    int64
 	resume   *op
+	hits     uint64 // of the last opToss; a variable of its own would cost every op a register
 }
 
 // start reports false if the group needs the general way: an expression is
 // undefined, or the weights are too extreme for a running sum.
 func (w *picking) start(s *weightedPick, env expr.Env) bool {
 	w.weights, w.positive, w.rolls = s.weights, s.positive, s.rolls
+	w.total = s.total
 	least := s.least
 	for _, v := range s.variable {
 		weight := v.entry.When.Eval(env)
@@ -191,7 +227,9 @@ func (w *picking) start(s *weightedPick, env expr.Env) bool {
 			least = weight
 		}
 	}
-	w.sum(s.entries)
+	if w.positive > s.positive {
+		w.sum(s.entries)
+	}
 	return least > w.total*tiny && least > smallestTotal // false if the total is NaN or Inf
 }
 

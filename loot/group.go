@@ -36,7 +36,10 @@ func (r *run) generalTable(room []Drop, t *Roller) {
 // group makes the rolls of a group whose gate has let it run.
 func (r *run) group(room []Drop, t *Roller, index int) {
 	g := &t.groups[index]
-	span, rolls := r.amount(&g.Rolls)
+	span, rolls := g.Rolls.Const, g.Rolls.Const.Min
+	if !isSure(&g.Rolls) {
+		span, rolls = r.amount(&g.Rolls)
+	}
 	if r.trace != nil {
 		r.trace.startGroup(g, span, rolls)
 	}
@@ -52,6 +55,9 @@ func (r *run) group(room []Drop, t *Roller, index int) {
 		r.fixedPick(room, g, rolls)
 	}
 }
+
+// isSure spares most amounts a call.
+func isSure(a *plan.Amount) bool { return a.Const.Min == a.Const.Max && a.Formula == nil }
 
 // amount draws a count or a number of rolls from its span. It is 0 if the roll fails.
 func (r *run) amount(a *plan.Amount) (span plan.Range, n int64) {
@@ -134,11 +140,15 @@ func (r *run) fixedCoins(room []Drop, g *group, rolls int64) {
 func (r *run) variable(room []Drop, t *Roller, index int, rolls int64) {
 	g := &t.groups[index]
 	var few [fewEntries]plan.Candidate
-	space := few[:0]
+	there, err := few[:0], error(nil)
 	if len(g.Entries) > len(few) {
-		space = r.workspace().candidates.push(len(g.Entries))
+		there = r.workspace().candidates.push(len(g.Entries))
 	}
-	there, err := g.Open(space, r.env)
+	if g.opened != nil {
+		there = append(there, g.opened...)
+	} else {
+		there, err = g.Open(there, r.env)
+	}
 	if err != nil {
 		r.fail(err, t, index)
 	} else if g.Mode == plan.All {
@@ -236,7 +246,10 @@ func (r *run) pay(room []Drop, e *plan.Entry, forced bool) {
 	if e.IsNothing() {
 		return
 	}
-	span, count := r.amount(&e.Count)
+	span, count := e.Count.Const, e.Count.Const.Min
+	if !isSure(&e.Count) {
+		span, count = r.amount(&e.Count)
+	}
 	if r.trace != nil {
 		r.trace.startPay(e, span, count)
 	}

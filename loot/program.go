@@ -23,15 +23,16 @@ type op struct {
 	next      *op
 	other     *op // where a test that fails goes
 	odds      odds
+	item      string
+	count     plan.Range
+	bit       uint64 // the item's in run.seen, or the coin's in what toss returns
 	entry     *plan.Entry
 	oddsUntil int64 // the counter below which odds hold
 	alias     *alias.Table
 	weights   *weightedPick
 	slot      int // of the variable
 	when      *expr.Expr
-	item      string
-	bit       uint64 // the item's, in run.seen
-	targets   []*op  // by outcome
+	targets   []*op // by outcome
 }
 
 type opcode uint8
@@ -42,6 +43,8 @@ const (
 	opWhen                    // test any other condition
 	opGate                    // test any other gate
 	opPity                    // test an entry with a constant chance and a track
+	opToss                    // toss the coins of a group with tracks
+	opHit                     // test one of those
 	opDrop                    // drop a constant count of an item
 	opDropRange               // drop a count from a range
 	opPay                     // pay any other entry
@@ -104,6 +107,11 @@ func (r *Roller) groupOps(g *group, index int32, next *op) *op {
 		return r.fixedOps(g, next)
 	case plan.LonePity:
 		return r.pityOps(&g.Entries[0], next)
+	case plan.FewCoins:
+		for i, c := range slices.Backward(g.opened) {
+			next = &op{code: opHit, bit: 1 << i, next: r.payOps(&g.Entries[c.Index], next), other: next}
+		}
+		return &op{code: opToss, index: index, next: next}
 	case plan.FewWeights:
 		return r.weightOps(g, index, next)
 	case plan.BoxRoll:
@@ -141,7 +149,7 @@ func (r *Roller) weightOps(g *group, index int32, end *op) *op {
 			s.variable = append(s.variable, variableWeight{uint(i), e})
 		} else if e.When.Const == 1 && e.Value.Const > 0 {
 			s.weights[i], s.least = e.Value.Const, min(s.least, e.Value.Const)
-			s.positive++
+			s.positive, s.total = s.positive+1, s.total+e.Value.Const
 		}
 	}
 	return &op{code: opWeights, index: index, weights: s, next: end}
@@ -165,7 +173,7 @@ func (r *Roller) payOps(e *plan.Entry, next *op) *op {
 			return nested.program(next)
 		}
 	case e.Count.Const.Min > 0 && (e.Count.Const.Max == 1 || !r.set.plan.Items[e.Item].NoStack):
-		drop := &op{code: opDrop, entry: e, item: r.set.plan.Items[e.Item].ID, bit: itemBit(e.Item), next: next}
+		drop := &op{code: opDrop, entry: e, item: r.set.plan.Items[e.Item].ID, count: e.Count.Const, bit: itemBit(e.Item), next: next}
 		if e.Count.Const.Min != e.Count.Const.Max {
 			drop.code, drop.readsWord = opDropRange, true
 		}
@@ -178,30 +186,4 @@ func (r *Roller) payOps(e *plan.Entry, next *op) *op {
 // it: it is short, and none of its ops needs to know which table it is in.
 func (r *Roller) isSmall() bool {
 	return r.table.Shape >= plan.Leaf && r.groups[0].Shape == plan.FixedRoll
-}
-
-// A list is a table that is one fixed pick of at most one drop. Its roll needs no
-// run, as it has nothing to merge, undo or evaluate.
-type list struct {
-	alias *alias.Table // nil if the table is not a list
-	drops []listed     // by outcome
-}
-
-type listed struct {
-	item  string
-	count plan.Range
-}
-
-func (r *Roller) asList() list {
-	g := &r.groups[0]
-	if r.table.Shape != plan.List || g.alias == nil {
-		return list{}
-	}
-	drops := make([]listed, len(g.outcomes))
-	for i, o := range g.outcomes {
-		if e := o.entry; e != nil && !e.IsNothing() {
-			drops[i] = listed{r.set.plan.Items[e.Item].ID, e.Count.Const}
-		}
-	}
-	return list{g.alias, drops}
 }

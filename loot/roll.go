@@ -47,28 +47,29 @@ func (r *Roller) Roll(dst []Drop, src rand.Source, vars *Vars, state *State) ([]
 	}
 	if r.list.alias != nil {
 		hit := &r.list.drops[r.list.alias.SampleFrom(src)]
-		count := hit.count.Min
-		if count != hit.count.Max { // within is too long to inline
-			count = dice{src}.within(hit.count)
+		if hit.count.Min == hit.count.Max && hit.count.Min > 0 { // appendTo is too long to inline
+			return append(dst, Drop{hit.item, hit.count.Min}), nil
 		}
-		if count > 0 {
-			dst = append(dst, Drop{hit.item, count})
+		return hit.appendTo(dst, src), nil
+	}
+	if box := r.list.box; box != nil && state != nil && state.tracks == r.set.tracks {
+		if entry := state.stocks.of(box).draw(src); entry != plan.None {
+			dst = r.list.drops[entry].appendTo(dst, src)
 		}
 		return dst, nil
 	}
 
 	var run run
-	run.src, run.set, run.env, run.cost = src, r.set, env, r.table.Cost
+	run.src, run.set, run.env = src, r.set, env
 	run.fast, _ = src.(*alias.Rand)
 	room := dst[len(dst):cap(dst)]
-	switch {
-	case !r.needsState:
-		run.execute(room, r)
-	case state != nil && state.tracks == r.set.tracks && !r.table.CanFail:
+	if r.needsState && !r.canFail && state != nil && state.tracks == r.set.tracks {
 		run.counters, run.stocks = state.counters, state.stocks
 		run.execute(room, r)
-	default:
+	} else if run.cost = r.table.Cost; r.needsState {
 		run.guarded(room, r, state)
+	} else {
+		run.execute(room, r)
 	}
 	if run.work == nil && run.err == nil && run.spilled == nil { // finish is too long to inline
 		return dst[:len(dst)+run.drops], nil

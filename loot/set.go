@@ -32,6 +32,7 @@ type Roller struct {
 	start      *op // of its program
 	groups     []group
 	needsState bool
+	canFail    bool // as in table, but at hand
 	list       list
 	viewer
 }

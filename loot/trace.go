@@ -185,11 +185,8 @@ func describePity(e *plan.Entry, counters []int64) string {
 	return detail
 }
 
-// ticket runs before the ticket of the entry that hit is taken.
+// ticket takes the stock as it was before the roll.
 func (t *tracer) ticket(g *plan.Group, stock *plan.Stock, hit int) {
-	if t.full() {
-		return
-	}
 	t.startRoll()
 	f := t.frame()
 	for i, left := range stock.Left {

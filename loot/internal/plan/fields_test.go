@@ -150,7 +150,8 @@ func TestShapes(t *testing.T) {
 		"a chance to run":   {func(g *Group) { g.Chance.Const = 0.5 }, FixedRoll, Leaf},
 		"a count formula":   {func(g *Group) { g.Entries[0].Count.Formula = &Formula{Min: x, Max: x} }, FixedRoll, Sequence},
 		"a weight formula":  {func(g *Group) { g.Entries[0].Value = x }, FewWeights, Sequence},
-		"a box":             {func(g *Group) { g.Box = new(Box) }, BoxRoll, Sequence},
+		"all, with a track": {func(g *Group) { g.Mode, g.Pity, g.Entries[0].Track = All, true, new(Track) }, FewCoins, Sequence},
+		"a box":             {func(g *Group) { g.Box = new(Box) }, BoxRoll, List},
 		"a range of rolls":  {func(g *Group) { g.Rolls.Const.Max = 2 }, AnyGroup, Sequence},
 		"a field not known": {func(g *Group) { g.Entries[0].Value, g.Rolls.Formula = x, &Formula{Min: x, Max: x} }, AnyGroup, Sequence},
 	} {

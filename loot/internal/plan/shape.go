@@ -20,6 +20,7 @@ const (
 	FixedRoll             // one roll of a few entries, with fixed shares
 	FixedList             // the same with more entries
 	LonePity              // one roll of one entry, with a constant chance and a track
+	FewCoins              // one roll of All, of a few constant chances with tracks on some
 	FewWeights            // a constant number of rolls of a few weights that vary
 	BoxRoll               // one roll of a box
 )
@@ -31,17 +32,21 @@ type TableShape uint8
 const (
 	AnyTable TableShape = iota
 	Sequence            // a gate, and groups in order
-	Leaf                // one FixedRoll or FixedList of items, and nothing that depends on variables
+	Leaf                // one FixedRoll, FixedList or BoxRoll of items, and nothing that depends on variables
 	List                // a sure pick of one drop at most
 )
 
-// Few is the most entries of a FixedRoll or of FewWeights.
+// Few is the most entries of a FixedRoll, of FewCoins or of FewWeights.
 const Few = 8
 
 // isFixed reports whether every roll of g has the same shares.
 func (g *Group) isFixed() bool {
-	return !g.Pity && g.Box == nil && !(g.Unique && g.Rolls.MayRepeat()) &&
-		!g.has(func(e *Entry) bool { return e.When.Expr != nil || e.Value.Expr != nil })
+	return !g.Pity && g.Box == nil && !(g.Unique && g.Rolls.MayRepeat()) && g.OpensAlike()
+}
+
+// OpensAlike reports whether [Group.Open] gives the same whatever the variables.
+func (g *Group) OpensAlike() bool {
+	return !g.has(func(e *Entry) bool { return e.When.Expr != nil || e.Value.Expr != nil || e.hasMore() })
 }
 
 func (g *Group) has(test func(*Entry) bool) bool {
@@ -76,8 +81,10 @@ func (g *Group) shape() GroupShape {
 		return FixedRoll
 	case g.Fixed:
 		return FixedList
-	case g.Pity && len(g.Entries) == 1 && !first.Weighted && first.Value.Expr == nil && first.When == Always && !first.Track.hasMore():
+	case g.Pity && len(g.Entries) == 1 && !first.Weighted && first.Value.Expr == nil && first.When == Always:
 		return LonePity
+	case g.Pity && few && g.Mode == All && g.OpensAlike():
+		return FewCoins
 	}
 	return AnyGroup
 }
@@ -87,7 +94,7 @@ func (e *Entry) hasMore() bool {
 		Item: e.Item, Table: e.Table, Count: e.Count, When: e.When,
 		Weighted: e.Weighted, Value: e.Value, Low: e.Low, Track: e.Track, PRD: e.PRD,
 	}
-	return *e != known
+	return *e != known || e.Track != nil && e.Track.hasMore()
 }
 
 func (t *Track) hasMore() bool {
@@ -106,7 +113,7 @@ func (p *Plan) tableShape(t *Table) TableShape {
 		return Sequence
 	}
 	g := &t.Groups[0]
-	if g.Shape != FixedRoll && g.Shape != FixedList ||
+	if g.Shape != FixedRoll && g.Shape != FixedList && g.Shape != BoxRoll ||
 		slices.ContainsFunc([]Gate{t.Gate, g.Gate}, func(g Gate) bool { return g.When != Always || g.Chance.Expr != nil }) ||
 		g.has(func(e *Entry) bool { return e.Table != None || e.Count.Formula != nil }) {
 		return Sequence
