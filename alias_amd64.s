@@ -417,3 +417,56 @@ outOfRange:
 	MOVB $0, inRange+65(FP)
 	VZEROUPPER
 	RET
+
+// SPLAT puts a general register in every lane of y, whose low half is x.
+#define SPLAT(from, x, y) \
+	VMOVD        from, x \
+	VPBROADCASTD x, y
+
+// func packAVX2(quick []uint32, accept *float32, alias *int32, aliasMask uint32)
+//
+// len(quick) must be a positive multiple of 8. To convert an accept to an unsigned
+// integer, it moves the significand to the top and shifts it down by the exponent.
+//
+//	DI  quick      BX  index       Y2  aliases      Y6  the highest threshold
+//	SI  accept     Y0  thresholds  Y4  aliasMask    Y7  the top bit
+//	DX  alias      Y1  scratch     Y5  all ones     Y8  the exponent of 1/2
+//	CX  length
+TEXT ·packAVX2(SB), NOSPLIT, $0-44
+	MOVQ     quick_base+0(FP), DI
+	MOVQ     quick_len+8(FP), CX
+	MOVQ     accept+24(FP), SI
+	MOVQ     alias+32(FP), DX
+	MOVL     aliasMask+40(FP), AX
+	SPLAT(AX, X4, Y4)
+	VPCMPEQD Y5, Y5, Y5
+	VPXOR    Y5, Y4, Y6
+	VPADDD   Y5, Y6, Y6
+	VPSLLD   $31, Y5, Y7
+	MOVL     $126, AX
+	SPLAT(AX, X8, Y8)
+	XORL     BX, BX
+
+loop:
+	VMOVDQU (SI)(BX*4), Y0
+	VPSRLD  $23, Y0, Y1
+	VPSUBD  Y1, Y8, Y1
+	VPSLLD  $8, Y0, Y0
+	VPOR    Y7, Y0, Y0
+	VPSRLVD Y1, Y0, Y0
+	VPSRAD  $31, Y1, Y1    // all ones where accept is 1
+	VPOR    Y1, Y0, Y0
+	VPMINUD Y6, Y0, Y0
+
+	VMOVDQU (DX)(BX*4), Y2
+	VPSUBD  Y2, Y0, Y0
+	VPOR    Y4, Y0, Y0
+	VPSUBD  Y5, Y2, Y2
+	VPADDD  Y2, Y0, Y0
+	VMOVDQU Y0, (DI)(BX*4)
+
+	ADDQ $8, BX
+	CMPQ BX, CX
+	JB   loop
+	VZEROUPPER
+	RET

@@ -27,6 +27,9 @@ func TestAssemblyKeepsTheRules(t *testing.T) {
 		files, err := filepath.Glob("*_" + arch + ".s")
 		require.NoError(t, err)
 		require.NotEmpty(t, files)
+		private, err := filepath.Glob("internal/*/*_" + arch + ".s")
+		require.NoError(t, err)
+		files = append(files, private...)
 		for _, file := range files {
 			source, err := os.ReadFile(file)
 			require.NoError(t, err)

@@ -3,6 +3,8 @@ package alias
 import (
 	"fmt"
 	"unsafe"
+
+	"github.com/alias/alias/internal/race"
 )
 
 // A Bank holds many tables, and draws from a different one for each element of
@@ -93,8 +95,8 @@ func overlap(a, b []int) bool {
 
 // fillVector makes the draws, unless an index is out of range.
 func (b *Bank) fillVector(r *Rand, words []uint32, dst, which []int) (inRange bool) {
-	raceRead(which)
-	raceWrite(dst)
+	race.Read(which)
+	race.Write(dst)
 	if &dst[0] == &which[0] {
 		var kept [bufferWords]int // a marked draw needs its index again
 		which = kept[:copy(kept[:], which)]

@@ -43,7 +43,7 @@ func TestBankDrawsWhatItsTablesWould(t *testing.T) {
 				words = append(words, edgeWords(tables[which[i]], 1, choice)...)
 			}
 			start := NewRand(1)
-			kernel.Inject(start, words[:bufferWords-3])
+			inject(start, words[:bufferWords-3])
 			want, wantRand := make([]int, len(which)), *start
 			sampleEach(tables, &wantRand, want, which)
 

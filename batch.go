@@ -3,6 +3,8 @@ package alias
 import (
 	"math/bits"
 	"runtime"
+
+	"github.com/alias/alias/internal/race"
 )
 
 // Fill draws an item into each element of dst. It gives the same items, and
@@ -33,8 +35,8 @@ func (t *Table) Fill(r *Rand, dst []int) {
 }
 
 func (t *Table) fillVector(r *Rand, words []uint32, dst []int) {
-	raceRead(t.quick[:1]) // also stops a zero Table short of the assembly
-	raceWrite(dst)
+	race.Read(t.quick[:1]) // also stops a zero Table short of the assembly
+	race.Write(dst)
 	var m marks
 	if pickVector(t, words, &dst[0], &m, shouldPrefetch(t.quick)) {
 		t.settleMarked(r, words, dst, &m)

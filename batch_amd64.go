@@ -2,21 +2,24 @@
 
 package alias
 
-import "github.com/alias/alias/internal/kernel"
+import (
+	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/race"
+)
 
 // registerCells is the largest table that the AVX2 kernel keeps in registers.
 const registerCells = 32
 
 // canFuse reports whether fillFused pays. Lookups in memory leave the arithmetic
 // units free to generate words, and lookups in registers do not.
-func canFuse(t *Table) bool { return kernel.UseVector && len(t.quick) > registerCells }
+func canFuse(t *Table) bool { return kernel.Active != kernel.Generic && len(t.quick) > registerCells }
 
 // fillFused makes whole buffers of draws, generating each buffer during the
 // lookups of the one before. r's buffer must be full, and is full again after.
 // It returns the rest of dst, which is not empty.
 func (t *Table) fillFused(r *Rand, dst []int) []int {
-	raceRead(t.quick[:1])
-	raceWrite(dst)
+	race.Read(t.quick[:1])
+	race.Write(dst)
 	var spare [bufferWords]uint32
 	words, next := &r.words, &spare
 	for ; len(dst) > bufferWords; dst = dst[bufferWords:] {

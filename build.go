@@ -1,5 +1,12 @@
 package alias
 
+import (
+	"math"
+	"unsafe"
+
+	"github.com/alias/alias/internal/build"
+)
+
 // Weight is any integer or floating-point type.
 type Weight interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 |
@@ -56,23 +63,40 @@ func (b *Builder[W]) Build(weights []W) (*Table, error) {
 	return &b.table, nil
 }
 
-// An item's share is its weight scaled so that the shares add up to n columns.
-// The build counts shares in integer units, so that no remainder can drift.
-// Seeded draws depend on every step of it: see docs/accuracy.md.
-const (
-	fullColumn = 1 << 32  // in units
-	minAccept  = 0x1p-126 // the least normal float32, since GPUs flush smaller ones to zero
-)
+// measure checks the weights, and returns them as float64s with their total.
+// If they have to be converted or rescaled, that is done into scratch.
+func measure[W Weight](weights []W, scratch []int64) (floats []float64, total float64, err error) {
+	converted := unsafe.Slice((*float64)(unsafe.Pointer(&scratch[0])), len(weights))
+	floats = converted
+	if one := W(1); unsafe.Sizeof(one) == 8 && one/2 != 0 {
+		floats = unsafe.Slice((*float64)(unsafe.Pointer(&weights[0])), len(weights))
+	} else {
+		for i, w := range weights {
+			converted[i] = float64(w)
+		}
+	}
+	total = build.Sum(floats)
+	if total >= 0x1p-900 && total <= 0x1p900 {
+		return floats, total, nil
+	}
+	if _, err := heaviest(floats); err != nil {
+		return nil, 0, err
+	}
+	shift := 0x1p-256
+	if total < 1 {
+		shift = 0x1p256
+	}
+	for i, w := range floats {
+		if converted[i] = w * shift; w > 0 && converted[i] == 0 {
+			converted[i] = math.SmallestNonzeroFloat64 // it must stay drawable
+		}
+	}
+	return converted, build.Sum(converted), nil
+}
 
 // build fills t from weights that measure has passed.
 func (t *Table) build(weights []float64, total float64, scratch []int64) {
-	n := len(weights)
-	t.resize(n)
-	excess := scratch[:n] // each item's units beyond one column
-	surplus, zeros := apportion(t.accept, excess, weights, float64(n)/total*fullColumn)
-	t.drawable = n - zeros
-	surplus = trimLarge(excess, surplus)
-	trimSmall(t.accept, excess, surplus)
-	pair(t.accept, t.alias, excess, t.quick)
+	t.resize(len(weights))
+	t.drawable = build.Columns(t.accept, t.alias, weights, total, scratch, t.quick)
 	t.pack(t.quick, t.accept, t.alias)
 }

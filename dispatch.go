@@ -1,8 +1,6 @@
 package alias
 
 import (
-	"math/rand/v2"
-
 	"github.com/alias/alias/internal/kernel"
 )
 
@@ -10,35 +8,19 @@ import (
 const vectorDraws = 8
 
 func init() {
-	kernel.Vector, kernel.PrefetchFrom = detectVector()
-	kernel.UseVector = kernel.Vector != ""
-	kernel.Inject = func(src rand.Source, words []uint32) {
-		r := src.(*Rand)
-		r.seedIfZero()
-		r.ahead = -copy(r.words[bufferWords-len(words):], words)
-	}
-	kernel.Skip = func(src rand.Source, n int) {
-		for r := src.(*Rand); n > 0; {
-			skipped := len(r.peek(n))
-			r.ahead += skipped
-			n -= skipped
-		}
-	}
+	vector, prefetchFrom := detectVector()
+	kernel.Available = append([]kernel.ID{kernel.Generic}, vector...)
+	kernel.Active, kernel.PrefetchFrom = kernel.Available[len(vector)], prefetchFrom
 }
 
 // Kernel names the code that makes batch draws on this CPU: "avx2", "neon" or
 // "generic". All three draw the same items. The purego build tag, or
 // GODEBUG=cpu.avx2=off, selects the generic one.
-func Kernel() string {
-	if kernel.UseVector {
-		return kernel.Vector
-	}
-	return kernel.Generic
-}
+func Kernel() string { return kernel.Active.String() }
 
 // generate advances every lane until words is full.
 func generate(l *lanes, words *[bufferWords]uint32) {
-	if kernel.UseVector {
+	if kernel.Active != kernel.Generic {
 		generateVector(l, words)
 	} else {
 		generateGeneric(l, words)
@@ -48,7 +30,7 @@ func generate(l *lanes, words *[bufferWords]uint32) {
 // vectorPart returns how many of n draws are for the assembly. A few cost less
 // in Go than the call does.
 func vectorPart(n int) int {
-	if n < 2*vectorDraws || !kernel.UseVector {
+	if n < 2*vectorDraws || kernel.Active == kernel.Generic {
 		return 0
 	}
 	return n &^ (vectorDraws - 1)

@@ -2,7 +2,15 @@
 
 package alias
 
-import "math"
+import (
+	"math"
+
+	"github.com/alias/alias/internal/kernel"
+)
 
 // Go requires NEON of every arm64 CPU. Its kernel does not prefetch.
-func detectVector() (name string, prefetchFrom int) { return "neon", math.MaxInt }
+func detectVector() (vector []kernel.ID, prefetchFrom int) {
+	return []kernel.ID{kernel.NEON}, math.MaxInt
+}
+
+func packBulk([]uint32, []float32, []int32, uint32) (done int) { return 0 }

@@ -41,7 +41,7 @@ func (t *Table) SampleDistinct(r *Rand, dst []int) error {
 		have = t.drawUnlisted(r, dst, &seen)
 	}
 	if have < len(dst) {
-		t.race(r, dst[have:], &seen, dst[:have])
+		t.drawByClocks(r, dst[have:], &seen, dst[:have])
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ func TestDistinctOrderFitsTheWeights(t *testing.T) {
 	light := []float64{6, 3, 0, 1, 2}
 	for name, c := range map[string]struct{ heavy, trials int }{
 		"rejection": {0, 30_000},
-		"race":      {2, 30_000},
+		"clocks":    {2, 30_000},
 		"rebuild":   {fewDistinct, 4000},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -53,12 +53,12 @@ func TestDistinctOrderFitsTheWeights(t *testing.T) {
 }
 
 // Here the light items are the aliases of many columns each, and the leaders change often.
-func TestRaceOverSharedColumns(t *testing.T) {
+func TestClocksOverSharedColumns(t *testing.T) {
 	weights := append(make([]float64, 30), 6, 3, 1)
 	table, r, dst := mustNew(t, weights), NewRand(1), make([]int, 2)
 	counts := make([]int, 9)
 	for range 10_000 {
-		table.race(r, dst, new(fewItems), nil)
+		table.drawByClocks(r, dst, new(fewItems), nil)
 		counts[(dst[0]-30)*3+dst[1]-30]++
 	}
 	requireFit(t, counts, []float64{0, 6. * 3 / 4, 6. * 1 / 4, 3. * 6 / 7, 0, 3. * 1 / 7, 6. / 9, 3. / 9, 0})
@@ -110,14 +110,14 @@ func TestShufflesOfSteepWeights(t *testing.T) {
 
 func TestUniformKeepsItsPrecisionNearZero(t *testing.T) {
 	r := NewRand(1)
-	kernel.Inject(r, []uint32{0, 0, 1, 5, 7})
+	inject(r, []uint32{0, 0, 1, 5, 7})
 	assert.Equal(t, (1+5*0x1p-32)*0x1p-128, uniform(0, r))
 
 	// It reads on until it has 40 bits, and no further.
-	kernel.Inject(r, []uint32{0, 1 << 8, 0, 7})
+	inject(r, []uint32{0, 1 << 8, 0, 7})
 	uniform(0, r)
 	assert.EqualValues(t, 7, r.Uint32())
-	kernel.Inject(r, []uint32{1<<8 - 1, 0, 0, 7})
+	inject(r, []uint32{1<<8 - 1, 0, 0, 7})
 	uniform(0, r)
 	assert.EqualValues(t, 7, r.Uint32())
 }

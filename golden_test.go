@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/build"
 )
 
 // Users replay their seeds on every target and release, so a line of
@@ -77,7 +77,7 @@ func goldenResults(t *testing.T) string {
 		fmt.Fprint(columns, table.accept, table.alias)
 	}
 	fmt.Fprintf(&b, "columns of close calls: %.6x\n", columns.Sum(nil))
-	fmt.Fprintf(&b, "totals: %x %x\n", sum(zipf), sum(slices.Repeat([]float64{0.1}, 200_000)))
+	fmt.Fprintf(&b, "totals: %x %x\n", build.Sum(zipf), build.Sum(slices.Repeat([]float64{0.1}, 200_000)))
 
 	record("1 5 24 70", 1000, fill(small))
 	record("zipf", 100_000, func(dst []int) {
@@ -86,7 +86,7 @@ func goldenResults(t *testing.T) string {
 		require.NotEqual(t, side, r.side, "no word was undecided")
 	})
 	record("undecided words", 200, func(dst []int) {
-		kernel.Inject(r, slices.Repeat([]uint32{42949672, 1288490188}, 100)) // 1% and 30% of 2³²
+		inject(r, slices.Repeat([]uint32{42949672, 1288490188}, 100)) // 1% and 30% of 2³²
 		mustNew(t, []int{1, 9, 20, 10, 10, 10, 10, 10, 10, 10}).Fill(r, dst)
 	})
 	chacha := rand.NewChaCha8([32]byte{1})
@@ -115,7 +115,8 @@ func TestSavedRandOfVersion1(t *testing.T) {
 	text, err := os.ReadFile("testdata/rand-v1.txt")
 	require.NoError(t, err)
 	want := NewStream(42, 7)
-	kernel.Skip(want, 3)
+	want.Uint32()
+	want.Uint64()
 	var r Rand
 	require.NoError(t, r.UnmarshalText(text))
 	require.Equal(t, want.side, r.side)

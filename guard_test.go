@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
+	"github.com/alias/alias/internal/build"
 	"github.com/alias/alias/internal/kernel"
 )
 
@@ -65,7 +66,7 @@ func TestKernelsStayInBounds(t *testing.T) {
 					}
 					dst := against(dstMemory, length, atEnd)
 					r.Seed(uint64(length), 0)
-					kernel.Inject(r, edges[:length%len(edges)])
+					inject(r, edges[:length%len(edges)])
 					table.Fill(r, dst)
 					items = slices.Clone(dstMemory)
 					bank.Fill(r, dst, which)
@@ -92,7 +93,7 @@ func TestBuildStaysInBounds(t *testing.T) {
 				accept: moved(t, make([]float32, n), atEnd),
 				alias:  moved(t, make([]int32, n), atEnd),
 			}
-			table.build(weights, sum(weights), moved(t, make([]int64, n), atEnd))
+			table.build(weights, build.Sum(weights), moved(t, make([]int64, n), atEnd))
 			require.Equal(t, *want, table)
 		}
 	}

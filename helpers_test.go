@@ -20,9 +20,15 @@ func mustNew[W Weight](t testing.TB, weights []W) *Table {
 }
 
 func eachKernel(t *testing.T, test func(t *testing.T)) {
-	for _, name := range kernel.Names() {
-		kernel.With(name, func() { t.Run(name, test) })
+	for _, id := range kernel.Available {
+		kernel.With(id, func() { t.Run(id.String(), test) })
 	}
+}
+
+// inject makes words, at most a buffer of them, the next that r yields.
+func inject(r *Rand, words []uint32) {
+	r.seedIfZero()
+	r.ahead = -copy(r.words[bufferWords-len(words):], words)
 }
 
 // varied returns n weights from 1 to 100, the same on every target.

@@ -8,8 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/alias/alias/internal/kernel"
 )
 
 func TestPickerDrawsWhatATableWould(t *testing.T) {
@@ -103,7 +101,7 @@ func TestChooseIsExactOnTheLastTicket(t *testing.T) {
 		for _, v := range values {
 			words = append(words, uint32(v), uint32(v>>32))
 		}
-		kernel.Inject(r, words)
+		inject(r, words)
 		item, err := Choose(r, []float64{weight, 1})
 		require.NoError(t, err)
 		return item
@@ -116,7 +114,7 @@ func TestChooseIsExactOnTheLastTicket(t *testing.T) {
 	assert.Equal(t, 1, choose(0x1p-30, 0, middle), "0 is among the values that would bias the tickets")
 
 	r := NewRand(1)
-	kernel.Inject(r, append([]uint32{firstTicket}, make([]uint32, 41)...))
+	inject(r, append([]uint32{firstTicket}, make([]uint32, 41)...))
 	item, err := Choose(r, []float64{math.SmallestNonzeroFloat64, math.MaxFloat64})
 	require.NoError(t, err)
 	assert.Zero(t, item, "a weight that scales to nothing stays drawable")

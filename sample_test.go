@@ -44,8 +44,8 @@ func TestDrawsAtEdgesAreAsDefined(t *testing.T) {
 				words = append(words, edgeWords(table, 3, choice)...)
 			}
 			batch, single, want := NewRand(1), NewRand(1), reference.NewStream(1, 0)
-			kernel.Inject(batch, words)
-			kernel.Inject(single, words)
+			inject(batch, words)
+			inject(single, words)
 			want.Pending = words
 			dst := make([]int, len(words)+300)
 			table.Fill(batch, dst)
@@ -82,7 +82,7 @@ func TestZeroWeightIsNeverDrawn(t *testing.T) {
 			for _, value := range []uint64{0, 1 << 63, math.MaxUint64} {
 				assert.Equal(t, want, table.SampleFrom(&script{values: []uint64{value}}))
 				r, dst := NewRand(1), make([]int, 40)
-				kernel.Inject(r, slices.Repeat([]uint32{uint32(value >> 32)}, len(dst)))
+				inject(r, slices.Repeat([]uint32{uint32(value >> 32)}, len(dst)))
 				table.Fill(r, dst)
 				assert.Equal(t, slices.Repeat([]int{want}, len(dst)), dst)
 			}
@@ -160,7 +160,7 @@ func TestHotCallsDoNotAllocate(t *testing.T) {
 			"Picker.Fill":    func() { picker.Fill(nil, make([]int, 1000)) },
 			"PickDistinct":   func() { _ = picker.PickDistinct(nil, make([]int, 10)) },
 		} {
-			assert.Zero(t, testing.AllocsPerRun(5, func() { kernel.Inject(r, edges); call() }), name)
+			assert.Zero(t, testing.AllocsPerRun(5, func() { inject(r, edges); call() }), name)
 		}
 	})
 }

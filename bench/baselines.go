@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/alias/alias"
-	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/rig"
 )
 
 // What people write for themselves, on math/rand/v2.
@@ -67,7 +67,7 @@ var (
 
 	wordLimit = sampler{"words", func([]float64) func([]int) {
 		r := alias.NewRand(1)
-		return func(dst []int) { kernel.Skip(r, len(dst)) }
+		return func(dst []int) { rig.Skip(r, len(dst)) }
 	}}
 
 	readLimit = sampler{"random reads", func(weights []float64) func([]int) {

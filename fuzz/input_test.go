@@ -11,6 +11,7 @@ import (
 	"github.com/alias/alias"
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/reference"
+	"github.com/alias/alias/internal/rig"
 )
 
 // fuzzedWeights reads three bytes a weight, a significand and an exponent, and
@@ -50,7 +51,7 @@ func fuzzedWords(data []byte, tableOf func(draw int) *alias.Table) []uint32 {
 // randAfter returns a Rand that yields words, and then the stream of seed.
 func randAfter(words []uint32, seed uint64) *alias.Rand {
 	r := alias.NewRand(seed)
-	kernel.Inject(r, words)
+	rig.Inject(r, words)
 	return r
 }
 
@@ -65,7 +66,7 @@ type outcome struct {
 func onEveryKernel(t *testing.T, start *alias.Rand, draw func(r *alias.Rand) []int) []int {
 	defer func(was int) { kernel.PrefetchFrom = was }(kernel.PrefetchFrom)
 	var portable outcome
-	for _, name := range kernel.Names() {
+	for _, name := range kernel.Available {
 		for _, kernel.PrefetchFrom = range []int{0, math.MaxInt} {
 			r := *start
 			var got outcome
@@ -75,7 +76,7 @@ func onEveryKernel(t *testing.T, start *alias.Rand, draw func(r *alias.Rand) []i
 			if got.state = string(state); name == kernel.Generic {
 				portable = got
 			}
-			require.Equal(t, portable, got, name)
+			require.Equal(t, portable, got, name.String())
 		}
 	}
 	return portable.items

@@ -11,6 +11,7 @@ import (
 	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/internal/baseline"
 	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/race"
 	"github.com/alias/alias/internal/timing"
 )
 
@@ -103,9 +104,10 @@ func (a *app) timeTables(sizes []int, weights func(n int) []float64) ([]benchRow
 		}
 		r, dst, scalar := alias.NewRand(1), make([]int, benchBatch), baseline.NewScalar(table)
 		var cases []timing.Case
-		for _, name := range kernel.Names() {
+		for _, id := range kernel.Available {
+			name := id.String()
 			cases = append(cases, timing.Case{Name: name, Ops: len(dst), Run: func() {
-				kernel.With(name, func() { table.Fill(r, dst) })
+				kernel.With(id, func() { table.Fill(r, dst) })
 			}})
 		}
 		cases = append(cases, timing.Case{Name: benchRival, Ops: len(dst), Run: func() { scalar.Fill(dst) }})

@@ -13,7 +13,11 @@ import (
 
 func TestBenchCoversEveryKernel(t *testing.T) {
 	list := tempFile(t, "list.csv", "a,1\nb,2\nc,3\n")
-	samplers := append(kernel.Names(), benchRival)
+	var samplers []string
+	for _, id := range kernel.Available {
+		samplers = append(samplers, id.String())
+	}
+	samplers = append(samplers, benchRival)
 
 	report := fromJSON[struct {
 		Machine struct{ Kernel string }

@@ -1,45 +1,39 @@
-// Package kernel lets this module's fuzzers and benchmarks choose which kernel
-// package alias runs, and feed it words. Package alias fills in the variables
-// when it is initialised.
+// Package kernel names the kernels, and lets this module's tests and benchmarks
+// choose the one that runs. Package alias sets the variables when it is initialised.
 package kernel
 
-import "math/rand/v2"
+import "slices"
 
-// Generic is the name of the portable kernel.
-const Generic = "generic"
+// An ID names a kernel.
+type ID uint8
+
+// The kernels.
+const (
+	Generic ID = iota
+	AVX2
+	AVX512 // implies AVX2
+	NEON
+)
+
+func (id ID) String() string { return [...]string{"generic", "avx2", "avx512", "neon"}[id] }
 
 var (
-	// Vector names the assembly kernel that this CPU can run, or is empty.
-	Vector string
+	// Available lists the kernels that this CPU can run, from the portable one to the fastest.
+	Available []ID
 
-	// UseVector says whether draws go through that kernel.
-	UseVector bool
+	// Active is the kernel that runs.
+	Active ID
 
 	// PrefetchFrom is the number of columns from which a kernel prefetches.
 	PrefetchFrom int
-
-	// Inject makes words, at most 256 of them, the next that r yields.
-	// r must be an *alias.Rand.
-	Inject func(r rand.Source, words []uint32)
-
-	// Skip generates n words of r, an *alias.Rand, and discards them.
-	Skip func(r rand.Source, n int)
 )
 
-// Names lists the kernels that this CPU can run, the portable one first.
-func Names() []string {
-	if Vector == "" {
-		return []string{Generic}
+// With runs f on the given kernel. Nothing else may be drawing meanwhile.
+func With(id ID, f func()) {
+	if !slices.Contains(Available, id) {
+		panic("kernel: this CPU cannot run " + id.String())
 	}
-	return []string{Generic, Vector}
-}
-
-// With runs f on the named kernel. Nothing else may be drawing meanwhile.
-func With(name string, f func()) {
-	if name != Generic && (name == "" || name != Vector) {
-		panic("kernel: this CPU cannot run " + name)
-	}
-	defer func(was bool) { UseVector = was }(UseVector)
-	UseVector = name != Generic
+	defer func(was ID) { Active = was }(Active)
+	Active = id
 	f()
 }

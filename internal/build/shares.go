@@ -1,46 +1,12 @@
-package alias
+package build
 
-import (
-	"math"
-	"unsafe"
-)
+import "math"
 
 // The first half of the build: weights become shares that fill the table exactly.
 
-// measure checks the weights, and returns them as float64s with their total.
-// If they have to be converted or rescaled, that is done into scratch.
-func measure[W Weight](weights []W, scratch []int64) (floats []float64, total float64, err error) {
-	converted := unsafe.Slice((*float64)(unsafe.Pointer(&scratch[0])), len(weights))
-	floats = converted
-	if one := W(1); unsafe.Sizeof(one) == 8 && one/2 != 0 {
-		floats = unsafe.Slice((*float64)(unsafe.Pointer(&weights[0])), len(weights))
-	} else {
-		for i, w := range weights {
-			converted[i] = float64(w)
-		}
-	}
-	total = sum(floats)
-	if total >= 0x1p-900 && total <= 0x1p900 {
-		return floats, total, nil
-	}
-	if _, err := heaviest(floats); err != nil {
-		return nil, 0, err
-	}
-	shift := 0x1p-256
-	if total < 1 {
-		shift = 0x1p256
-	}
-	for i, w := range floats {
-		if converted[i] = w * shift; w > 0 && converted[i] == 0 {
-			converted[i] = math.SmallestNonzeroFloat64 // it must stay drawable
-		}
-	}
-	return converted, sum(converted), nil
-}
-
-// sum adds up the weights, or returns NaN if one is negative. Adding block by
+// Sum adds up the weights, or returns NaN if one is negative. Adding block by
 // block keeps it within 2⁻³⁶ at any length, which trimming absorbs.
-func sum(weights []float64) float64 {
+func Sum(weights []float64) float64 {
 	const block = 1 << 16
 	total := 0.0
 	for len(weights) > 0 {

@@ -5,14 +5,14 @@ import (
 	"slices"
 )
 
-// race fills dst with distinct items that are not in drawn, in one pass over the
+// drawByClocks fills dst with distinct items that are not in drawn, in one pass over the
 // table and with no memory beyond the stack.
 //
 // Let each item arrive after an exponential time whose rate is its probability:
 // the order of arrival is a draw without replacement. An item's probability is
 // spread over parts of columns, but the earliest of several exponential times is
 // exponential with the sum of their rates, so each part can run by itself.
-func (t *Table) race(r *Rand, dst []int, seen *fewItems, drawn []int) {
+func (t *Table) drawByClocks(r *Rand, dst []int, seen *fewItems, drawn []int) {
 	var all [fewDistinct]float64
 	times := all[:len(dst)] // of the leaders in dst, earliest first
 	for i := range dst {

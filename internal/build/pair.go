@@ -1,4 +1,4 @@
-package alias
+package build
 
 // The second half of the build: shares become columns.
 //

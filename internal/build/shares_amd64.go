@@ -1,12 +1,12 @@
 //go:build !purego
 
-package alias
+package build
 
 import "github.com/alias/alias/internal/kernel"
 
 // apportionBulk does apportion's work on the first done items.
 func apportionBulk(accept []float32, excess []int64, weights []float64, factor float64) (done int, surplus int64, zeros int) {
-	if !kernel.UseVector {
+	if kernel.Active == kernel.Generic {
 		return 0, 0, 0
 	}
 	done = len(weights) &^ 3
@@ -17,23 +17,8 @@ func apportionBulk(accept []float32, excess []int64, weights []float64, factor f
 	return done, surplus, zeros
 }
 
-// packBulk does pack's work on the first done cells.
-func packBulk(quick []uint32, accept []float32, alias []int32, aliasMask uint32) (done int) {
-	if !kernel.UseVector {
-		return 0
-	}
-	done = len(quick) &^ 7
-	for from := 0; from < done; from += buildChunk {
-		packAVX2(quick[from:min(from+buildChunk, done)], &accept[from], &alias[from], aliasMask)
-	}
-	return done
-}
-
 // buildChunk bounds a call into assembly, which the garbage collector cannot interrupt.
 const buildChunk = 4096
 
 //go:noescape
 func apportionAVX2(accept *float32, excess *int64, weights []float64, factor float64) (surplus int64, zeros int)
-
-//go:noescape
-func packAVX2(quick []uint32, accept *float32, alias *int32, aliasMask uint32)
