@@ -5,6 +5,8 @@
 
 // The AVX2 kernel. alias_generic.go says what it computes, and layout.go why
 // that is exact. It has no gather: plain loads were twice as fast where measured.
+//
+// Put no label just before a PCALIGN: a forward jump to one can hang the assembler.
 
 // ROTL rotates each 64-bit lane of x left.
 #define ROTL(bits, x, tmp) \
@@ -39,12 +41,12 @@
 	VMOVDQU s2, (8*i+128)(AX) \
 	VMOVDQU s3, (8*i+192)(AX)
 
-// func generateVector(l *lanes, words *[bufferWords]uint32)
+// func generateAVX2(l *lanes, words *chunk)
 //
 //	Y0-Y3  state of lanes 0 to 3     AX  l
 //	Y4-Y7  state of lanes 4 to 7     DI  next word
 //	Y8-Y11 scratch                   CX  end of words
-TEXT ·generateVector(SB), NOSPLIT, $0-16
+TEXT ·generateAVX2(SB), NOSPLIT, $0-16
 	MOVQ    l+0(FP), AX
 	MOVQ    words+8(FP), DI
 	LEAQ    (4*const_bufferWords)(DI), CX
@@ -64,21 +66,19 @@ loop:
 	VZEROUPPER
 	RET
 
-// The functions below make eight draws at a time, and need len(words) to be a
-// positive multiple of 8, at most bufferWords. Between SPLIT and EMIT the eight
-// are in the order 0 1 4 5 2 3 6 7, in which neither has to cross the register's halves.
+// The functions below make eight draws at a time. Between SPLIT and EMIT the eight
+// are in the order 0 1 4 5 2 3 6 7, in which 64-bit items never cross the register's halves.
 //
 // AX and R9 are scratch. Y6 to Y9 hold the cells of a small table, or a bank's spans.
-#define TABLE   R10 // the Table or Bank; both start with a quickLayout
+#define CELLS   R10
 #define I       DX // counts the draws, from FIRST up to zero
 #define FIRST   CX // minus the number of draws
 #define WORDS   SI // the end of words
-#define DST     DI // the end of dst
+#define DST     DI // the next item
 #define SCRATCH R8 // the end of the first scratch array
 #define QUICK   BX // quick cells
-#define WHICH   R11 // bank: the end of which
+#define TABLES  R11 // bank: the end of tables
 #define SPANS   R12 // bank: each table's span
-#define TABLES  R13 // bank: how many tables
 
 #define COLUMN  Y0
 #define COIN    Y1
@@ -88,23 +88,24 @@ loop:
 #define TMP3    Y5
 #define WORST   Y11 // the greatest doubt so far
 #define MASK    Y12 // aliasMask
-#define N       Y13
-#define ZERO    Y14
+#define ZERO    Y13
+#define N       Y14
 
 // The scratch arrays lie in the frame, and have a 32-bit slot for each draw.
 #define COLUMNS 0
 #define DOUBTS  (4*const_bufferWords) // holds the coins until CHOOSE replaces them
 #define INDEXES (8*const_bufferWords) // bank: where the cells are
 
-// SETUP expects the number of draws in FIRST, and WORDS, DST and SCRATCH at their starts.
+// SETUP expects CELLS, the number of draws in FIRST, and WORDS at its start.
 #define SETUP \
 	LEAQ         (WORDS)(FIRST*4), WORDS            \
-	LEAQ         (DST)(FIRST*8), DST                \
-	LEAQ         31(SCRATCH)(FIRST*4), SCRATCH      \
+	LEAQ         (32-1)(SP)(FIRST*4), SCRATCH         \
 	ANDQ         $~31, SCRATCH                      \
 	NEGQ         FIRST                              \
 	MOVQ         FIRST, I                           \
-	VPBROADCASTD quickLayout_aliasMask(TABLE), MASK \
+	MOVQ         cells_quick(CELLS), QUICK          \
+	VPBROADCASTD (cells_quick+8)(CELLS), N          \
+	VPBROADCASTD quickLayout_aliasMask(CELLS), MASK \
 	VPXOR        ZERO, ZERO, ZERO                   \
 	VPXOR        WORST, WORST, WORST
 
@@ -112,25 +113,21 @@ loop:
 	ADDQ $8, I \
 	JNZ  loop
 
-// SPLIT multiplies the first and the last four words by their tables' sizes.
-// COLUMN gets the high halves of the products, and COIN the low.
-#define SPLIT(firstSizes, lastSizes) \
-	VPMOVZXDQ (WORDS)(I*4), TMP        \
-	VPMOVZXDQ 16(WORDS)(I*4), COIN     \
-	VPMULUDQ  firstSizes, TMP, TMP     \
-	VPMULUDQ  lastSizes, COIN, COIN    \
-	VSHUFPS   $0xDD, COIN, TMP, COLUMN \
+// SPLIT multiplies the four words from slot I+at on, and the next four, by their
+// tables' sizes. COLUMN gets the high halves of the products, and COIN the low.
+#define SPLIT(at, firstSizes, lastSizes) \
+	VPMOVZXDQ (4*at)(WORDS)(I*4), TMP     \
+	VPMOVZXDQ (4*at+16)(WORDS)(I*4), COIN \
+	VPMULUDQ  firstSizes, TMP, TMP        \
+	VPMULUDQ  lastSizes, COIN, COIN       \
+	VSHUFPS   $0xDD, COIN, TMP, COLUMN    \
 	VSHUFPS   $0x88, COIN, TMP, COIN
 
-// FIRST_PASS stores the columns and coins of a table too large for registers.
-// The columns then reach the general registers by loads, and not by shuffles.
-#define FIRST_PASS \
-split:  \
-	SPLIT(N, N)                           \
-	VMOVDQA COLUMN, COLUMNS(SCRATCH)(I*4) \
-	VMOVDQA COIN, DOUBTS(SCRATCH)(I*4)    \
-	NEXT(split)                           \
-	MOVQ    FIRST, I
+// SET_ASIDE stores COLUMN and COIN for FETCH. The columns then reach the general
+// registers by loads, and not by shuffles.
+#define SET_ASIDE(at) \
+	VMOVDQA COLUMN, (COLUMNS+4*at)(SCRATCH)(I*4) \
+	VMOVDQA COIN, (DOUBTS+4*at)(SCRATCH)(I*4)
 
 // PERMUTE16 picks cells from two registers by bits 0 to 3 of COLUMN.
 // The sign of TMP2 must be bit 3.
@@ -138,6 +135,22 @@ split:  \
 	VPERMD    low, COLUMN, out    \
 	VPERMD    high, COLUMN, TMP   \
 	VBLENDVPS TMP2, TMP, out, out
+
+// These three set COLUMN, COIN and CELL for a table that is in registers.
+#define AMONG8 \
+	SPLIT(0, N, N)          \
+	VPERMD Y6, COLUMN, CELL
+
+#define AMONG16 \
+	SPLIT(0, N, N)           \
+	VPSLLD $28, COLUMN, TMP2 \
+	PERMUTE16(Y6, Y7, CELL)
+
+#define AMONG32 \
+	AMONG16                          \
+	PERMUTE16(Y8, Y9, TMP3)          \
+	VPSLLD    $27, COLUMN, TMP2      \
+	VBLENDVPS TMP2, TMP3, CELL, CELL
 
 // FETCH2 loads the cells for slots i and i+1 into those lanes of out.
 #define FETCH2(indexes, i, out) \
@@ -187,12 +200,37 @@ ahead:  \
 	VPAND     mask, CELL, CELL          \
 	VBLENDVPS TMP, CELL, COLUMN, COLUMN
 
-// EMIT widens the items to 64 bits and stores them.
-#define EMIT \
-	VPUNPCKLDQ ZERO, COLUMN, TMP    \
-	VPUNPCKHDQ ZERO, COLUMN, COLUMN \
-	VMOVDQU    TMP, 0(DST)(I*8)     \
-	VMOVDQU    COLUMN, 32(DST)(I*8)
+// EMIT64 and EMIT32 store the items, and move DST past them.
+#define EMIT64(zero) \
+	VPUNPCKLDQ zero, COLUMN, TMP    \
+	VPUNPCKHDQ zero, COLUMN, COLUMN \
+	VMOVDQU    TMP, 0(DST)          \
+	VMOVDQU    COLUMN, 32(DST)      \
+	ADDQ       $64, DST
+
+#define EMIT32 \
+	VPERMQ  $0xD8, COLUMN, COLUMN \
+	VMOVDQU COLUMN, (DST)         \
+	ADDQ    $32, DST
+
+// DRAW makes all the draws with one way to find cells, and goes on to finish.
+// It has a loop for each width of item: 32 bits if the zero flag is set.
+#define DRAW(find, loop64, loop32) \
+	JEQ     loop32 \
+	PCALIGN $32    \
+	loop64:        \
+	find           \
+	CHOOSE(MASK)   \
+	EMIT64(ZERO)   \
+	NEXT(loop64)   \
+	JMP     finish \
+	PCALIGN $32    \
+	loop32:        \
+	find           \
+	CHOOSE(MASK)   \
+	EMIT32         \
+	NEXT(loop32)   \
+	JMP     finish
 
 // UNSAFE sets a bit of AX for each doubt above the limit in TMP2, and the zero
 // flag if there is none.
@@ -202,34 +240,29 @@ ahead:  \
 	VMOVMSKPS TMP, AX           \
 	XORL      $0xFF, AX
 
-// MARK writes the marks to DST if there are any, and leaves in R9 whether there are.
-// The label done must follow it.
-#define MARK(done) \
-	VPBROADCASTD quickLayout_safe(TABLE), TMP2    \
+// MARK writes the marks to R9. If there are none, it jumps to none.
+#define MARK(none) \
+	VPBROADCASTD quickLayout_safe(CELLS), TMP2    \
 	UNSAFE(WORST)                                 \
-	SETNE        R9                               \
-	JEQ          done                             \
+	JEQ          none                             \
 	MOVQ         FIRST, I                         \
 	mark:                                         \
 	VPERMQ       $0xD8, DOUBTS(SCRATCH)(I*4), TMP \
 	UNSAFE(TMP)                                   \
-	MOVB         AX, (DST)                        \
-	INCQ         DST                              \
+	MOVB         AX, (R9)                         \
+	INCQ         R9                               \
 	NEXT(mark)
 
-// func pickVector(t *Table, words []uint32, dst *int, m *marks, prefetch bool) (marked bool)
-TEXT ·pickVector(SB), 0, $2112-57
-	MOVQ         t+0(FP), TABLE
-	MOVQ         words_base+8(FP), WORDS
-	MOVQ         words_len+16(FP), FIRST
-	MOVQ         dst+32(FP), DST
-	MOVQ         SP, SCRATCH
+// func pickTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+TEXT ·pickTableAVX2(SB), 0, $2112-50
+	MOVQ c+0(FP), CELLS
+	MOVQ words_base+8(FP), WORDS
+	MOVQ words_len+16(FP), FIRST
+	MOVQ items+32(FP), DST
 	SETUP
-	MOVQ         Table_quick(TABLE), QUICK
-	MOVQ         (Table_quick+8)(TABLE), AX
-	VPBROADCASTD (Table_quick+8)(TABLE), N
-	CMPQ         AX, $const_registerCells
-	JA           large
+	MOVQ (cells_quick+8)(CELLS), AX
+	CMPQ AX, $const_registerCellsAVX2
+	JA   split
 
 	// Up to 32 cells stay in registers. The array is padded to 16 cells.
 	VMOVDQU 0(QUICK), Y6
@@ -240,120 +273,127 @@ TEXT ·pickVector(SB), 0, $2112-57
 	JBE     upTo16
 	VMOVDQU 64(QUICK), Y8
 	VMOVDQU 96(QUICK), Y9
-	PCALIGN $32
-
-upTo32:
-	SPLIT(N, N)
-	VPSLLD    $28, COLUMN, TMP2
-	PERMUTE16(Y6, Y7, CELL)
-	PERMUTE16(Y8, Y9, TMP3)
-	VPSLLD    $27, COLUMN, TMP2
-	VBLENDVPS TMP2, TMP3, CELL, CELL
-	CHOOSE(MASK)
-	EMIT
-	NEXT(upTo32)
-	JMP       finish
-	PCALIGN $32
+	CMPB    wide+48(FP), $0
+	DRAW(AMONG32, upTo32wide, upTo32narrow)
 
 upTo16:
-	SPLIT(N, N)
-	VPSLLD $28, COLUMN, TMP2
-	PERMUTE16(Y6, Y7, CELL)
-	CHOOSE(MASK)
-	EMIT
-	NEXT(upTo16)
-	JMP    finish
-	PCALIGN $32
+	CMPB wide+48(FP), $0
+	DRAW(AMONG16, upTo16wide, upTo16narrow)
 
 upTo8:
-	SPLIT(N, N)
-	VPERMD Y6, COLUMN, CELL
-	CHOOSE(MASK)
-	EMIT
-	NEXT(upTo8)
-	JMP    finish
+	CMPB    wide+48(FP), $0
+	DRAW(AMONG8, upTo8wide, upTo8narrow)
 	PCALIGN $32
 
-large:
-	FIRST_PASS
-	CMPB    prefetch+48(FP), $0
-	JEQ     lookup
+split:
+	SPLIT(0, N, N)
+	SET_ASIDE(0)
+	NEXT(split)
+	MOVQ FIRST, I
+	CMPB prefetch+49(FP), $0
+	JEQ  lookup
 	PREFETCH(COLUMNS)
-	PCALIGN $32
 
 lookup:
-	FETCH(COLUMNS)
-	CHOOSE(MASK)
-	EMIT
-	NEXT(lookup)
+	CMPB wide+48(FP), $0
+	DRAW(FETCH(COLUMNS), lookupWide, lookupNarrow)
 
 finish:
-	MOVQ m+40(FP), DST
+	MOVQ m+40(FP), R9
 	MARK(done)
 
 done:
-	MOVB R9, marked+56(FP)
 	VZEROUPPER
 	RET
 
-// The lanes take over the registers of MASK and N in the next function, which
-// keeps the first after its scratch arrays.
+// In the next function the lanes take over the registers of MASK and ZERO,
+// which it keeps after its scratch arrays.
 #define KEPT_MASK (DOUBTS+0)(SCRATCH)
+#define KEPT_ZERO (DOUBTS+32)(SCRATCH)
+#define BUFFERS   R11 // how many are left
+#define SURE      R12
 
-// DRAW_AND_STEP makes eight draws, and generates eight words of next.
-#define DRAW_AND_STEP(s0, s1, s2, s3) \
-	FETCH(COLUMNS)                                 \
-	CHOOSE(KEPT_MASK)                              \
-	EMIT                                           \
-	STEP(s0, s1, s2, s3, TMP2, TMP3, (WORDS)(I*4))
+// The words run this many slots ahead of the draws, so that no lookup waits for its column.
+#define LEAD 64
 
-// func pickAndGenerate(t *Table, words, next *[bufferWords]uint32, l *lanes, dst *int, m *marks, prefetch bool) (marked bool)
-TEXT ·pickAndGenerate(SB), 0, $2176-57
-	MOVQ         t+0(FP), TABLE
-	MOVQ         words+8(FP), WORDS
-	MOVQ         $const_bufferWords, FIRST
-	MOVQ         dst+32(FP), DST
-	MOVQ         SP, SCRATCH
+// PREPARE generates the eight words from slot I+at on, and sets aside their columns and coins.
+#define PREPARE(at, s0, s1, s2, s3) \
+	STEP(s0, s1, s2, s3, TMP2, TMP3, (4*at)(WORDS)(I*4)) \
+	SPLIT(at, N, N)                                      \
+	SET_ASIDE(at)
+
+#define LOOK_UP(emit) \
+	FETCH(COLUMNS)    \
+	CHOOSE(KEPT_MASK) \
+	emit
+
+// DRAW_BUFFER makes a buffer's draws, once the first LEAD of them are prepared.
+#define DRAW_BUFFER(emit, both, last) \
+	PCALIGN $32                       \
+	both:                             \
+	LOOK_UP(emit)                     \
+	PREPARE(LEAD, Y6, Y7, Y8, Y9)     \
+	ADDQ    $8, I                     \
+	LOOK_UP(emit)                     \
+	PREPARE(LEAD, Y10, Y12, Y13, Y15) \
+	ADDQ    $8, I                     \
+	CMPQ    I, $-LEAD                 \
+	JNE     both                      \
+	last:                             \
+	LOOK_UP(emit)                     \
+	NEXT(last)
+
+// func generateAndPickAVX2(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
+TEXT ·generateAndPickAVX2(SB), 0, $2176-64
+	MOVQ    c+0(FP), CELLS
+	MOVQ    words+16(FP), WORDS
+	MOVQ    $const_bufferWords, FIRST
+	MOVQ    items+24(FP), DST
+	MOVQ    buffers+32(FP), BUFFERS
 	SETUP
-	MOVQ         Table_quick(TABLE), QUICK
-	VPBROADCASTD (Table_quick+8)(TABLE), N
-	FIRST_PASS
-	CMPB         prefetch+48(FP), $0
-	JEQ          second
-	PREFETCH(COLUMNS)
-
-second:
 	VMOVDQA MASK, KEPT_MASK
-	MOVQ    next+16(FP), WORDS
-	ADDQ    $(4*const_bufferWords), WORDS
-	MOVQ    l+24(FP), AX
+	VMOVDQA ZERO, KEPT_ZERO
+	MOVQ    l+8(FP), AX
 	LOAD_LANES(0, Y6, Y7, Y8, Y9)
 	LOAD_LANES(4, Y10, Y12, Y13, Y15)
-	PCALIGN $32
+	XORL    SURE, SURE
 
-lookup:
-	DRAW_AND_STEP(Y6, Y7, Y8, Y9)
-	ADDQ $8, I
-	DRAW_AND_STEP(Y10, Y12, Y13, Y15)
-	NEXT(lookup)
+buffer:
+	PREPARE(0, Y6, Y7, Y8, Y9)
+	PREPARE(8, Y10, Y12, Y13, Y15)
+	ADDQ $16, I
+	CMPQ I, $(LEAD-const_bufferWords)
+	JNE  buffer
+	MOVQ FIRST, I
+	CMPB wide+48(FP), $0
+	JEQ  bothNarrow
+	DRAW_BUFFER(EMIT64(KEPT_ZERO), bothWide, lastWide)
+	JMP  finish
+	DRAW_BUFFER(EMIT32, bothNarrow, lastNarrow)
 
-	MOVQ l+24(FP), AX
-	SAVE_LANES(0, Y6, Y7, Y8, Y9)
-	SAVE_LANES(4, Y10, Y12, Y13, Y15)
-	MOVQ m+40(FP), DST
-	MARK(done)
+finish:
+	MOVQ m+40(FP), R9
+	MARK(unmarked)
+	JMP  done
+
+unmarked:
+	DECQ BUFFERS
+	JEQ  done
+	ADDQ $const_bufferWords, SURE
+	MOVQ FIRST, I
+	JMP  buffer
 
 done:
-	MOVB R9, marked+56(FP)
+	MOVQ l+8(FP), AX
+	SAVE_LANES(0, Y6, Y7, Y8, Y9)
+	SAVE_LANES(4, Y10, Y12, Y13, Y15)
+	MOVQ SURE, sure+56(FP)
 	VZEROUPPER
 	RET
 
-// SPAN loads the span of draw i's table into every lane of out. The index that
-// is checked is the one that is used, whatever another goroutine does to which.
+// SPAN loads the span of draw i's table into every lane of out.
 #define SPAN(i, out) \
-	MOVQ         (8*i)(WHICH)(I*8), AX \
-	CMPQ         AX, TABLES            \
-	JAE          outOfRange            \
+	MOVL         (4*i)(TABLES)(I*4), AX \
 	VPBROADCASTQ (SPANS)(AX*8), out
 
 // SPANS4 loads the spans of draws i to i+3.
@@ -366,55 +406,41 @@ done:
 	VPBLENDD $0xC0, TMP, TMP2, TMP2 \
 	VPBLENDD $0xF0, TMP2, out, out
 
-// func pickBankVector(b *Bank, words []uint32, dst, which *int, m *marks, prefetch bool) (marked, inRange bool)
-TEXT ·pickBankVector(SB), 0, $3136-66
-	MOVQ    b+0(FP), TABLE
-	MOVQ    words_base+8(FP), WORDS
-	MOVQ    words_len+16(FP), FIRST
-	MOVQ    dst+32(FP), DST
-	MOVQ    which+40(FP), WHICH
-	LEAQ    (WHICH)(FIRST*8), WHICH
-	MOVQ    SP, SCRATCH
+// func pickBankAVX2(c *cells, spans *span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+TEXT ·pickBankAVX2(SB), 0, $3136-66
+	MOVQ    c+0(FP), CELLS
+	MOVQ    spans+8(FP), SPANS
+	MOVQ    tables+16(FP), TABLES
+	MOVQ    words_base+24(FP), WORDS
+	MOVQ    words_len+32(FP), FIRST
+	MOVQ    items+48(FP), DST
+	LEAQ    (TABLES)(FIRST*4), TABLES
 	SETUP
-	MOVQ    Bank_quick(TABLE), QUICK
-	MOVQ    Bank_spans(TABLE), SPANS
-	MOVQ    (Bank_spans+8)(TABLE), TABLES
 	PCALIGN $32
 
 split:
 	SPANS4(0, Y6)
 	SPANS4(4, Y7)
-	SPLIT(Y6, Y7)
-	VSHUFPS $0xDD, Y7, Y6, TMP            // the starts
+	SPLIT(0, Y6, Y7)
+	SET_ASIDE(0)
+	VSHUFPS $0xDD, Y7, Y6, TMP         // the starts
 	VPADDD  COLUMN, TMP, TMP
 	VMOVDQA TMP, INDEXES(SCRATCH)(I*4)
-	VMOVDQA COLUMN, COLUMNS(SCRATCH)(I*4)
-	VMOVDQA COIN, DOUBTS(SCRATCH)(I*4)
 	NEXT(split)
 	MOVQ    FIRST, I
-	CMPB    prefetch+56(FP), $0
+	CMPB    prefetch+65(FP), $0
 	JEQ     lookup
 	PREFETCH(INDEXES)
-	PCALIGN $32
 
 lookup:
-	FETCH(INDEXES)
-	CHOOSE(MASK)
-	EMIT
-	NEXT(lookup)
+	CMPB wide+64(FP), $0
+	DRAW(FETCH(INDEXES), lookupWide, lookupNarrow)
 
-	MOVQ m+48(FP), DST
+finish:
+	MOVQ m+56(FP), R9
 	MARK(done)
 
 done:
-	MOVB R9, marked+64(FP)
-	MOVB $1, inRange+65(FP)
-	VZEROUPPER
-	RET
-
-outOfRange:
-	MOVB $0, marked+64(FP)
-	MOVB $0, inRange+65(FP)
 	VZEROUPPER
 	RET
 

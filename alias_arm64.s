@@ -22,12 +22,12 @@
 	VSHL $45, V21.D2, s3.D2      \
 	VSRI $19, V21.D2, s3.D2
 
-// func generateVector(l *lanes, words *[bufferWords]uint32)
+// func generateNEON(l *lanes, words *chunk)
 //
 //	V0-V3   first state word of lanes 0 to 7     R0  l
 //	V4-V15  the other three, likewise            R1  next word
 //	V16-V19 outputs                              R2  end of words
-TEXT ·generateVector(SB), NOSPLIT, $0-16
+TEXT ·generateNEON(SB), NOSPLIT, $0-16
 	MOVD   l+0(FP), R0
 	MOVD   words+8(FP), R1
 	ADD    $(4*const_bufferWords), R1, R2
@@ -58,15 +58,15 @@ loop:
 // call h. They need len(words) to be a positive multiple of 8, at most bufferWords.
 //
 // R10 to R13, R15 and V0 are scratch. V24 to V27 hold the cells of a small table.
-#define TABLE   R0 // the Table or Bank; both start with a quickLayout
+#define CELLS   R0
 #define WORDS   R1 // next word
 #define DST     R2 // next item
 #define QUICK   R3 // quick cells
 #define SLOT    R4 // next slot of the scratch arrays
 #define FIRST   R5 // their first slot
 #define END     R6 // the end of the slots in use
-#define SIZE    R7 // the table's n, or how many tables the bank has
-#define WHICH   R8 // bank: next table index
+#define SIZE    R7 // the table's n
+#define TABLES  R8 // bank: next table index
 #define SPANS   R9 // bank: each table's span
 #define PRODUCT R14 // bank: next slot of PRODUCTS
 
@@ -99,7 +99,7 @@ loop:
 	ADD   $16, RSP, FIRST                   \
 	MOVD  FIRST, SLOT                       \
 	ADD   END<<2, FIRST, END                \
-	MOVWU quickLayout_aliasMask(TABLE), R10 \
+	MOVWU quickLayout_aliasMask(CELLS), R10 \
 	VDUP  R10, MASK.S4                      \
 	VEOR  WORST.B16, WORST.B16, WORST.B16   \
 	VEOR  ZERO.B16, ZERO.B16, ZERO.B16
@@ -108,11 +108,6 @@ loop:
 	ADD $32, SLOT \
 	CMP END, SLOT \
 	BLO loop
-
-// ADVANCE moves on by eight draws, whose words or products take up size bytes.
-#define ADVANCE(from, size) \
-	ADD $size, from \
-	ADD $64, DST
 
 // MULTIPLY leaves the products of four words with n in LOW and HIGH.
 #define MULTIPLY(h) \
@@ -131,16 +126,16 @@ loop:
 	VORR BYTES.B16, TMP.B16, TMP.B16
 
 // PERMUTE8 and PERMUTE16 pick CELL from registers.
-#define PERMUTE8 \
+#define PERMUTE8(h) \
 	BYTE_INDEXES                               \
 	VTBL TMP.B16, [V24.B16, V25.B16], CELL.B16
 
-#define PERMUTE16 \
+#define PERMUTE16(h) \
 	BYTE_INDEXES                                                 \
 	VTBL TMP.B16, [V24.B16, V25.B16, V26.B16, V27.B16], CELL.B16
 
 // FETCH loads CELL from memory, moving the columns out two at a time.
-#define FETCH \
+#define FETCH(h) \
 	FMOVD F3, R10                   \
 	VMOV  COLUMN.D[1], R12          \
 	LSR   $32, R10, R11             \
@@ -164,24 +159,43 @@ loop:
 	VAND  MASK.B16, TMP.B16, TMP.B16    \
 	VBIT  TMP.B16, CELL.B16, COLUMN.B16
 
-// EMIT widens the items to 64 bits and stores them.
-#define EMIT(h) \
+// EMIT64 and EMIT32 store the items.
+#define EMIT64(h) \
 	VZIP1 ZERO.S4, COLUMN.S4, TMP.S4  \
 	VZIP2 ZERO.S4, COLUMN.S4, TMP2.S4 \
 	FSTPQ (F6, F7), (32*h)(DST)
 
-// DRAW makes four draws from a table, with one of the three ways to find cells.
-#define DRAW(h, find) \
-	MULTIPLY(h) \
-	SPLIT       \
-	find        \
-	CHOOSE(h)   \
-	EMIT(h)
+#define EMIT32(h) \
+	FMOVQ F3, (16*h)(DST)
 
-// MARK writes the marks to DST if there are any, and leaves in R10 whether there are.
-// The label done must follow it.
+// DRAW_AS makes all the draws and goes on to finish. load leaves four products
+// in LOW and HIGH, from 8·size bytes a turn at from, and find sets CELL.
+#define DRAW_AS(emit, width, loop, load, find, from, size) \
+loop:  \
+	load(0)              \
+	SPLIT                \
+	find(0)              \
+	CHOOSE(0)            \
+	emit(0)              \
+	load(1)              \
+	SPLIT                \
+	find(1)              \
+	CHOOSE(1)            \
+	emit(1)              \
+	ADD $(8*size), from  \
+	ADD $(8*width), DST  \
+	NEXT(loop)           \
+	B   finish
+
+// DRAW has a loop for each width of item: 32 bits if R15 is zero.
+#define DRAW(loop64, loop32, load, find, from, size) \
+	CBZ R15, loop32                                    \
+	DRAW_AS(EMIT64, 8, loop64, load, find, from, size) \
+	DRAW_AS(EMIT32, 4, loop32, load, find, from, size)
+
+// MARK writes the marks to DST if there are any. The label done must follow it.
 #define MARK(done) \
-	MOVWU  quickLayout_safe(TABLE), R15 \
+	MOVWU  quickLayout_safe(CELLS), R15 \
 	VDUP   R15, TMP2.S4                 \
 	VMOV   WORST.B16, TMP.B16           \
 	ABOVE_LIMIT                         \
@@ -198,8 +212,7 @@ loop:
 	MARK2(0)                            \
 	MVN    R12, R12                     \
 	MOVB.P R12, 1(DST)                  \
-	NEXT(mark)                          \
-	MOVD   $1, R10
+	NEXT(mark)
 
 // MARK2 shifts a bit into R12 for each of two doubts, the later first: the
 // carry, which is set if the doubt is at most the limit in R15.
@@ -210,18 +223,19 @@ loop:
 	CMPW R10, R15                 \
 	ADC  R12, R12, R12
 
-// func pickVector(t *Table, words []uint32, dst *int, m *marks, prefetch bool) (marked bool)
-TEXT ·pickVector(SB), 0, $1040-57
-	MOVD t+0(FP), TABLE
-	MOVD words_base+8(FP), WORDS
-	MOVD words_len+16(FP), END
-	MOVD dst+32(FP), DST
+// func pickTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide bool)
+TEXT ·pickTableNEON(SB), 0, $1040-49
+	MOVD  c+0(FP), CELLS
+	MOVD  words_base+8(FP), WORDS
+	MOVD  words_len+16(FP), END
+	MOVD  items+32(FP), DST
+	MOVBU wide+48(FP), R15
 	SETUP
-	MOVD Table_quick(TABLE), QUICK
-	MOVD (Table_quick+8)(TABLE), SIZE
-	VDUP SIZE, N.S4
-	CMP  $16, SIZE
-	BHI  lookup
+	MOVD  cells_quick(CELLS), QUICK
+	MOVD  (cells_quick+8)(CELLS), SIZE
+	VDUP  SIZE, N.S4
+	CMP   $16, SIZE
+	BHI   lookup
 
 	// Up to 16 cells stay in registers. The array is padded to that many.
 	VLD1  (QUICK), [V24.S4, V25.S4, V26.S4, V27.S4]
@@ -230,41 +244,23 @@ TEXT ·pickVector(SB), 0, $1040-57
 	VDUP  R10, BYTES.S4
 	CMP   $8, SIZE
 	BHI   upTo16
-
-upTo8:
-	DRAW(0, PERMUTE8)
-	DRAW(1, PERMUTE8)
-	ADVANCE(WORDS, 32)
-	NEXT(upTo8)
-	B finish
+	DRAW(upTo8wide, upTo8narrow, MULTIPLY, PERMUTE8, WORDS, 4)
 
 upTo16:
-	DRAW(0, PERMUTE16)
-	DRAW(1, PERMUTE16)
-	ADVANCE(WORDS, 32)
-	NEXT(upTo16)
-	B finish
+	DRAW(upTo16wide, upTo16narrow, MULTIPLY, PERMUTE16, WORDS, 4)
 
 lookup:
-	DRAW(0, FETCH)
-	DRAW(1, FETCH)
-	ADVANCE(WORDS, 32)
-	NEXT(lookup)
+	DRAW(lookupWide, lookupNarrow, MULTIPLY, FETCH, WORDS, 4)
 
 finish:
 	MOVD m+40(FP), DST
 	MARK(done)
 
 done:
-	MOVB R10, marked+56(FP)
 	RET
 
-// LOCATE turns a word into its product with its table's size, and a table index
-// into the cell. The index that is checked is the one that is used, whatever
-// another goroutine does to which.
+// LOCATE turns a word into its product with its table's size, and a table index into the cell.
 #define LOCATE(word, index) \
-	CMP   SIZE, index              \
-	BHS   outOfRange               \
 	MOVD  (SPANS)(index<<3), index \
 	UMULL index, word, word        \
 	LSR   $32, index, index        \
@@ -274,32 +270,31 @@ done:
 // LOCATE2 stores the products and the cells of draws i and i+1.
 #define LOCATE2(i) \
 	LDPW (4*i)(WORDS), (R10, R11)   \
-	LDP  (8*i)(WHICH), (R12, R13)   \
+	LDPW (4*i)(TABLES), (R12, R13)  \
 	LOCATE(R10, R12)                \
 	LOCATE(R11, R13)                \
 	STP  (R10, R11), (8*i)(PRODUCT) \
 	STPW (R12, R13), (4*i)(SLOT)
 
-// DRAW_LOCATED makes four draws from what LOCATE2 stored.
-#define DRAW_LOCATED(h) \
-	FLDPQ (32*h)(PRODUCT), (F1, F2) \
-	FMOVQ (16*h)(SLOT), F5          \
-	SPLIT                           \
-	CHOOSE(h)                       \
-	EMIT(h)
+// These load back what LOCATE2 stored for four draws.
+#define STORED_PRODUCTS(h) \
+	FLDPQ (32*h)(PRODUCT), (F1, F2)
 
-// func pickBankVector(b *Bank, words []uint32, dst, which *int, m *marks, prefetch bool) (marked, inRange bool)
-TEXT ·pickBankVector(SB), 0, $3088-66
-	MOVD b+0(FP), TABLE
-	MOVD words_base+8(FP), WORDS
-	MOVD words_len+16(FP), END
-	MOVD dst+32(FP), DST
-	MOVD which+40(FP), WHICH
+#define STORED_CELLS(h) \
+	FMOVQ (16*h)(SLOT), F5
+
+// func pickBankNEON(c *cells, spans *span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide bool)
+TEXT ·pickBankNEON(SB), 0, $3088-65
+	MOVD  c+0(FP), CELLS
+	MOVD  spans+8(FP), SPANS
+	MOVD  tables+16(FP), TABLES
+	MOVD  words_base+24(FP), WORDS
+	MOVD  words_len+32(FP), END
+	MOVD  items+48(FP), DST
+	MOVBU wide+64(FP), R15
 	SETUP
-	MOVD Bank_quick(TABLE), QUICK
-	MOVD Bank_spans(TABLE), SPANS
-	MOVD (Bank_spans+8)(TABLE), SIZE
-	ADD  $PRODUCTS, FIRST, PRODUCT
+	MOVD  cells_quick(CELLS), QUICK
+	ADD   $PRODUCTS, FIRST, PRODUCT
 
 locate:
 	LOCATE2(0)
@@ -307,28 +302,16 @@ locate:
 	LOCATE2(4)
 	LOCATE2(6)
 	ADD  $32, WORDS
-	ADD  $64, WHICH
+	ADD  $32, TABLES
 	ADD  $64, PRODUCT
 	NEXT(locate)
 	MOVD FIRST, SLOT
 	ADD  $PRODUCTS, FIRST, PRODUCT
+	DRAW(chooseWide, chooseNarrow, STORED_PRODUCTS, STORED_CELLS, PRODUCT, 8)
 
-choose:
-	DRAW_LOCATED(0)
-	DRAW_LOCATED(1)
-	ADVANCE(PRODUCT, 64)
-	NEXT(choose)
-
-	MOVD m+48(FP), DST
+finish:
+	MOVD m+56(FP), DST
 	MARK(done)
 
 done:
-	MOVB R10, marked+64(FP)
-	MOVD $1, R10
-	MOVB R10, inRange+65(FP)
-	RET
-
-outOfRange:
-	MOVB ZR, marked+64(FP)
-	MOVB ZR, inRange+65(FP)
 	RET

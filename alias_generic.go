@@ -17,40 +17,61 @@ func generateGeneric(l *lanes, words *[bufferWords]uint32) {
 	}
 }
 
-// pickGeneric maps words to items up to the first marked draw, and returns how
-// many it mapped. Stopping there keeps the loop within the registers of amd64.
+// pickTableGeneric guesses the items of words[from:], and marks those in doubt.
+func pickTableGeneric[E uint32 | uint64](c *cells, words []uint32, items []E, m *marks, from int) {
+	for i := from; i < len(words); i++ {
+		if i += pickUntilMarked(c, words[i:], items[i:]); i < len(words) {
+			m.add(i)
+		}
+	}
+}
+
+// pickUntilMarked returns how many draws it made before the first marked one.
+// Stopping there keeps the loop within the registers of amd64.
 //
 //go:noinline
-func pickGeneric(t *Table, words []uint32, dst []int) int {
-	layout, quick := t.quickLayout, t.quick
-	dst = dst[:len(words)]
+func pickUntilMarked[E uint32 | uint64](c *cells, words []uint32, items []E) int {
+	layout, quick := c.quickLayout, c.quick
+	items = items[:len(words)]
 	for i, word := range words {
 		product := uint64(word) * uint64(len(quick))
 		item, marked := layout.guess(product, quick[product>>32])
 		if marked {
 			return i
 		}
-		dst[i] = int(item)
+		items[i] = E(item)
 	}
 	return len(words)
 }
 
-// pickBankGeneric is pickGeneric with table which[i] for word i. It also stops
-// at an index out of range.
-func pickBankGeneric(b *Bank, words []uint32, dst, which []int) int {
-	dst, which = dst[:len(words)], which[:len(words)]
-	for i, word := range words {
-		table := which[i]
-		if uint(table) >= uint(len(b.spans)) {
-			return i
+// pickBankGeneric is pickTableGeneric with the table at spans[tables[i]] for word i.
+func pickBankGeneric[E uint32 | uint64](c *cells, spans []span, tables *chunk, words []uint32, items []E, m *marks, from int) {
+	items = items[:len(words)]
+	for i := from; i < len(words); i++ {
+		s := spans[tables[uint8(i)]]
+		product := uint64(words[i]) * uint64(s.size)
+		item, marked := c.guess(product, c.quick[uint64(s.start)+product>>32])
+		if items[i] = E(item); marked {
+			m.add(i)
 		}
-		s := b.spans[table]
-		product := uint64(word) * uint64(s.size)
-		item, marked := b.guess(product, b.quick[uint64(s.start)+product>>32])
-		if marked {
-			return i
-		}
-		dst[i] = int(item)
 	}
-	return len(words)
+}
+
+// loadGeneric copies indexes up to the first above last, and returns how many.
+func loadGeneric[E unsigned](dst []uint32, indexes []E, last uint32) int {
+	for i, index := range indexes[:len(dst)] {
+		if uint64(index) > uint64(last) {
+			return i
+		}
+		dst[i] = uint32(index)
+	}
+	return len(dst)
+}
+
+// storeGeneric converts items, so that noItem still has all its bits set.
+func storeGeneric[E unsigned](dst []E, items []uint32) {
+	dst = dst[:len(items)]
+	for i, item := range items {
+		dst[i] = E(int32(item))
+	}
 }

@@ -1,23 +1,25 @@
 package alias
 
-import (
-	"fmt"
-	"unsafe"
-
-	"github.com/alias/alias/internal/race"
-)
+import "fmt"
 
 // A Bank holds many tables, and draws from a different one for each element of
 // a batch. It is immutable, and safe for use by many goroutines at once.
 type Bank struct {
-	quickLayout // that of the largest table
-	spans       []span
-	quick       []uint32 // the tables end to end
-	accept      []float32
+	cells   // the tables end to end, in a layout that serves the largest
+	spans   []span
+	accept  []float32
+	largest int // the most items that a table has
+	empties int // how many tables have nothing to draw
 }
 
-// A span is where one table lies in a bank. The assembly loads it whole.
+// A span is where one table lies in a bank. The assembly loads it whole, and
+// trusts it to lie within quick.
+//
+// A table with nothing to draw has size 0, and starts at a cell that holds
+// emptyCell. Its coin is always 0, so every kernel marks its draws.
 type span struct{ size, start uint32 }
+
+const emptyCell = 1
 
 // NewBank returns a bank of copies of the tables. It keeps 8 bytes an item and
 // 8 a table.
@@ -38,10 +40,10 @@ func NewBank(tables ...*Table) (*Bank, error) {
 		return nil, err
 	}
 	b := &Bank{
-		quickLayout: layoutFor(largest),
-		spans:       make([]span, len(tables)),
-		quick:       alignedCells(int(items)),
-		accept:      make([]float32, items),
+		cells:   cells{layoutFor(largest), alignedCells(int(items))},
+		spans:   make([]span, len(tables)),
+		accept:  make([]float32, items),
+		largest: largest,
 	}
 	start := 0
 	for i, t := range tables {
@@ -55,63 +57,12 @@ func NewBank(tables ...*Table) (*Bank, error) {
 // Len returns the number of tables.
 func (b *Bank) Len() int { return len(b.spans) }
 
-// Fill sets dst[i] to a draw from table which[i], exactly as
-//
-//	for i := range dst {
-//		dst[i] = tables[which[i]].Sample(r)
-//	}
-//
-// would, down to the panic when an index is out of range. dst may be which
-// itself. Fill also panics if their lengths differ.
-func (b *Bank) Fill(r *Rand, dst, which []int) {
-	if len(dst) != len(which) {
-		panic(fmt.Sprintf("alias: Bank.Fill with %d elements in dst and %d in which", len(dst), len(which)))
-	}
-	// If an item is a later draw's index, the draws cannot be made side by side.
-	chained := overlap(dst, which) && &dst[0] != &which[0]
-	for len(dst) > 0 {
-		words := r.peek(len(dst))
-		n := vectorPart(len(words))
-		if n == 0 || chained || !b.fillVector(r, words[:n], dst[:n], which[:n]) {
-			n = pickBankGeneric(b, words, dst, which)
-			if n < len(words) {
-				r.ahead += n // first, since which[n] may be out of range
-				c := b.columns(which[n])
-				dst[n] = c.settle(r.Uint32(), r)
-				dst, which = dst[n+1:], which[n+1:]
-				continue
-			}
-		}
-		r.ahead += n
-		dst, which = dst[n:], which[n:]
+func (b *Bank) mustBeBuilt() {
+	if len(b.spans) == 0 {
+		panic("alias: draw from a zero Bank; make one with NewBank")
 	}
 }
 
-// overlap reports whether two slices of one length share an element.
-func overlap(a, b []int) bool {
-	x, y := uintptr(unsafe.Pointer(unsafe.SliceData(a))), uintptr(unsafe.Pointer(unsafe.SliceData(b)))
-	return max(x, y)-min(x, y) < uintptr(len(a))*unsafe.Sizeof(a[0])
-}
-
-// fillVector makes the draws, unless an index is out of range.
-func (b *Bank) fillVector(r *Rand, words []uint32, dst, which []int) (inRange bool) {
-	race.Read(which)
-	race.Write(dst)
-	if &dst[0] == &which[0] {
-		var kept [bufferWords]int // a marked draw needs its index again
-		which = kept[:copy(kept[:], which)]
-	}
-	var m marks
-	marked, inRange := pickBankVector(b, words, &dst[0], &which[0], &m, shouldPrefetch(b.quick))
-	if marked {
-		for i := range m.all {
-			dst[i] = b.columns(which[i]).settle(words[i], r)
-		}
-	}
-	return inRange
-}
-
-func (b *Bank) columns(table int) columns {
-	s := b.spans[table]
+func (b *Bank) columns(s span) columns {
 	return columns{b.accept[s.start:][:s.size], b.quick[s.start:][:s.size], b.aliasMask}
 }

@@ -2,64 +2,84 @@ package alias
 
 import (
 	"math/bits"
-	"runtime"
-
-	"github.com/alias/alias/internal/race"
+	"unsafe"
 )
 
-// Fill draws an item into each element of dst. It gives the same items, and
-// leaves r in the same state, as len(dst) calls of [Table.Sample].
-func (t *Table) Fill(r *Rand, dst []int) {
-	if len(dst) <= 2 { // too few to repay setting up a kernel
-		for i := range dst {
-			dst[i] = t.Sample(r)
-		}
-		return
+// A batch has three independent parts: a source of words, a pick that turns
+// each word into an item, and the integers that hold the items. run joins them.
+
+// A chunk has a 32-bit slot for each draw that a kernel makes in one call.
+type chunk = [bufferWords]uint32
+
+// A pick says what a batch draws from. One field is set. It is not an
+// interface, which would move the caller's slices to the heap.
+type pick struct {
+	table *Table
+	bank  *bankBatch
+}
+
+// run draws into each element of dst, a chunk at a time. A kernel guesses the
+// chunk's items and marks those it cannot vouch for, and Go settles them exactly.
+func run(src source, by pick, dst ints) {
+	// Items wait in staged if they are narrower than the 32 bits that a kernel
+	// writes, or might overwrite ids that are still needed.
+	var staged *chunk
+	if dst.size < 4 || dst.base == unsafe.Pointer(unsafe.SliceData(src.ids)) {
+		staged = new(chunk)
 	}
-	for len(dst) > 0 {
-		words := r.peek(len(dst))
-		if len(words) == bufferWords && len(dst) > 2*bufferWords && canFuse(t) {
-			dst = t.fillFused(r, dst)
-			words = r.peek(len(dst))
+	if src.keyed {
+		src.words = new(chunk)
+	}
+	for at := 0; at < dst.len; {
+		items := dst.from(at)
+		if staged != nil {
+			items = intsOf(staged[:min(items.len, len(staged))])
 		}
-		n := vectorPart(len(words))
-		if n > 0 {
-			t.fillVector(r, words[:n], dst[:n])
-		} else if n = pickGeneric(t, words, dst); n < len(words) {
-			dst[n] = t.settle(words[n], r)
-			n++
+		var m marks
+		var words []uint32
+		switch n := src.ready(items.len); {
+		case by.bank != nil:
+			words = src.peek(by.bank.load(at, n))
+			by.bank.guess(words, items, &m)
+		case n == bufferWords && !src.keyed && src.rand.ahead == 0 && canFuse(&by.table.cells):
+			sure := src.rand.refillAndPick(&by.table.cells, items, &m)
+			at, items = at+sure, items.from(sure)
+			words = src.peek(n)
+		default:
+			words = src.peek(n)
+			pickTable(&by.table.cells, words, items, &m)
 		}
-		r.ahead += n
-		dst = dst[n:]
+		if m.any() {
+			by.settle(&src, words, items, &m)
+		}
+		if staged != nil {
+			dst.from(at).store(staged[:len(words)])
+		}
+		src.advance(len(words))
+		at += len(words)
 	}
 }
 
-func (t *Table) fillVector(r *Rand, words []uint32, dst []int) {
-	race.Read(t.quick[:1]) // also stops a zero Table short of the assembly
-	race.Write(dst)
-	var m marks
-	if pickVector(t, words, &dst[0], &m, shouldPrefetch(t.quick)) {
-		t.settleMarked(r, words, dst, &m)
+// settle makes a chunk's marked draws exactly, in order.
+func (by pick) settle(src *source, words []uint32, items ints, m *marks) {
+	if by.table != nil {
+		by.table.touchAccepts(words, m)
 	}
-}
-
-func (t *Table) settleMarked(r *Rand, words []uint32, dst []int, m *marks) {
-	// In a table of 1e8 items a tenth of the draws are marked, and each misses
-	// the cache on its accept. Reading them all first overlaps the misses.
-	var touched float32
 	for i := range m.all {
-		touched += t.accept[uint64(words[i])*uint64(len(t.accept))>>32]
-	}
-	runtime.KeepAlive(touched)
-
-	c := t.columns()
-	for i := range m.all {
-		dst[i] = c.settle(words[i], r)
+		if by.table != nil {
+			items.set(i, by.table.columns().settle(words[i], src.extension(i)))
+		} else {
+			items.set(i, by.bank.columnsAt(i).settle(words[i], src.extension(i)))
+		}
 	}
 }
 
 // marks has a bit for each draw of a chunk that its kernel could not vouch for.
 type marks [bufferWords / 64]uint64
+
+func (m *marks) add(i int) { m[i>>6] |= 1 << (i & 63) }
+
+func (m *marks) any() bool { return m[0]|m[1]|m[2]|m[3] != 0 }
 
 // all yields the marked draws in order.
 func (m *marks) all(yield func(int) bool) {
@@ -71,21 +91,3 @@ func (m *marks) all(yield func(int) bool) {
 		}
 	}
 }
-
-// A Sampler is a table with a [Rand] of its own. It is not safe for concurrent
-// use: give each goroutine its own Sampler of the shared table.
-type Sampler struct {
-	table *Table
-	rand  *Rand
-}
-
-// Sampler returns a sampler that draws from t with NewRand(seed).
-func (t *Table) Sampler(seed uint64) *Sampler {
-	return &Sampler{table: t, rand: NewRand(seed)}
-}
-
-// Sample draws one item.
-func (s *Sampler) Sample() int { return s.table.Sample(s.rand) }
-
-// SampleBatch draws an item into each element of dst, as [Table.Fill] does.
-func (s *Sampler) SampleBatch(dst []int) { s.table.Fill(s.rand, dst) }

@@ -3,6 +3,8 @@
 package alias
 
 import (
+	"unsafe"
+
 	"github.com/klauspost/cpuid/v2"
 	"golang.org/x/sys/cpu"
 
@@ -10,28 +12,208 @@ import (
 )
 
 func detectVector() (vector []kernel.ID, prefetchFrom int) {
-	if !cpu.X86.HasAVX2 {
+	x := &cpu.X86
+	if !x.HasAVX2 {
 		return nil, 0
+	}
+	vector = []kernel.ID{kernel.AVX2}
+	// The kernel does not use VBMI2. The CPUs without it, Skylake to Cooper Lake,
+	// are those that slow the whole core down for 512-bit work.
+	if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL && x.HasBMI2 && x.HasAVX512VBMI2 {
+		vector = append(vector, kernel.AVX512)
 	}
 	// Prefetching costs a pass. It pays once the 4-byte cells are eight times the
 	// size of the second-level cache, and nowhere did it pay below 8 MiB.
-	return []kernel.ID{kernel.AVX2}, 2 * max(cpuid.CPU.Cache.L2, 1<<20)
+	return vector, 2 * max(cpuid.CPU.Cache.L2, 1<<20)
 }
 
-// packBulk does pack's work on the first done cells.
-func packBulk(quick []uint32, accept []float32, alias []int32, aliasMask uint32) (done int) {
-	if kernel.Active == kernel.Generic {
-		return 0
+func shouldPrefetch(c *cells) bool { return len(c.quick) >= kernel.PrefetchFrom }
+
+// These are the most that a kernel keeps in registers.
+const (
+	registerCellsAVX2   = 32
+	registerCellsAVX512 = 128
+	registerSpansAVX512 = 64
+)
+
+// bitsOfStep is 2⁻²⁴ as a float32.
+const bitsOfStep = (127 - 24) << 23
+
+// canFuse reports whether generateAndPickVector pays. AVX2's lookups in memory
+// leave the arithmetic units free to generate words, and those in registers do not.
+func canFuse(c *cells) bool {
+	switch kernel.Active {
+	case kernel.AVX512:
+		return !shouldPrefetch(c)
+	case kernel.AVX2:
+		return !shouldPrefetch(c) && len(c.quick) > registerCellsAVX2
 	}
-	done = len(quick) &^ 7
-	for from := 0; from < done; from += buildChunk {
-		packAVX2(quick[from:min(from+buildChunk, done)], &accept[from], &alias[from], aliasMask)
+	return false
+}
+
+func generateVector(l *lanes, words *chunk) (done bool) {
+	switch kernel.Active {
+	case kernel.AVX512:
+		generateAVX512(l, words)
+	case kernel.AVX2:
+		generateAVX2(l, words)
+	default:
+		return false
+	}
+	return true
+}
+
+func encryptVector(key *threefry, words []uint32, ids []uint64) (done int) {
+	switch {
+	case kernel.Active == kernel.AVX512 && len(words) >= 4: // the latency is that of a few in Go
+		done = len(words)
+		encryptAVX512(key, words, &ids[0])
+	case kernel.Active == kernel.AVX2 && len(words) >= 32:
+		done = len(words) &^ 31
+		encryptAVX2(key, words[:done], &ids[0])
 	}
 	return done
 }
 
-// buildChunk bounds a call into assembly, which the garbage collector cannot interrupt.
-const buildChunk = 4096
+func toUniformVector(dst []float32, words []uint32) (done int) {
+	switch {
+	case kernel.Active == kernel.AVX512:
+		done = len(words)
+		toUniformAVX512(&dst[0], words)
+	case kernel.Active == kernel.AVX2 && len(words) >= 8:
+		done = len(words) &^ 7
+		toUniformAVX2(&dst[0], words[:done])
+	}
+	return done
+}
+
+func pickTableVector(c *cells, words []uint32, items ints, m *marks) (done int) {
+	switch {
+	case kernel.Active == kernel.AVX512:
+		done = len(words)
+		pickTableAVX512(c, words, items.base, m, items.size == 8, shouldPrefetch(c))
+	case kernel.Active == kernel.AVX2 && len(words) >= 8:
+		done = len(words) &^ 7
+		pickTableAVX2(c, words[:done], items.base, m, items.size == 8, shouldPrefetch(c))
+	}
+	return done
+}
+
+func generateAndPickVector(c *cells, l *lanes, words *chunk, items ints, buffers int, m *marks) (sure int) {
+	if kernel.Active == kernel.AVX512 {
+		return generateAndPickAVX512(c, l, words, items.base, buffers, m, items.size == 8)
+	}
+	return generateAndPickAVX2(c, l, words, items.base, buffers, m, items.size == 8)
+}
+
+func pickBankVector(c *cells, spans []span, tables *chunk, words []uint32, items ints, m *marks) (done int) {
+	switch {
+	case kernel.Active == kernel.AVX512:
+		done = len(words)
+		pickBankAVX512(c, spans, tables, words, items.base, m, items.size == 8, shouldPrefetch(c))
+	case kernel.Active == kernel.AVX2 && len(words) >= 8:
+		done = len(words) &^ 7
+		pickBankAVX2(c, &spans[0], tables, words[:done], items.base, m, items.size == 8, shouldPrefetch(c))
+	}
+	return done
+}
+
+func loadVector(dst []uint32, indexes ints, last uint32) (done int) {
+	switch {
+	case kernel.Active == kernel.AVX512:
+		if loadAVX512(dst, indexes.base, indexes.size, last) {
+			return len(dst)
+		}
+	case kernel.Active == kernel.AVX2 && len(dst) >= 8:
+		if n := len(dst) &^ 7; loadAVX2(dst[:n], indexes.base, indexes.size, last) {
+			return n
+		}
+	}
+	return 0
+}
+
+func storeVector(dst ints, items []uint32) (done int) {
+	switch {
+	case kernel.Active == kernel.AVX512:
+		done = len(items)
+		storeAVX512(dst.base, dst.size, items)
+	case kernel.Active == kernel.AVX2 && len(items) >= 8:
+		done = len(items) &^ 7
+		storeAVX2(dst.base, dst.size, items[:done])
+	}
+	return done
+}
+
+func packVector(quick []uint32, accept []float32, alias []int32, aliasMask uint32) (done int) {
+	if kernel.Active == kernel.Generic {
+		return 0
+	}
+	done = len(quick) &^ 7
+	for from := 0; from < done; from += longestCall {
+		packAVX2(quick[from:min(from+longestCall, done)], &accept[from], &alias[from], aliasMask)
+	}
+	return done
+}
+
+// In the AVX2 kernel, the length of the slice of 32-bit values is a positive
+// multiple of 8. Items are 64 bits if wide, and otherwise 32.
+
+//go:noescape
+func generateAVX2(l *lanes, words *chunk)
+
+// encryptAVX2 needs a multiple of 32.
+//
+//go:noescape
+func encryptAVX2(key *threefry, words []uint32, ids *uint64)
+
+//go:noescape
+func toUniformAVX2(dst *float32, words []uint32)
+
+//go:noescape
+func pickTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+
+//go:noescape
+func generateAndPickAVX2(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
+
+//go:noescape
+func pickBankAVX2(c *cells, spans *span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
 
 //go:noescape
 func packAVX2(quick []uint32, accept *float32, alias *int32, aliasMask uint32)
+
+//go:noescape
+func loadAVX2(dst []uint32, indexes unsafe.Pointer, size int, last uint32) (inRange bool)
+
+//go:noescape
+func storeAVX2(dst unsafe.Pointer, size int, items []uint32)
+
+// The AVX-512 kernel masks the last vector, so it takes from 1 to bufferWords elements.
+
+//go:noescape
+func generateAVX512(l *lanes, words *chunk)
+
+//go:noescape
+func encryptAVX512(key *threefry, words []uint32, ids *uint64)
+
+//go:noescape
+func toUniformAVX512(dst *float32, words []uint32)
+
+//go:noescape
+func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+
+//go:noescape
+func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
+
+// pickBankAVX512 follows all the indexes in the last vector of tables. Those
+// past len(words) must be in range too, as loadAVX512 leaves them.
+//
+//go:noescape
+func pickBankAVX512(c *cells, spans []span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+
+// loadAVX512 writes whole vectors, so dst must start a chunk.
+//
+//go:noescape
+func loadAVX512(dst []uint32, indexes unsafe.Pointer, size int, last uint32) (inRange bool)
+
+//go:noescape
+func storeAVX512(dst unsafe.Pointer, size int, items []uint32)

@@ -4,6 +4,7 @@ package alias
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/alias/alias/internal/kernel"
 )
@@ -13,4 +14,91 @@ func detectVector() (vector []kernel.ID, prefetchFrom int) {
 	return []kernel.ID{kernel.NEON}, math.MaxInt
 }
 
-func packBulk([]uint32, []float32, []int32, uint32) (done int) { return 0 }
+// whole returns how many of n elements the NEON kernel takes, in groups of eight.
+func whole(n int) int {
+	if kernel.Active != kernel.NEON {
+		return 0
+	}
+	return n &^ 7
+}
+
+func canFuse(*cells) bool { return false }
+
+func generateAndPickVector(*cells, *lanes, *chunk, ints, int, *marks) int { panic("unreachable") }
+
+func generateVector(l *lanes, words *chunk) (done bool) {
+	if done = kernel.Active == kernel.NEON; done {
+		generateNEON(l, words)
+	}
+	return done
+}
+
+func encryptVector(key *threefry, words []uint32, ids []uint64) (done int) {
+	if done = whole(len(words)) &^ 15; done > 0 {
+		encryptNEON(key, words[:done], &ids[0])
+	}
+	return done
+}
+
+func toUniformVector(dst []float32, words []uint32) (done int) {
+	if done = whole(len(words)); done > 0 {
+		toUniformNEON(&dst[0], words[:done])
+	}
+	return done
+}
+
+func pickTableVector(c *cells, words []uint32, items ints, m *marks) (done int) {
+	if done = whole(len(words)); done > 0 {
+		pickTableNEON(c, words[:done], items.base, m, items.size == 8)
+	}
+	return done
+}
+
+func pickBankVector(c *cells, spans []span, tables *chunk, words []uint32, items ints, m *marks) (done int) {
+	if done = whole(len(words)); done > 0 {
+		pickBankNEON(c, &spans[0], tables, words[:done], items.base, m, items.size == 8)
+	}
+	return done
+}
+
+func loadVector(dst []uint32, indexes ints, last uint32) (done int) {
+	if n := whole(len(dst)); n > 0 && loadNEON(dst[:n], indexes.base, indexes.size, last) {
+		return n
+	}
+	return 0
+}
+
+func storeVector(dst ints, items []uint32) (done int) {
+	if done = whole(len(items)); done > 0 {
+		storeNEON(dst.base, dst.size, items[:done])
+	}
+	return done
+}
+
+func packVector([]uint32, []float32, []int32, uint32) (done int) { return 0 }
+
+// The length of the slice of 32-bit values is a positive multiple of 8.
+// Items are 64 bits if wide, and otherwise 32.
+
+//go:noescape
+func generateNEON(l *lanes, words *chunk)
+
+// encryptNEON needs a multiple of 16.
+//
+//go:noescape
+func encryptNEON(key *threefry, words []uint32, ids *uint64)
+
+//go:noescape
+func toUniformNEON(dst *float32, words []uint32)
+
+//go:noescape
+func pickTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide bool)
+
+//go:noescape
+func pickBankNEON(c *cells, spans *span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide bool)
+
+//go:noescape
+func loadNEON(dst []uint32, indexes unsafe.Pointer, size int, last uint32) (inRange bool)
+
+//go:noescape
+func storeNEON(dst unsafe.Pointer, size int, items []uint32)

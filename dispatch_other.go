@@ -4,16 +4,19 @@ package alias
 
 import "github.com/alias/alias/internal/kernel"
 
-const noVector = "alias: this build has no assembly kernel"
+// This build has no assembly, so every step is left to the portable kernel.
 
 func detectVector() (vector []kernel.ID, prefetchFrom int) { return nil, 0 }
 
-func generateVector(*lanes, *[bufferWords]uint32) { panic(noVector) }
+func canFuse(*cells) bool { return false }
 
-func pickVector(*Table, []uint32, *int, *marks, bool) bool { panic(noVector) }
+func generateAndPickVector(*cells, *lanes, *chunk, ints, int, *marks) int { panic("unreachable") }
 
-func pickBankVector(*Bank, []uint32, *int, *int, *marks, bool) (marked, inRange bool) {
-	panic(noVector)
-}
-
-func packBulk([]uint32, []float32, []int32, uint32) (done int) { return 0 }
+func generateVector(*lanes, *chunk) bool                                { return false }
+func encryptVector(*threefry, []uint32, []uint64) int                   { return 0 }
+func toUniformVector([]float32, []uint32) int                           { return 0 }
+func pickTableVector(*cells, []uint32, ints, *marks) int                { return 0 }
+func pickBankVector(*cells, []span, *chunk, []uint32, ints, *marks) int { return 0 }
+func loadVector([]uint32, ints, uint32) int                             { return 0 }
+func storeVector(ints, []uint32) int                                    { return 0 }
+func packVector([]uint32, []float32, []int32, uint32) int               { return 0 }

@@ -47,13 +47,13 @@ func TestKernelsStayInBounds(t *testing.T) {
 	dstMemory, whichMemory := guarded[int](t, longest), guarded[int](t, longest)
 	for _, atEnd := range []bool{false, true} {
 		r := (*Rand)(unsafe.Pointer(&against(guarded[byte](t, int(unsafe.Sizeof(Rand{}))), int(unsafe.Sizeof(Rand{})), atEnd)[0]))
-		for _, n := range []int{5, 16, 17, 48} {
+		for _, n := range []int{5, 16, 17, 48, 100, 129} {
 			table := mustNew(t, varied(n))
 			bank, err := NewBank(mustNew(t, varied(3)), table)
 			require.NoError(t, err)
 			edges := edgeWords(table, 40, choice)
 			table.quick = moved(t, table.quick[:cap(table.quick)], atEnd)[:n]
-			bank.quick, bank.spans = moved(t, bank.quick, atEnd), moved(t, bank.spans, atEnd)
+			bank.quick, bank.spans = moved(t, bank.quick[:wholeLines(len(bank.quick))], atEnd)[:len(bank.quick)], moved(t, bank.spans, atEnd)
 
 			for length := range longest + 1 {
 				which := against(whichMemory, length, atEnd)
@@ -89,7 +89,7 @@ func TestBuildStaysInBounds(t *testing.T) {
 			weights := moved(t, varied(n), atEnd)
 			want := mustNew(t, weights)
 			table := Table{
-				quick:  moved(t, make([]uint32, n), atEnd),
+				cells:  cells{quick: moved(t, make([]uint32, n), atEnd)},
 				accept: moved(t, make([]float32, n), atEnd),
 				alias:  moved(t, make([]int32, n), atEnd),
 			}

@@ -13,11 +13,16 @@ import (
 // [0,1), a draw takes column floor(U·n). It yields that column's own item if
 // frac(U·n) is below the column's accept, and the column's alias otherwise.
 type Table struct {
-	quickLayout
-	quick    []uint32 // derived from accept and alias
+	cells    // derived from accept and alias
 	accept   []float32
 	alias    []int32
 	drawable int // how many items have a positive weight
+}
+
+// cells is all that a kernel sees of a table or a bank.
+type cells struct {
+	quickLayout
+	quick []uint32
 }
 
 const (
@@ -30,6 +35,12 @@ const (
 
 // Len returns the number of items, those of weight zero included.
 func (t *Table) Len() int { return len(t.quick) }
+
+func (t *Table) mustBeBuilt() {
+	if len(t.quick) == 0 {
+		panic("alias: draw from a zero Table; make one with New")
+	}
+}
 
 // Column returns column i of the table of record, for audits or for upload to
 // a GPU. It panics if i is out of range.
@@ -61,30 +72,30 @@ func (t *Table) Probabilities() []float64 {
 func (t *Table) resize(n int) {
 	if n > cap(t.quick) {
 		stride := wholeLines(n)
-		cells := alignedCells(3 * stride)
-		t.quick = cells[:stride:stride]
-		t.accept = unsafe.Slice((*float32)(unsafe.Pointer(&cells[stride])), stride)
-		t.alias = unsafe.Slice((*int32)(unsafe.Pointer(&cells[2*stride])), stride)
+		memory := alignedCells(3 * stride)
+		t.quick = memory[:stride:stride]
+		t.accept = unsafe.Slice((*float32)(unsafe.Pointer(&memory[stride])), stride)
+		t.alias = unsafe.Slice((*int32)(unsafe.Pointer(&memory[2*stride])), stride)
 	}
 	t.quick, t.accept, t.alias = t.quick[:n], t.accept[:n], t.alias[:n]
 	t.quickLayout = layoutFor(n)
 }
 
-func wholeLines(cells int) int { return (cells + cellsPerLine - 1) &^ (cellsPerLine - 1) }
+func wholeLines(n int) int { return (n + cellsPerLine - 1) &^ (cellsPerLine - 1) }
 
 // alignedCells returns n cells that start on a cache line.
 func alignedCells(n int) []uint32 {
 	// The allocator aligns a whole number of lines, but does not promise to.
-	cells := make([]uint32, wholeLines(n))
-	if cellsToLine(cells) != 0 {
-		cells = make([]uint32, wholeLines(n)+cellsPerLine)
-		cells = cells[cellsToLine(cells):]
+	memory := make([]uint32, wholeLines(n))
+	if cellsToLine(memory) != 0 {
+		memory = make([]uint32, wholeLines(n)+cellsPerLine)
+		memory = memory[cellsToLine(memory):]
 	}
-	return cells[:n]
+	return memory[:n]
 }
 
-func cellsToLine(cells []uint32) uintptr {
-	return -uintptr(unsafe.Pointer(&cells[0])) % cacheLine / 4
+func cellsToLine(memory []uint32) uintptr {
+	return -uintptr(unsafe.Pointer(&memory[0])) % cacheLine / 4
 }
 
 // A quickLayout says how to read quick cells, which decide nearly every draw
@@ -116,7 +127,7 @@ func (l quickLayout) pack(quick []uint32, accept []float32, alias []int32) {
 	accept, alias = accept[:len(quick)], alias[:len(quick)]
 	// A cell that would pass 2³² stops at the top, where every coin is marked.
 	highest := int64(^l.aliasMask) - 1
-	for i := packBulk(quick, accept, alias, l.aliasMask); i < len(quick); i++ {
+	for i := packVector(quick, accept, alias, l.aliasMask); i < len(quick); i++ {
 		threshold, other := uint32(min(int64(accept[i]*0x1p32), highest)), uint32(alias[i])
 		quick[i] = ((threshold - other) | l.aliasMask) + 1 + other
 	}

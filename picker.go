@@ -37,6 +37,7 @@ func (p *Picker[T]) Len() int { return len(p.items) }
 
 // Pick draws one item.
 func (p *Picker[T]) Pick(r *Rand) T {
+	p.mustBeBuilt()
 	if r == nil {
 		return p.items[p.table.SampleFrom(runtimeSource{})]
 	}
@@ -53,14 +54,15 @@ func (p *Picker[T]) Fill(r *Rand, dst []T) {
 		}
 		return
 	}
+	p.mustBeBuilt()
 	if r == nil {
 		r = NewStream(rand.Uint64(), rand.Uint64())
 	}
-	var buffer [bufferWords]int
+	var buffer chunk
 	for len(dst) > 0 {
 		n := min(len(dst), len(buffer))
-		p.table.Fill(r, buffer[:n])
-		p.lookUp(dst[:n], buffer[:])
+		FillTable(r, buffer[:n], p.table)
+		lookUp(dst[:n], p.items, buffer[:])
 		dst = dst[n:]
 	}
 }
@@ -69,6 +71,7 @@ func (p *Picker[T]) Fill(r *Rand, dst []T) {
 // [Table.SampleDistinct] does. Items are distinct by position: one that was
 // given twice can be drawn twice. Above 128 items, it allocates.
 func (p *Picker[T]) PickDistinct(r *Rand, dst []T) error {
+	p.mustBeBuilt()
 	if r == nil {
 		r = NewStream(rand.Uint64(), rand.Uint64())
 	}
@@ -80,19 +83,26 @@ func (p *Picker[T]) PickDistinct(r *Rand, dst []T) error {
 	if err := p.table.SampleDistinct(r, indexes[:len(dst)]); err != nil {
 		return err
 	}
-	p.lookUp(dst, indexes)
+	lookUp(dst, p.items, indexes)
 	return nil
 }
 
-func (p *Picker[T]) lookUp(dst []T, indexes []int) {
-	for i := range dst {
-		dst[i] = p.items[indexes[i]]
+func lookUp[T any, I Index](dst, items []T, indexes []I) {
+	for i, index := range indexes[:len(dst)] {
+		dst[i] = items[index]
+	}
+}
+
+func (p *Picker[T]) mustBeBuilt() {
+	if p.table == nil {
+		panic("alias: use of a zero Picker; make one with NewPicker")
 	}
 }
 
 // ProbabilityFunc returns the probability that Pick draws an item for which
 // match is true. It takes O(n) time, and the first call keeps 8 bytes an item.
 func (p *Picker[T]) ProbabilityFunc(match func(item T) bool) float64 {
+	p.mustBeBuilt()
 	total := 0.0
 	for i, probability := range p.probabilities() {
 		if match(p.items[i]) {

@@ -83,19 +83,20 @@ func (r *Rand) Uint64() uint64 {
 	return uint64(low) | uint64(r.Uint32())<<32
 }
 
-// peek returns between one and n of the next words, without consuming them.
-func (r *Rand) peek(n int) []uint32 {
-	if r.ahead == 0 {
-		r.refill()
-	}
-	words := r.words[bufferWords+r.ahead:]
-	return words[:min(n, len(words))]
-}
-
 func (r *Rand) refill() {
 	r.seedIfZero()
 	generate(&r.lanes, &r.words)
 	r.ahead = -bufferWords
+}
+
+// refillAndPick makes buffer after buffer of words, as many as dst has room for,
+// and guesses their items from c. It stops after a buffer that has marks. That
+// last buffer is left unread, and sure is the number of draws before it.
+// r's buffer must be empty, and canFuse(c) true.
+func (r *Rand) refillAndPick(c *cells, dst ints, m *marks) (sure int) {
+	r.seedIfZero()
+	r.ahead = -bufferWords
+	return generateAndPick(c, &r.lanes, &r.words, dst, min(dst.len, longestCall)/bufferWords, m)
 }
 
 func (r *Rand) seedIfZero() {

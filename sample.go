@@ -12,18 +12,22 @@ func (t *Table) Sample(r *Rand) int {
 	word := r.words[r.ahead&(bufferWords-1)]
 	r.ahead++
 	product := uint64(word) * uint64(len(t.quick))
-	item, marked := t.guess(product, t.quick[product>>32])
-	if marked {
-		return t.settle(word, r)
+	if column := product >> 32; column < uint64(len(t.quick)) { // false only of a zero Table
+		if item, marked := t.guess(product, t.quick[column]); !marked {
+			return int(item)
+		}
 	}
-	return int(item)
+	return t.settle(word, r)
 }
 
 // Sample's two rare paths are out of line, which keeps its spills away, and its
 // frame small enough to skip the stack check, a tenth of the cost of a draw.
 
 //go:noinline
-func (t *Table) settle(word uint32, r *Rand) int { return t.columns().settle(word, r) }
+func (t *Table) settle(word uint32, r *Rand) int {
+	t.mustBeBuilt()
+	return t.columns().settle(word, r.extension())
+}
 
 //go:noinline
 func (t *Table) sampleRefilled(r *Rand) int {
@@ -38,6 +42,7 @@ func (t *Table) sampleRefilled(r *Rand) int {
 // draw is decided: nearly always one value, and never more than four. So
 // SampleFrom(r) and Sample(r) draw different items from the same [Rand].
 func (t *Table) SampleFrom(src rand.Source) int {
+	t.mustBeBuilt()
 	u := src.Uint64()
 	product := u >> 32 * uint64(len(t.quick))
 	if item, marked := t.guess(product, t.quick[product>>32]); !marked {

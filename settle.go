@@ -7,6 +7,9 @@ import (
 
 // This file makes draws exactly, for the few that a quick cell cannot decide.
 
+// noItem is the result where nothing can be drawn: all bits set, in any type.
+const noItem = -1
+
 // columns is one table's columns, in a Table or in a Bank.
 type columns struct {
 	accept    []float32
@@ -16,12 +19,15 @@ type columns struct {
 
 func (t *Table) columns() columns { return columns{t.accept, t.quick, t.aliasMask} }
 
-// settle makes the draw that starts with word. It advances r's side generator
-// only if the word leaves the draw undecided, so a kernel may mark too many.
-func (c columns) settle(word uint32, r *Rand) int {
+// settle makes the draw that starts with word. It reads more only if the word
+// leaves the draw undecided, so a kernel may mark too many.
+func (c columns) settle(word uint32, more extension) int {
+	if len(c.quick) == 0 {
+		return noItem
+	}
 	d := c.start(uint64(word), 32)
 	for !c.decided(&d) {
-		c.extend(&d, r.side.Uint64())
+		c.extend(&d, more.next())
 	}
 	return c.item(&d)
 }

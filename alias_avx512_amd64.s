@@ -1,0 +1,576 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+
+// The AVX-512 kernel. alias_generic.go says what it computes, and layout.go why
+// that is exact. It makes sixteen draws at a time, from one step of the eight lanes.
+// It has no gather, which is slower than masked broadcasts on Zen 5, and far
+// slower on Intel CPUs whose microcode guards against Downfall.
+//
+// Put no label just before a PCALIGN: a forward jump to one can hang the assembler.
+
+// AX and R9 are scratch, and so are K5 and K6.
+#define QUICK BX  // quick cells
+#define LEFT  CX  // how many draws are left
+#define SLOT  DX  // this vector's place in the scratch arrays
+#define WORDS SI  // the next word
+#define DST   DI  // the next item
+#define MARKS R8  // the next marks
+#define WIDE  R10 // whether items are 64 bits
+
+#define COLUMN   Z0
+#define COLUMN_Y Y0
+#define COIN     Z1
+#define CELL     Z2
+#define CELL_Y   Y2
+#define TMP      Z3
+#define TMP2     Z4
+#define TMP3     Z5
+#define RANDOM   Z6 // the words
+#define INDEX    Z7  // bank: where the cells are
+#define S0       Z8  // the state of the lanes
+#define S1       Z9
+#define S2       Z10
+#define S3       Z11
+#define N        Z12
+#define MASK     Z13 // aliasMask
+#define SAFE     Z14
+#define UPPER    Z24 // indexes that widen the upper eight items
+#define BIT5     Z25
+#define BIT6     Z26
+
+// Z16 to Z23 hold up to 128 cells, and Z28 to Z31 up to 64 spans.
+
+#define ODD   K1 // 0xAAAA
+#define PAIRS K2 // 0xCCCC
+#define LASTS K3 // 0x8888
+#define EVEN  K4 // 0x5555
+#define LIVE  K7 // the lanes that have a draw
+
+// The scratch arrays lie in the frame, and have a 32-bit slot for each draw.
+#define COLUMNS 0
+#define COINS   (4*const_bufferWords)
+#define INDEXES (8*const_bufferWords)
+
+#define FIRST_SLOT \
+	LEAQ (const_cacheLine-1)(SP), SLOT \
+	ANDQ $-const_cacheLine, SLOT
+
+#define SET_MASK(bits, k) \
+	MOVL  $(bits), AX \
+	KMOVW AX, k
+
+DATA upper<>+0(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL upper<>(SB), RODATA|NOPTR, $8
+
+// SETUP expects the cells in AX, and leaves their number in R9.
+#define SETUP \
+	MOVQ         cells_quick(AX), QUICK          \
+	MOVQ         (cells_quick+8)(AX), R9         \
+	VPBROADCASTD (cells_quick+8)(AX), N          \
+	VPBROADCASTD quickLayout_aliasMask(AX), MASK \
+	VPBROADCASTD quickLayout_safe(AX), SAFE      \
+	VPMOVZXBQ    upper<>(SB), UPPER              \
+	SET_MASK(0xAAAA, ODD)                        \
+	KNOTW        ODD, EVEN
+
+#define SETUP_FETCH \
+	SET_MASK(0xCCCC, PAIRS) \
+	KANDW ODD, PAIRS, LASTS
+
+#define SETUP_BITS \
+	MOVL         $32, AX  \
+	VPBROADCASTD AX, BIT5 \
+	VPADDD       BIT5, BIT5, BIT6
+
+// LOAD_LINE loads line i of the cells, and goes to then if that is the last.
+// The array is padded to the end of a line.
+#define LOAD_LINE(i, to, then) \
+	VMOVDQU32 (64*i)(QUICK), to \
+	CMPQ      R9, $(16*i+16)    \
+	JBE       then
+
+// LOAD_CELLS puts the R9 cells in registers and goes to the label for that
+// many, or to the last label if they do not fit.
+#define LOAD_CELLS(upTo32, upTo64, upTo128, more) \
+	CMPQ R9, $const_registerCellsAVX512 \
+	JA   more                           \
+	LOAD_LINE(0, Z16, upTo32)           \
+	LOAD_LINE(1, Z17, upTo32)           \
+	SETUP_BITS                          \
+	LOAD_LINE(2, Z18, upTo64)           \
+	LOAD_LINE(3, Z19, upTo64)           \
+	LOAD_LINE(4, Z20, upTo128)          \
+	LOAD_LINE(5, Z21, upTo128)          \
+	LOAD_LINE(6, Z22, upTo128)          \
+	LOAD_LINE(7, Z23, upTo128)
+
+// LOAD_LANES and SAVE_LANES expect l in AX.
+#define LOAD_LANES \
+	VMOVDQU64 0(AX), S0   \
+	VMOVDQU64 64(AX), S1  \
+	VMOVDQU64 128(AX), S2 \
+	VMOVDQU64 192(AX), S3
+
+#define SAVE_LANES \
+	VMOVDQU64 S0, 0(AX)   \
+	VMOVDQU64 S1, 64(AX)  \
+	VMOVDQU64 S2, 128(AX) \
+	VMOVDQU64 S3, 192(AX)
+
+#define XOR3 $0x96
+
+// STEP advances the lanes, and leaves their outputs in RANDOM and at WORDS.
+#define STEP \
+	VPADDQ     S0, S3, RANDOM       \
+	VPROLQ     $23, RANDOM, RANDOM    \
+	VPADDQ     S0, RANDOM, RANDOM     \
+	VMOVDQU64  RANDOM, (WORDS)      \
+	ADDQ       $64, WORDS         \
+	VPSLLQ     $17, S1, TMP       \
+	VPXORQ     S1, S3, S3         \
+	VPTERNLOGQ XOR3, S0, S2, S1   \
+	VPTERNLOGQ XOR3, S0, TMP, S2  \
+	VPXORQ     S3, S0, S0         \
+	VPROLQ     $45, S3, S3
+
+// func generateAVX512(l *lanes, words *chunk)
+TEXT ·generateAVX512(SB), NOSPLIT, $0-16
+	MOVQ    l+0(FP), AX
+	MOVQ    words+8(FP), WORDS
+	LEAQ    (4*const_bufferWords)(WORDS), CX
+	LOAD_LANES
+	PCALIGN $32
+
+loop:
+	STEP
+	CMPQ WORDS, CX
+	JB   loop
+
+	SAVE_LANES
+	VZEROUPPER
+	RET
+
+#define SWAP_HALVES $0xB1
+
+// SPLIT multiplies the even and the odd words by their tables' sizes. COLUMN
+// gets the high halves of the products, and COIN the low.
+#define SPLIT(evenSizes, oddSizes) \
+	VPSRLQ    $32, RANDOM, TMP2                  \
+	VPMULUDQ  evenSizes, RANDOM, COIN            \
+	VPMULUDQ  oddSizes, TMP2, COLUMN           \
+	VMOVDQA32 COLUMN, TMP2                     \
+	VPSHUFD   SWAP_HALVES, COIN, EVEN, COLUMN  \
+	VPSHUFD   SWAP_HALVES, TMP2, ODD, COIN
+
+// SET_ASIDE stores COLUMN and COIN, the given number of slots ahead.
+#define SET_ASIDE(ahead) \
+	VMOVDQA32 COLUMN, (COLUMNS+4*ahead)(SLOT) \
+	VMOVDQA32 COIN, (COINS+4*ahead)(SLOT)
+
+#define TAKE_BACK \
+	VMOVDQA32 COLUMNS(SLOT), COLUMN \
+	VMOVDQA32 COINS(SLOT), COIN     \
+	ADDQ      $64, SLOT
+
+// PERMUTE32 and PERMUTE64 pick from registers by the low bits of index.
+// PERMUTE64 needs bit 5 of index in K5.
+#define PERMUTE32(index, a, b, out) \
+	VMOVDQA32 index, out \
+	VPERMI2D  b, a, out
+
+#define PERMUTE64(index, a, b, c, d, out) \
+	PERMUTE32(index, a, b, out) \
+	PERMUTE32(index, c, d, TMP) \
+	VMOVDQA32 TMP, K5, out
+
+// These set CELL, for cells that are in registers.
+#define AMONG32(index) \
+	PERMUTE32(index, Z16, Z17, CELL)
+
+#define AMONG64(index) \
+	VPTESTMD BIT5, index, K5 \
+	PERMUTE64(index, Z16, Z17, Z18, Z19, CELL)
+
+#define AMONG128(index) \
+	AMONG64(index)                             \
+	PERMUTE64(index, Z20, Z21, Z22, Z23, TMP2) \
+	VPTESTMD  BIT6, index, K5                  \
+	VMOVDQA32 TMP2, K5, CELL
+
+// FETCH4 loads the cells for slots i to i+3 into both halves of out.
+#define FETCH4(indexes, i, out) \
+	MOVQ         (indexes+4*i)(SLOT), AX   \
+	MOVL         AX, R9                    \
+	SHRQ         $32, AX                   \
+	VPBROADCASTD (QUICK)(R9*4), out        \
+	VPBROADCASTD (QUICK)(AX*4), ODD, out   \
+	MOVQ         (indexes+4*i+8)(SLOT), AX \
+	MOVL         AX, R9                    \
+	SHRQ         $32, AX                   \
+	VPBROADCASTD (QUICK)(R9*4), PAIRS, out \
+	VPBROADCASTD (QUICK)(AX*4), LASTS, out
+
+// FETCH loads CELL from memory, in four short chains, and takes back COLUMN and COIN.
+#define FETCH(indexes) \
+	FETCH4(indexes, 0, CELL_Y)             \
+	FETCH4(indexes, 4, Y3)                 \
+	FETCH4(indexes, 8, Y4)                 \
+	FETCH4(indexes, 12, Y5)                \
+	VPBLENDD     $0xF0, Y3, CELL_Y, CELL_Y \
+	VPBLENDD     $0xF0, Y5, Y4, Y4         \
+	VINSERTI64X4 $1, Y4, CELL, CELL        \
+	TAKE_BACK
+
+#define PREFETCH2(indexes, i) \
+	MOVL       (indexes+4*i)(SLOT), AX   \
+	MOVL       (indexes+4*i+4)(SLOT), R9 \
+	PREFETCHT1 (QUICK)(AX*4)             \
+	PREFETCHT1 (QUICK)(R9*4)
+
+// PREFETCH asks for the cells of R11 draws. The second-level cache can have
+// more misses in flight than the first.
+#define PREFETCH(indexes) \
+	FIRST_SLOT            \
+	ahead:                \
+	PREFETCH2(indexes, 0) \
+	PREFETCH2(indexes, 2) \
+	PREFETCH2(indexes, 4) \
+	PREFETCH2(indexes, 6) \
+	ADDQ $32, SLOT        \
+	SUBQ $8, R11          \
+	JGT  ahead
+
+#define NOT_BELOW $5
+#define ABOVE     $6
+
+// CHOOSE leaves the items in COLUMN, and each draw's doubt, max(coin-cell, coin), in TMP.
+#define CHOOSE \
+	VPCMPUD NOT_BELOW, CELL, COIN, K5 \
+	VPANDD  MASK, CELL, K5, COLUMN    \
+	VPSUBD  CELL, COIN, TMP           \
+	VPMAXUD COIN, TMP, TMP
+
+// WIDEN leaves the items as 64 bits in TMP and TMP2.
+#define WIDEN \
+	VPMOVZXDQ COLUMN_Y, TMP \
+	VPERMD.Z  COLUMN, UPPER, EVEN, TMP2
+
+// FIND_LIVE sets LIVE for the draws that are left.
+#define FIND_LIVE \
+	MOVL    $16, AX     \
+	CMPQ    LEFT, AX    \
+	CMOVQLT LEFT, AX    \
+	MOVL    $0xFFFF, R9 \
+	BZHIL   AX, R9, AX  \
+	KMOVW   AX, LIVE
+
+// LOAD_WORDS gives a lane without a draw the word 0, and so column 0.
+#define LOAD_WORDS \
+	FIND_LIVE                       \
+	VMOVDQU32.Z (WORDS), LIVE, RANDOM \
+	ADDQ        $64, WORDS
+
+// EMIT_LIVE finishes the live draws, and goes back to loop if any are left, or else to done.
+#define EMIT_LIVE(loop, narrow) \
+	CHOOSE                                \
+	VPCMPUD   ABOVE, SAFE, TMP, LIVE, K5  \
+	KMOVW     K5, (MARKS)                 \
+	ADDQ      $2, MARKS                   \
+	TESTB     WIDE, WIDE                  \
+	JEQ       narrow                      \
+	WIDEN                                 \
+	KSHIFTRW  $8, LIVE, K6                \
+	VMOVDQU64 TMP, LIVE, (DST)            \
+	VMOVDQU64 TMP2, K6, 64(DST)           \
+	ADDQ      $128, DST                   \
+	SUBQ      $16, LEFT                   \
+	JGT       loop                        \
+	JMP       done                        \
+	narrow:                               \
+	VMOVDQU32 COLUMN, LIVE, (DST)         \
+	ADDQ      $64, DST                    \
+	SUBQ      $16, LEFT                   \
+	JGT       loop                        \
+	JMP       done
+
+#define PICK_AMONG(among, loop, narrow) \
+loop:  \
+	LOAD_WORDS    \
+	SPLIT(N, N)   \
+	among(COLUMN) \
+	EMIT_LIVE(loop, narrow)
+
+// PICK_FETCHED is the last pass for cells in memory, for R11 draws.
+#define PICK_FETCHED(indexes, prefetch) \
+	MOVQ R11, LEFT    \
+	SETUP_FETCH       \
+	CMPB prefetch, $0 \
+	JEQ  fetch        \
+	PREFETCH(indexes) \
+	fetch:            \
+	FIRST_SLOT        \
+	fetched:          \
+	FIND_LIVE         \
+	FETCH(indexes)    \
+	EMIT_LIVE(fetched, fetchedNarrow)
+
+// func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+TEXT ·pickTableAVX512(SB), 0, $2112-50
+	MOVQ c+0(FP), AX
+	MOVQ words_base+8(FP), WORDS
+	MOVQ words_len+16(FP), LEFT
+	MOVQ items+32(FP), DST
+	MOVQ m+40(FP), MARKS
+	MOVB wide+48(FP), WIDE
+	SETUP
+	LOAD_CELLS(upTo32, upTo64, upTo128, more)
+	PICK_AMONG(AMONG128, upTo128, upTo128narrow)
+	PICK_AMONG(AMONG64, upTo64, upTo64narrow)
+	PICK_AMONG(AMONG32, upTo32, upTo32narrow)
+
+more:
+	MOVQ LEFT, R11
+	FIRST_SLOT
+
+split:
+	LOAD_WORDS
+	SPLIT(N, N)
+	SET_ASIDE(0)
+	ADDQ $64, SLOT
+	SUBQ $16, LEFT
+	JGT  split
+	PICK_FETCHED(COLUMNS, prefetch+49(FP))
+
+done:
+	VZEROUPPER
+	RET
+
+// The next function draws whole buffers, so it needs no LIVE.
+#define BUFFERS R11 // how many are left
+#define SURE    R12
+
+// The words run this many slots ahead of the draws, so that no lookup waits for its column.
+#define LEAD 64
+
+// EMIT finishes sixteen draws, and goes back to loop until MARKS reaches end.
+#define EMIT(loop, narrow, end, then) \
+	CHOOSE                         \
+	VPCMPUD   ABOVE, SAFE, TMP, K5 \
+	KMOVW     K5, (MARKS)          \
+	ADDQ      $2, MARKS            \
+	TESTB     WIDE, WIDE           \
+	JEQ       narrow               \
+	WIDEN                          \
+	VMOVDQU64 TMP, (DST)           \
+	VMOVDQU64 TMP2, 64(DST)        \
+	ADDQ      $128, DST            \
+	CMPQ      MARKS, end           \
+	JB        loop                 \
+	JMP       then                 \
+	narrow:                        \
+	VMOVDQU32 COLUMN, (DST)        \
+	ADDQ      $64, DST             \
+	CMPQ      MARKS, end           \
+	JB        loop
+
+// NEXT_BUFFER goes to done if this buffer is the last or has marks, and otherwise to loop.
+#define NEXT_BUFFER(loop) \
+	SUBQ    $(4*const_bufferWords), WORDS \
+	SUBQ    $(const_bufferWords/8), MARKS \
+	DECQ    BUFFERS                       \
+	JEQ     done                          \
+	VMOVDQU (MARKS), Y3                   \
+	VPTEST  Y3, Y3                        \
+	JNE     done                          \
+	ADDQ    $const_bufferWords, SURE      \
+	JMP     loop
+
+#define DRAW_AMONG(among, loop, narrow, then) \
+loop:  \
+	STEP                         \
+	SPLIT(N, N)                  \
+	among(COLUMN)                \
+	EMIT(loop, narrow, CX, then) \
+	then:                        \
+	NEXT_BUFFER(loop)
+
+#define PREPARE(ahead) \
+	STEP        \
+	SPLIT(N, N) \
+	SET_ASIDE(ahead)
+
+// func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
+//
+//	CX  the end of the marks    R13  the marks of the last LEAD draws
+TEXT ·generateAndPickAVX512(SB), 0, $2112-64
+	MOVQ l+8(FP), AX
+	LOAD_LANES
+	MOVQ c+0(FP), AX
+	MOVQ words+16(FP), WORDS
+	MOVQ items+24(FP), DST
+	MOVQ buffers+32(FP), BUFFERS
+	MOVQ m+40(FP), MARKS
+	MOVB wide+48(FP), WIDE
+	LEAQ (const_bufferWords/8)(MARKS), CX
+	XORL SURE, SURE
+	SETUP
+	LOAD_CELLS(upTo32, upTo64, upTo128, more)
+	DRAW_AMONG(AMONG128, upTo128, upTo128narrow, upTo128drawn)
+	DRAW_AMONG(AMONG64, upTo64, upTo64narrow, upTo64drawn)
+	DRAW_AMONG(AMONG32, upTo32, upTo32narrow, upTo32drawn)
+
+more:
+	SETUP_FETCH
+	LEAQ (-(LEAD/8))(CX), R13
+
+buffer:
+	FIRST_SLOT
+	PREPARE(0)
+	PREPARE(16)
+	PREPARE(32)
+	PREPARE(48)
+
+both:
+	PREPARE(LEAD)
+	FETCH(COLUMNS)
+	EMIT(both, bothNarrow, R13, last)
+
+last:
+	FETCH(COLUMNS)
+	EMIT(last, lastNarrow, CX, drawn)
+
+drawn:
+	NEXT_BUFFER(buffer)
+
+done:
+	MOVQ l+8(FP), AX
+	SAVE_LANES
+	MOVQ SURE, sure+56(FP)
+	VZEROUPPER
+	RET
+
+#define SPANS  R12
+#define TABLES R13 // the next table index
+
+// These pick the low 16 bits of every size and start in two vectors of spans.
+DATA shorts<>+0(SB)/8, $0x0e0c0a0806040200
+DATA shorts<>+8(SB)/8, $0x1e1c1a1816141210
+DATA shorts<>+16(SB)/8, $0x2e2c2a2826242220
+DATA shorts<>+24(SB)/8, $0x3e3c3a3836343230
+GLOBL shorts<>(SB), RODATA|NOPTR, $32
+
+// LOAD_SPANS packs sixteen spans into 32 bits each. K6 has a bit for each span that there is.
+#define LOAD_SPANS(i, out) \
+	KSHIFTRQ    $(16*i), K6, K5            \
+	VMOVDQU64.Z (128*i)(SPANS), K5, out    \
+	KSHIFTRQ    $(16*i+8), K6, K5          \
+	VMOVDQU64.Z (128*i+64)(SPANS), K5, TMP \
+	VPERMT2W    TMP, TMP2, out
+
+// SPANS4 loads the spans of draws i, i+2, i+4 and i+6.
+#define SPANS4(i, out) \
+	MOVL         (4*i)(TABLES), AX         \
+	MOVL         (4*i+8)(TABLES), R9       \
+	VPBROADCASTQ (SPANS)(AX*8), out        \
+	VPBROADCASTQ (SPANS)(R9*8), ODD, out   \
+	MOVL         (4*i+16)(TABLES), AX      \
+	MOVL         (4*i+24)(TABLES), R9      \
+	VPBROADCASTQ (SPANS)(AX*8), PAIRS, out \
+	VPBROADCASTQ (SPANS)(R9*8), LASTS, out
+
+// LOCATED adds the columns to the starts in INDEX, and sets all three aside.
+#define LOCATED(loop) \
+	SET_ASIDE(0)                   \
+	VPADDD    COLUMN, INDEX, INDEX \
+	VMOVDQA32 INDEX, INDEXES(SLOT) \
+	ADDQ      $64, SLOT            \
+	ADDQ      $64, TABLES          \
+	SUBQ      $16, LEFT            \
+	JGT       loop
+
+#define PICK_LOCATED(among, start, loop, narrow) \
+start:  \
+	MOVQ      R11, LEFT            \
+	FIRST_SLOT                     \
+	loop:                          \
+	FIND_LIVE                      \
+	VMOVDQA32 INDEXES(SLOT), INDEX \
+	among(INDEX)                   \
+	TAKE_BACK                      \
+	EMIT_LIVE(loop, narrow)
+
+// func pickBankAVX512(c *cells, spans []span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+TEXT ·pickBankAVX512(SB), 0, $3136-82
+	MOVQ c+0(FP), AX
+	MOVQ spans_base+8(FP), SPANS
+	MOVQ tables+32(FP), TABLES
+	MOVQ words_base+40(FP), WORDS
+	MOVQ words_len+48(FP), LEFT
+	MOVQ items+64(FP), DST
+	MOVQ m+72(FP), MARKS
+	MOVB wide+80(FP), WIDE
+	MOVQ LEFT, R11
+	SETUP
+	FIRST_SLOT
+	CMPQ R9, $0xFFFF
+	JA   many
+	MOVQ spans_len+16(FP), R9
+	CMPQ R9, $const_registerSpansAVX512
+	JA   many
+
+	MOVQ      $-1, AX
+	BZHIQ     R9, AX, AX
+	KMOVQ     AX, K6
+	VPMOVZXBW shorts<>(SB), TMP2
+	LOAD_SPANS(0, Z28)
+	LOAD_SPANS(1, Z29)
+	LOAD_SPANS(2, Z30)
+	LOAD_SPANS(3, Z31)
+	SETUP_BITS
+	MOVL         $0xFFFF, AX
+	VPBROADCASTQ AX, N
+
+few:
+	VMOVDQU32 (TABLES), TMP2
+	VPTESTMD  BIT5, TMP2, K5
+	PERMUTE64(TMP2, Z28, Z29, Z30, Z31, INDEX)
+	VPSRLQ    $32, INDEX, TMP3
+	VPANDQ    N, INDEX, TMP
+	VPANDQ    N, TMP3, TMP3
+	VPSRLD    $16, INDEX, INDEX
+	LOAD_WORDS
+	SPLIT(TMP, TMP3)
+	LOCATED(few)
+	JMP       located
+
+many:
+	SETUP_FETCH
+
+locate:
+	SPANS4(0, Y3)
+	SPANS4(8, Y4)
+	VINSERTI64X4 $1, Y4, TMP, TMP
+	SPANS4(1, Y7)
+	SPANS4(9, Y4)
+	VINSERTI64X4 $1, Y4, INDEX, INDEX
+	LOAD_WORDS
+	SPLIT(TMP, INDEX)
+	VPSHUFD      SWAP_HALVES, TMP, EVEN, INDEX
+	LOCATED(locate)
+
+located:
+	MOVQ c+0(FP), AX
+	MOVQ (cells_quick+8)(AX), R9
+	LOAD_CELLS(upTo32, upTo64, upTo128, more)
+	PICK_LOCATED(AMONG128, upTo128, among128, among128narrow)
+	PICK_LOCATED(AMONG64, upTo64, among64, among64narrow)
+	PICK_LOCATED(AMONG32, upTo32, among32, among32narrow)
+
+more:
+	PICK_FETCHED(INDEXES, prefetch+81(FP))
+
+done:
+	VZEROUPPER
+	RET

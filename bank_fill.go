@@ -1,0 +1,92 @@
+package alias
+
+import "math"
+
+// Sample draws one item from a table of the bank, as [Table.Sample] does. If
+// that table is empty, it consumes a word all the same, and returns -1.
+// It panics if there is no such table.
+func (b *Bank) Sample(r *Rand, table int) int {
+	b.mustBeBuilt()
+	return b.sample(r, b.spans[table])
+}
+
+func (b *Bank) sample(r *Rand, s span) int {
+	word := r.Uint32()
+	product := uint64(word) * uint64(s.size)
+	if item, marked := b.guess(product, b.quick[uint64(s.start)+product>>32]); !marked {
+		return int(item)
+	}
+	return b.columns(s).settle(word, r.extension())
+}
+
+// Fill sets dst[i] to a draw from table which[i], exactly as
+//
+//	for i := range dst {
+//		dst[i] = b.Sample(r, which[i])
+//	}
+//
+// would, down to the panic when an index is out of range. dst may be which
+// itself. Fill also panics if their lengths differ.
+func (b *Bank) Fill(r *Rand, dst, which []int) { FillBank(r, dst, b, which) }
+
+// FillBank sets dst[i] to a draw from table which[i] of b. The slices may be of
+// any integer types, if that of dst holds the items of the largest table. With
+// a [Rand], it draws what [Bank.Fill] does.
+//
+// dst may be which itself. FillBank panics if their lengths differ, or on
+// reaching an index that is out of range.
+func FillBank[S Source, I, J Index](src S, dst []I, b *Bank, which []J) {
+	mustHold[I](b.largest, b.empties > 0)
+	mustMatch(len(dst), "which", len(which))
+	items, tables := intsOf(dst), intsOf(which)
+	// If an item is a later draw's index, the draws cannot be made side by side.
+	if r, ok := any(src).(*Rand); ok && (len(dst) < fewBankDraws || items.straddles(tables)) {
+		for i := range dst {
+			b.mustBeBuilt()
+			dst[i] = I(b.sample(r, b.spans[which[i]]))
+		}
+		return
+	}
+	b.mustBeBuilt()
+	mustPair(items, "which", tables)
+	batch := bankBatch{bank: b, which: tables, greatest: greatest[J]()}
+	run(sourceOf(src, items), pick{bank: &batch}, items)
+}
+
+// fewBankDraws is how many draws it takes to repay setting up a batch.
+const fewBankDraws = 12
+
+// A bankBatch is a bank, and the table that each element draws from.
+type bankBatch struct {
+	bank     *Bank
+	which    ints
+	greatest uint64 // of which's type
+	// tables is the chunk's part of which. In a copy, the index that is checked is
+	// the one that is used, whatever is written to which, by the batch or by a race.
+	tables chunk
+}
+
+// load copies up to n indexes from element at on, and returns how many. It
+// stops short of one that is out of range, and panics if that is the first.
+func (b *bankBatch) load(at, n int) int {
+	which, spans := b.which.from(at), b.bank.spans
+	n = which.load(b.tables[:n], uint32(min(uint64(len(spans)-1), b.greatest)))
+	if n == 0 {
+		index := which.first()
+		if index > b.greatest { // so it is negative
+			index |= ^b.greatest
+		}
+		if b.greatest <= math.MaxInt64 {
+			_ = spans[int64(index)]
+		}
+		_ = spans[index]
+	}
+	return n
+}
+
+func (b *bankBatch) guess(words []uint32, items ints, m *marks) {
+	pickBank(&b.bank.cells, b.bank.spans, &b.tables, words, items, m)
+}
+
+// columnsAt returns the table of the chunk's draw i.
+func (b *bankBatch) columnsAt(i int) columns { return b.bank.columns(b.bank.spans[b.tables[i]]) }
