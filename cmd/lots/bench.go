@@ -11,7 +11,6 @@ import (
 	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/internal/baseline"
 	"github.com/alias/alias/internal/kernel"
-	"github.com/alias/alias/internal/race"
 	"github.com/alias/alias/internal/timing"
 )
 
