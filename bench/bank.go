@@ -9,6 +9,7 @@ import (
 
 	"github.com/alias/alias"
 	"github.com/alias/alias/internal/timing"
+	"github.com/alias/alias/internal/workload"
 )
 
 func init() {
@@ -23,8 +24,7 @@ func init() {
 func crowd(count int) []timing.Case {
 	choice := newPCG()
 	tables, peers := make([]*alias.Table, count), make([]*encryptio.Alias, count)
-	for i := range tables {
-		weights := uniform.weights(4+choice.IntN(13), uint64(i))
+	for i, weights := range workload.SmallTables(count, 4, uniform.weights) {
 		tables[i], peers[i] = must(alias.New(weights)), must(encryptio.New(weights))
 	}
 	which, dst := make([]int, 100_000), make([]int, 100_000)

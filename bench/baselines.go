@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/alias/alias"
-	"github.com/alias/alias/internal/rig"
+	"github.com/alias/alias/internal/baseline"
 )
 
 // What people write for themselves, on math/rand/v2.
@@ -33,21 +33,8 @@ var (
 	}}
 
 	textbookAlias = sampler{"textbook alias", func(weights []float64) func([]int) {
-		t, r := must(alias.New(weights)), newPCG()
-		accepts, aliases := make([]float64, t.Len()), make([]int, t.Len())
-		for i := range accepts {
-			accept, other := t.Column(i)
-			accepts[i], aliases[i] = float64(accept), int(other)
-		}
-		return func(dst []int) {
-			for i := range dst {
-				item := r.IntN(len(accepts))
-				if r.Float64() >= accepts[item] {
-					item = aliases[item]
-				}
-				dst[i] = item
-			}
-		}
+		t, r := baseline.NewTextbook(must(alias.New(weights))), newPCG()
+		return func(dst []int) { t.Fill(r, dst) }
 	}}
 )
 
@@ -59,26 +46,16 @@ func prefixSums(weights []float64) []float64 {
 	return sums
 }
 
-// Parts of a draw's work, which no sampler of this design can beat.
-var (
-	storeLimit = sampler{"storing", func([]float64) func([]int) {
-		return func(dst []int) { clear(dst) }
-	}}
-
-	wordLimit = sampler{"words", func([]float64) func([]int) {
-		r := alias.NewRand(1)
-		return func(dst []int) { rig.Skip(r, len(dst)) }
-	}}
-
-	readLimit = sampler{"random reads", func(weights []float64) func([]int) {
-		cells := make([]uint32, len(weights))
-		for i := range cells {
-			cells[i] = uint32(i) // untouched pages would all be the one zero page
-		}
-		state := uint64(1)
-		return func(dst []int) { state = readAtRandom(cells, state, len(dst)) }
-	}}
-)
+// readLimit reads cells at random, and no more. It is a plain Go loop, so it is
+// a limit only once the table outgrows the caches.
+var readLimit = sampler{"random reads", func(weights []float64) func([]int) {
+	cells := make([]uint32, len(weights))
+	for i := range cells {
+		cells[i] = uint32(i) // untouched pages would all be the one zero page
+	}
+	state := uint64(1)
+	return func(dst []int) { state = readAtRandom(cells, state, len(dst)) }
+}}
 
 func readAtRandom(cells []uint32, state uint64, reads int) uint64 {
 	var sum uint32

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"math"
-	"sync"
 	"time"
 
 	encryptio "github.com/encryptio/alias"
@@ -11,11 +8,14 @@ import (
 	"github.com/alias/alias"
 	"github.com/alias/alias/internal/baseline"
 	"github.com/alias/alias/internal/timing"
+	"github.com/alias/alias/internal/workload"
 )
 
-const batch = 4096
+const batch = workload.Batch
 
-var tableSizes = []int{4, 8, 32, 100, 1e3, 1e4, 1e5, 1e6, 1e7}
+var tableSizes = []int{8, 32, 128, 1e3, 1e4, 1e5, 1e6, 1e7}
+
+var short = timing.Short
 
 type family struct {
 	name    string
@@ -28,22 +28,13 @@ var (
 )
 
 func init() {
-	register(suite{"peers", "draw", overSizes(families, batchDraws, tunedScalar, encryptioPeer, weightedrandPeer, gonumPeer)})
+	register(suite{"peers", "draw", overSizes(families, batchDraws, encryptioPeer, weightedrandPeer, gonumPeer)})
 	register(suite{"baselines", "draw", overSizes(families, batchDraws, textbookAlias, binarySearch, linearScan)})
-	register(suite{"limits", "draw", overSizes(families[:1], batchDraws, readLimit, wordLimit, storeLimit)})
-	register(suite{"portable", "draw", overSizes(families[:1], portableDraws, tunedScalar, encryptioPeer)})
+	register(suite{"memory", "draw", overSizes(families[:1], batchDraws, readLimit)})
 	register(suite{"single", "draw", overSizes(families[:1], singleDraws, encryptioPeer)})
 	register(suite{"batches", "draw", batchSizes()})
 	register(suite{"building", "item", building()})
 	register(suite{"goroutines", "draw", goroutines()})
-}
-
-// short writes large powers of ten as 1e6.
-func short(n int) string {
-	if n < 1000 || n == batch {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("1e%.0f", math.Log10(float64(n)))
 }
 
 // overWeights makes a contest of each family at each size.
@@ -98,13 +89,7 @@ func building() []contest {
 	for _, f := range families {
 		for _, n := range []int{1e3, 1e5, 1e6, 1e7} {
 			contests = append(contests, contest{f.name + " " + short(n), 20 * time.Millisecond, func() []timing.Case {
-				// Fresh weights each time, or the branch predictor learns them.
-				sets := make([][]float64, max(2, 200_000/n))
-				for i := range sets {
-					sets[i] = f.weights(n, uint64(i))
-				}
-				turn := 0
-				fresh := func() []float64 { turn++; return sets[turn%len(sets)] }
+				fresh := workload.FreshWeights(n, f.weights)
 				var builder alias.Builder[float64]
 				return []timing.Case{
 					{Name: "New", Ops: n, Run: func() { must(alias.New(fresh())) }},
@@ -118,28 +103,14 @@ func building() []contest {
 }
 
 func goroutines() []contest {
-	const batches = 20_000 // for each goroutine: the system can take milliseconds to move one to the other core
 	var contests []contest
 	for _, n := range []int{1e3, 1e6} {
-		contests = append(contests, contest{"shared table of " + short(n), 30 * time.Millisecond, func() []timing.Case {
-			table := must(alias.New(uniform.weights(n, 1)))
-			on := func(name string, workers int) timing.Case {
-				return timing.Case{Name: name, Ops: workers * batches * batch, Run: func() {
-					var wg sync.WaitGroup
-					for worker := range workers {
-						wg.Add(1)
-						go func() {
-							defer wg.Done()
-							r, dst := alias.NewStream(1, uint64(worker)), make([]int, batch)
-							for range batches {
-								table.Fill(r, dst)
-							}
-						}()
-					}
-					wg.Wait()
-				}}
-			}
-			return []timing.Case{on("two goroutines", 2), on("one", 1)}
+		contests = append(contests, contest{"shared table of " + short(n), timing.Spreading, func() []timing.Case {
+			ours := workload.Batches.Prepare(workload.Params{Size: n, Batch: batch, Weights: uniform.weights}, 2).Ours
+			two := ours[len(ours)-1]
+			one := two
+			two.Name, one.Name, one.Others = "two goroutines", "one", nil
+			return []timing.Case{two, one}
 		}})
 	}
 	return contests

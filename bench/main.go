@@ -1,9 +1,9 @@
 // Bench times this module beside its peers, interleaved in one run.
 //
-//	go run .                     # everything, as Markdown tables
-//	go run . -run 'peers/zipf'   # the contests whose suite/name matches
+//	go run . -list               # the contests
+//	go run . -run 'peers/zipf'   # those whose suite/name matches, as Markdown tables
 //	go run . -benchstat          # a line a round, for benchstat
-//	go run . -docs ../docs       # also rewrite the tables and the chart in the docs
+//	go run . -docs ../docs       # rewrite the tables and the chart in the docs
 //
 // With -tags cpeers it also times Abseil and GSL, which must be installed.
 package main
@@ -43,7 +43,10 @@ type contest struct {
 var suites []suite
 
 // register adds a suite. Each file calls it from init.
-func register(s suite) { suites = append(suites, s) }
+func register(s suite) {
+	suites = append(suites, s)
+	slices.SortFunc(suites, func(a, b suite) int { return strings.Compare(a.name, b.name) })
+}
 
 // must stops the run if preparing a contest fails.
 func must[T any](value T, err error) T {
@@ -59,75 +62,108 @@ type row struct {
 	results []timing.Result
 }
 
+type options struct {
+	only, docs      string
+	rounds, tries   int
+	list, benchstat bool
+}
+
 func main() {
-	only := flag.String("run", "", "time only the contests whose suite/name matches this `regexp`")
-	rounds := flag.Int("rounds", 15, "how many times each rival is timed")
-	benchstat := flag.Bool("benchstat", false, "print in the form that benchstat reads")
-	docs := flag.String("docs", "", "rewrite performance.md and img/speed.svg in this `folder`")
+	var o options
+	flag.StringVar(&o.only, "run", "", "time only the contests whose suite/name matches this `regexp`")
+	flag.BoolVar(&o.list, "list", false, "name the contests, and time none")
+	flag.IntVar(&o.rounds, "rounds", 15, "how many times each rival is timed; a slow contest stops after 5 rounds and 4 seconds")
+	flag.IntVar(&o.tries, "tries", 1, "repeat a noisy contest up to this many times, and keep the steadiest")
+	flag.BoolVar(&o.benchstat, "benchstat", false, "print in the form that benchstat reads")
+	flag.StringVar(&o.docs, "docs", "", "rewrite the tables and the chart in this `folder`, and the READMEs above it")
 	flag.Parse()
-	if err := run(os.Stdout, *only, *rounds, *benchstat, *docs); err != nil {
+	if err := run(os.Stdout, o); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(out io.Writer, only string, rounds int, benchstat bool, docs string) error {
-	wanted, err := regexp.Compile(only)
+func run(out io.Writer, o options) error {
 	switch {
-	case err != nil:
+	case o.rounds < 1 || o.tries < 1:
+		return errors.New("-rounds and -tries must be at least 1")
+	case o.docs != "" && (o.only != "" || o.list || o.benchstat):
+		return errors.New("the docs name their own contests: leave out -run, -list and -benchstat")
+	case o.docs != "":
+		return writeDocs(out, o)
+	}
+	chosen, err := choose(o.only)
+	if err != nil {
 		return err
-	case rounds < 1:
-		return errors.New("-rounds must be at least 1")
-	case docs != "" && only != "":
-		return errors.New("the docs take their figures from one whole run: leave out -run")
 	}
-	slices.SortFunc(suites, func(a, b suite) int { return strings.Compare(a.name, b.name) })
-	machine := timing.ThisMachine()
-	if benchstat {
-		machine.WriteBenchstat(out)
-	} else {
-		fmt.Fprintln(out, machine)
-	}
-	sections := map[string]string{"machine": machine.String() + "\n"}
-	var charted []row
-	for _, s := range suites {
-		rows := s.measure(wanted, rounds)
-		if len(rows) == 0 {
-			continue
+	switch {
+	case o.list:
+		for _, s := range chosen {
+			for _, c := range s.contests {
+				fmt.Fprintln(out, s.name+"/"+c.name)
+			}
 		}
-		if s.name == chartedSuite {
-			charted = rows
+	case o.benchstat:
+		timing.ThisMachine().WriteBenchstat(out)
+		for _, s := range chosen {
+			for _, r := range s.measure(o) {
+				timing.WriteBenchstat(out, s.name+"/"+r.name, r.results)
+			}
 		}
-		sections[s.name] = markdown(s, rows)
-		if !benchstat {
-			fmt.Fprintf(out, "\n## %s\n\n%s", s.name, sections[s.name])
-			continue
-		}
-		for _, r := range rows {
-			timing.WriteBenchstat(out, s.name+"/"+r.name, r.results)
+	default:
+		fmt.Fprintln(out, timing.ThisMachine())
+		for _, s := range chosen {
+			fmt.Fprintf(out, "\n## %s\n\n%s", s.name, markdown(s, s.measure(o)))
 		}
 	}
-	if len(sections) == 1 {
-		return fmt.Errorf("no contest matches %q", only)
-	}
-	if docs == "" {
-		return nil
-	}
-	return writeDocs(docs, sections, chart(charted, machine))
+	return nil
 }
 
-func (s suite) measure(wanted *regexp.Regexp, rounds int) []row {
-	var rows []row
+// choose returns the suites, cut down to the contests whose suite/name matches.
+func choose(pattern string) (chosen []suite, err error) {
+	wanted, err := regexp.Compile(pattern)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range suites {
+		s.contests = slices.DeleteFunc(slices.Clone(s.contests), func(c contest) bool { return !wanted.MatchString(s.name + "/" + c.name) })
+		if len(s.contests) > 0 {
+			chosen = append(chosen, s)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("no contest matches %q", pattern)
+	}
+	return chosen, nil
+}
+
+func (s suite) measure(o options) (rows []row) {
 	for _, c := range s.contests {
-		if !wanted.MatchString(s.name + "/" + c.name) {
-			continue
-		}
-		race := timing.NewRace(c.rivals(), max(c.slice, 2*time.Millisecond))
-		runtime.GC() // not during the first round
-		for range rounds {
-			race.Round()
-		}
-		rows = append(rows, row{c.name, race.Results})
+		rows = append(rows, row{c.name, c.measure(o)})
 	}
 	return rows
+}
+
+func (c contest) measure(o options) (steadiest []timing.Result) {
+	race := timing.NewRace(c.rivals(), max(c.slice, 2*time.Millisecond))
+	for try := 0; try == 0 || try < o.tries && worstSpread(steadiest) > timing.NoiseLimit; try++ {
+		for i := range race.Results {
+			race.Results[i].Rounds = nil
+		}
+		runtime.GC() // not during the first round
+		for round, start := 0, time.Now(); round < o.rounds && (round < 5 || time.Since(start) < 4*time.Second); round++ {
+			race.Round()
+		}
+		if try == 0 || worstSpread(race.Results) < worstSpread(steadiest) {
+			steadiest = slices.Clone(race.Results)
+		}
+	}
+	return steadiest
+}
+
+func worstSpread(results []timing.Result) (worst float64) {
+	for _, r := range results {
+		worst = max(worst, r.Spread())
+	}
+	return worst
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,7 +16,7 @@ import (
 func TestEveryRivalDrawsByWeight(t *testing.T) {
 	weights := []float64{0.01, 0.05, 0.24, 0.70}
 	for _, s := range []sampler{
-		batchDraws, portableDraws, singleDraws, tunedScalar,
+		batchDraws, singleDraws, tunedScalar,
 		encryptioPeer, weightedrandPeer, gonumPeer, linearScan, binarySearch, textbookAlias,
 	} {
 		dst, shares := make([]int, 200_000), make([]float64, len(weights))
@@ -29,19 +30,32 @@ func TestEveryRivalDrawsByWeight(t *testing.T) {
 
 func TestRunPrintsForBenchstat(t *testing.T) {
 	var out strings.Builder
-	require.NoError(t, run(&out, "^single/uniform 8$", 2, true, ""))
+	require.NoError(t, run(&out, options{only: "^single/uniform 8$", rounds: 2, tries: 2, benchstat: true}))
 	assert.Len(t, regexp.MustCompile(`(?m)^BenchmarkAlias/single/uniform_8/by=\w+\t1\t[\d.]+ ns/op$`).FindAllString(out.String(), -1), 4)
-	assert.ErrorContains(t, run(&out, "no such thing", 2, true, ""), "no contest matches")
+	assert.ErrorContains(t, run(&out, options{only: "no such thing", rounds: 2, tries: 1}), "no contest matches")
 }
 
 func TestTablesGoIntoTheDocs(t *testing.T) {
 	table := markdown(suite{unit: "draw"}, []row{{"small", []timing.Result{
-		{Name: "ours", Rounds: []float64{1, 2, 9}},
+		{Name: "ours", Rounds: []float64{1.9, 2, 2.1}},
 		{Name: "theirs", Rounds: []float64{30, 40, 90}},
 	}}})
-	page, err := replaceSections("a\n<!-- peers -->\nold\n<!-- end -->\nb", map[string]string{"peers": table})
-	require.NoError(t, err)
-	assert.Equal(t, "a\n<!-- peers -->\n\n| ns per draw | ours | theirs |\n|---|--:|--:|\n| small | **2.0** | 40 (20×) |\n\n<!-- end -->\nb", page)
-	_, err = replaceSections("a", map[string]string{"peers": table})
-	assert.ErrorContains(t, err, "no place for the peers section")
+	page := fillSections("a\n<!-- peers/ -->\nold\n<!-- end -->\nb", func(pattern string) string { return pattern + "\n" + table })
+	assert.Equal(t, "a\n<!-- peers/ -->\n\npeers/\n| ns per draw | ours | theirs |\n|---|--:|--:|\n| small | **2.00** | 40.0? (20×) |\n\n<!-- end -->\nb", page)
+}
+
+func TestThePagesNameRealContests(t *testing.T) {
+	for _, name := range pages {
+		page, err := os.ReadFile("../docs/" + name)
+		require.NoError(t, err)
+		// This suite is there only with the cpeers tag.
+		_, err = contestsFor(strings.ReplaceAll(string(page), "<!-- native/", "<!-- peers/"))
+		require.NoError(t, err, name)
+	}
+	assert.Len(t, must(choose(charted))[0].contests, len(tableSizes))
+
+	_, err := contestsFor("<!-- gone/ -->\n<!-- end -->")
+	assert.ErrorContains(t, err, "no contest matches")
+	_, err = contestsFor("<!-- b -->\n<!-- end -->")
+	assert.ErrorContains(t, err, "more than one suite")
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/alias/alias"
 	"github.com/alias/alias/internal/baseline"
-	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/timing"
 )
 
@@ -33,11 +32,6 @@ func newPCG() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 var (
 	batchDraws = sampler{ours, func(weights []float64) func([]int) {
 		return must(alias.New(weights)).Sampler(1).SampleBatch
-	}}
-
-	portableDraws = sampler{"portable kernel", func(weights []float64) func([]int) {
-		s := must(alias.New(weights)).Sampler(1)
-		return func(dst []int) { kernel.With(kernel.Generic, func() { s.SampleBatch(dst) }) }
 	}}
 
 	singleDraws = sampler{"loop of Sample", func(weights []float64) func([]int) {

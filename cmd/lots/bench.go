@@ -1,37 +1,55 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"strconv"
-	"time"
+	"runtime"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/alias/alias"
+	"github.com/alias/alias/cmd/lots/internal/atomicfile"
 	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/internal/baseline"
-	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/timing"
+	"github.com/alias/alias/internal/workload"
 )
 
 const (
-	benchBatch  = 4096
-	benchRounds = 15
-	benchRival  = "tuned scalar"
+	benchRounds    = 15
+	mostBenchDraws = 1e8 // in the batches of all goroutines
 )
 
-var benchSizes = []int{4, 8, 32, 100, 1e3, 1e4, 1e5, 1e6, 1e7}
+type benchOptions struct {
+	works      benchWorks
+	sizes      benchSizes
+	batch      count
+	goroutines count
+	chart      fileName
+	benchstat  bool
+}
 
 func (a *app) benchCommand() *cobra.Command {
-	var benchstat bool
+	o := benchOptions{batch: workload.Batch, goroutines: 1}
+	var names []string
+	var listing strings.Builder
+	for _, w := range workload.All {
+		names = append(names, w.Name)
+		fmt.Fprintf(&listing, "\n  %-9s %s", w.Name, w.About)
+	}
 	cmd := &cobra.Command{
 		Use:   "bench [LIST]",
 		Short: "Time the kernels on this machine",
-		Long: `Time a draw with each kernel that this machine can run, beside a tuned scalar
-loop in plain Go. It covers tables of 4 to 10,000,000 items, or just the weight
-list LIST, and takes under a minute. Run nothing else meanwhile.`,
+		Long: `Time draws with each kernel that this machine can run, beside plain Go. It covers
+tables of 4 to 10,000,000 items, or just the weight list LIST. Run nothing else
+meanwhile: it says so if the machine is too noisy to tell.
+
+--work chooses what to time:` + listing.String(),
 		Example: `  lots bench
   lots bench monsters.csv --format json
+  lots bench --work single,bank,build
+  lots bench --sizes 1e3,1e5,1e7 --batch 64 --goroutines 4 --chart speed.svg
   lots bench --benchstat > new.txt`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -40,131 +58,204 @@ list LIST, and takes under a minute. Run nothing else meanwhile.`,
 			return needArgs("LIST")(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if benchstat && cmd.Flags().Changed("format") {
+			if o.benchstat && cmd.Flags().Changed("format") {
 				return usagef("--benchstat and --format cannot be used together")
 			}
-			return a.bench(args, benchstat)
+			if a.isStdout(string(o.chart)) && (o.benchstat || a.format != formatText) {
+				return usagef("--chart %s and the figures both want standard output", o.chart)
+			}
+			if len(o.works) == 0 {
+				o.works = benchWorks{workload.Batches}
+			}
+			if err := o.check(len(args) > 0); err != nil {
+				return err
+			}
+			return a.bench(args, o)
 		},
 	}
-	cmd.Flags().BoolVar(&benchstat, "benchstat", false, "print every round, in the form that benchstat reads")
+	flags := cmd.Flags()
+	flags.Var(&o.works, "work", "what to time, or all (default batch)")
+	flags.Var(&o.sizes, "sizes", "sizes to time, such as 8,1e3,1e6 (default: a range that suits the work)")
+	flags.Var(&o.batch, "batch", "draws a call")
+	flags.Var(&o.goroutines, "goroutines", "goroutines that work at once, sharing the tables")
+	flags.Var(&o.chart, "chart", "also draw time against size, as SVG")
+	flags.BoolVar(&o.benchstat, "benchstat", false, "print every round, in the form that benchstat reads")
+	complete(cmd, "work", append(names, "all")...)
+	for _, flag := range []string{"sizes", "batch", "goroutines"} {
+		complete(cmd, flag)
+	}
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
 }
 
-// A benchRow is the timing of one table: the kernels, then the scalar loop.
-type benchRow struct {
-	items   int
-	results []timing.Result
+// benchWorks is the value of --work.
+type benchWorks []*workload.Work
+
+func (ws *benchWorks) Type() string { return "NAMES" }
+
+func (ws *benchWorks) String() string {
+	var names []string
+	for _, w := range *ws {
+		names = append(names, w.Name)
+	}
+	return strings.Join(names, ",")
 }
 
-func (r benchRow) speedup(result timing.Result) float64 {
-	return result.Speedup(r.results[len(r.results)-1])
+func (ws *benchWorks) Set(text string) error {
+	for name := range strings.SplitSeq(strings.ToLower(text), ",") {
+		name, known := strings.TrimSpace(name), false
+		for _, w := range workload.All {
+			if name == w.Name || name == "all" {
+				if known = true; !slices.Contains(*ws, w) {
+					*ws = append(*ws, w)
+				}
+			}
+		}
+		if !known {
+			all := benchWorks(workload.All)
+			return errors.New("want all, or some of " + all.String())
+		}
+	}
+	return nil
 }
 
-func (a *app) bench(paths []string, benchstat bool) error {
-	sizes, weights := benchSizes, func(n int) []float64 { return baseline.Uniform(n, 1) }
+// benchSizes is the value of --sizes, in ascending order.
+type benchSizes []count
+
+func (s *benchSizes) Type() string { return "N,N" }
+
+func (s *benchSizes) String() string {
+	var sizes []string
+	for _, n := range *s {
+		sizes = append(sizes, n.String())
+	}
+	return strings.Join(sizes, ",")
+}
+
+func (s *benchSizes) Set(text string) error {
+	for field := range strings.SplitSeq(text, ",") {
+		var n count
+		// A leading zero is a size of none, or a thousands separator, as in 1,050.
+		if field = strings.TrimSpace(field); n.Set(field) != nil || field[0] == '0' {
+			return errors.New("want sizes from 1, with commas only between them, such as 8,1000,1e6")
+		}
+		*s = append(*s, n)
+	}
+	slices.Sort(*s)
+	*s = slices.Compact(*s)
+	return nil
+}
+
+func (o benchOptions) check(hasList bool) error {
+	switch {
+	case o.goroutines < 1 || o.goroutines > 1024:
+		return usagef("--goroutines must be from 1 to 1,024")
+	case o.batch < 1 || o.batch > mostBenchDraws/o.goroutines:
+		return usagef("--batch must be from 1 to %s", term.Count(int64(mostBenchDraws/o.goroutines)))
+	case hasList && len(o.sizes) > 0:
+		return usagef("LIST and --sizes cannot be used together")
+	case o.chart != "" && (len(o.works) > 1 || hasList || len(o.sizesOf(o.works[0])) < 2):
+		return usagef("--chart needs one --work, at two sizes or more")
+	}
+	for _, w := range o.works {
+		if hasList && w.SizeOf != workload.Items {
+			return usagef("--work %s makes its own weights, and takes no LIST", w.Name)
+		}
+		if w.SizeOf != "" && len(o.sizes) > 0 && slices.Max(o.sizes) > count(w.Most) {
+			return usagef("--work %s takes at most %s %s", w.Name, term.Count(w.Most), w.SizeOf)
+		}
+	}
+	return nil
+}
+
+func (o benchOptions) sizesOf(w *workload.Work) (sizes []int) {
+	if len(o.sizes) == 0 || w.SizeOf == "" {
+		return w.Sizes
+	}
+	for _, n := range o.sizes {
+		sizes = append(sizes, int(n))
+	}
+	return sizes
+}
+
+func (a *app) bench(paths []string, o benchOptions) error {
+	weights := baseline.Uniform
 	if len(paths) > 0 {
 		list, err := a.loadList(paths[0])
 		if err != nil {
 			return err
 		}
-		sizes, weights = []int{len(list.Weights)}, func(int) []float64 { return list.Weights }
+		o.sizes, weights = benchSizes{count(len(list.Weights))}, func(int, uint64) []float64 { return list.Weights }
+		if err := o.check(false); err != nil {
+			return err
+		}
 	}
-	rows, err := a.timeTables(sizes, weights)
-	if err != nil {
+	var chart *atomicfile.File
+	chartOnly := a.isStdout(string(o.chart))
+	if o.chart != "" && !chartOnly {
+		err := a.refuseOverwrite("--chart", string(o.chart), fileKind{"a chart made by lots", timing.IsChart}, nil)
+		if err != nil {
+			return err
+		}
+		if chart, err = atomicfile.Create(string(o.chart)); err != nil {
+			return err
+		}
+		defer chart.Discard()
+	}
+
+	run := benchRun{machine: timing.ThisMachine(), batch: int(o.batch), goroutines: int(o.goroutines)}
+	for _, w := range o.works {
+		series, err := a.timeWork(w, o, weights)
+		if err != nil {
+			return err
+		}
+		run.series = append(run.series, series)
+	}
+	if chartOnly {
+		_, err := a.out.WriteString(run.chart().SVG())
 		return err
 	}
-	machine := timing.ThisMachine()
-	if !benchstat {
-		return a.printBench(machine, rows)
+	if err := a.printBench(run, o.benchstat); err != nil || chart == nil {
+		return err
 	}
-	machine.WriteBenchstat(a.out)
-	for _, row := range rows {
-		timing.WriteBenchstat(a.out, "n="+strconv.Itoa(row.items), row.results)
+	if err := chart.Set([]byte(run.chart().SVG())); err != nil {
+		return err
 	}
-	return nil
+	return chart.Commit()
 }
 
-func (a *app) timeTables(sizes []int, weights func(n int) []float64) ([]benchRow, error) {
-	slice := func(n int) time.Duration { return max(timing.Settling(n), 5*time.Millisecond) }
-	var total time.Duration
-	for _, n := range sizes {
-		total += slice(n)
-	}
-	progress := a.progress("timing", int64(total)*benchRounds)
+// timeWork takes every size in turn in each round, so that a figure's rounds
+// span the whole run. A slow spell then shows as spread, and not as a slow size.
+func (a *app) timeWork(w *workload.Work, o benchOptions, weights func(n int, seed uint64) []float64) (benchSeries, error) {
+	series := benchSeries{work: w, sizes: o.sizesOf(w)}
+	progress := a.progress("timing "+w.Name, int64(1+benchRounds)*int64(len(series.sizes)))
 	defer progress.Stop()
-
-	var rows []benchRow
-	for _, n := range sizes {
-		table, err := alias.New(weights(n))
-		if err != nil {
-			return nil, err
-		}
-		r, dst, scalar := alias.NewRand(1), make([]int, benchBatch), baseline.NewScalar(table)
-		var cases []timing.Case
-		for _, id := range kernel.Available {
-			name := id.String()
-			cases = append(cases, timing.Case{Name: name, Ops: len(dst), Run: func() {
-				kernel.With(id, func() { table.Fill(r, dst) })
-			}})
-		}
-		cases = append(cases, timing.Case{Name: benchRival, Ops: len(dst), Run: func() { scalar.Fill(dst) }})
-		race := timing.NewRace(cases, slice(n))
-		for range benchRounds {
-			if err := a.ctx.Err(); err != nil {
-				return nil, err
-			}
-			race.Round()
-			progress.Add(int64(slice(n)))
-		}
-		rows = append(rows, benchRow{n, race.Results})
-	}
-	return rows, nil
-}
-
-func (a *app) printBench(machine timing.Machine, rows []benchRow) error {
-	type figure struct {
-		Items   int     `json:"items"`
-		Sampler string  `json:"sampler"`
-		Time    float64 `json:"ns_per_draw"`
-		Speedup float64 `json:"speedup"`
-	}
-	var figures []figure
-	table := term.Table{Columns: columns(">items")}
-	for _, result := range rows[0].results {
-		table.Columns = append(table.Columns, columns(">"+result.Name)...)
-	}
-	for _, row := range rows {
-		cells := []string{term.Count(row.items)}
-		for _, result := range row.results {
-			f := figure{row.items, result.Name, result.Median(), row.speedup(result)}
-			figures = append(figures, f)
-			cell := fmt.Sprintf("%.2f", f.Time)
-			if f.Sampler != benchRival {
-				cell += fmt.Sprintf(" (%.1fx)", f.Speedup)
-			}
-			cells = append(cells, cell)
-		}
-		table.Add(cells...)
+	step := func(work func()) error {
+		defer progress.Add(1)
+		_, err := await(a.ctx, 0, func() (done bool, _ error) { work(); return true, nil })
+		return err
 	}
 
-	switch a.format {
-	case formatJSON:
-		return printJSON(a.out, struct {
-			Machine timing.Machine `json:"machine"`
-			Batch   int            `json:"batch"`
-			Results []figure       `json:"results"`
-		}{machine, benchBatch, figures})
-	case formatCSV:
-		printCSV(a.out, "items", "sampler", "ns_per_draw", "speedup")
-		for _, f := range figures {
-			printCSV(a.out, strconv.Itoa(f.Items), f.Sampler, exact(f.Time), exact(f.Speedup))
+	races := make([]*timing.Race, len(series.sizes))
+	for i, size := range series.sizes {
+		if err := step(func() {
+			f := w.Prepare(workload.Params{Size: size, Batch: int(o.batch), Weights: weights}, int(o.goroutines))
+			series.baseline = len(f.Ours) + len(f.Beside)
+			series.fastest = len(f.Ours) - 1
+			races[i] = timing.NewRace(slices.Concat(f.Ours, f.Beside, []timing.Case{f.Baseline}, f.Limit), w.Slice(size, int(o.goroutines)))
+			runtime.GC() // not during a round
+		}); err != nil {
+			return benchSeries{}, err
 		}
-	default:
-		a.printLine(term.Plain, "%s", machine.String())
-		a.printLine(term.Plain, "Nanoseconds a draw in batches of %d, and speed against the %s loop:", benchBatch, benchRival)
-		table.Print(a.out, a.screen)
 	}
-	return nil
+	for _, race := range slices.Repeat(races, benchRounds) {
+		if err := step(race.Round); err != nil {
+			return benchSeries{}, err
+		}
+	}
+	for _, race := range races {
+		series.results = append(series.results, race.Results)
+	}
+	return series, nil
 }

@@ -1,4 +1,4 @@
-// Package baseline holds the scalar sampler that the kernels are measured
+// Package baseline holds the scalar samplers that the kernels are measured
 // against, and the weights they are measured on.
 package baseline
 
@@ -25,11 +25,13 @@ func NewScalar(t *alias.Table) *Scalar {
 		accept, other := t.Column(i)
 		s.entries[i] = min(uint64(float64(accept)*(1<<32)), math.MaxUint32)<<32 | uint64(other)
 	}
-	r := alias.NewRand(1)
-	for i := range s.state {
-		s.state[i] = r.Uint64()
-	}
-	return s
+	return s.Clone(1)
+}
+
+// Clone returns a sampler for another goroutine, which shares the entries.
+func (s *Scalar) Clone(seed uint64) *Scalar {
+	r := alias.NewRand(seed)
+	return &Scalar{s.entries, [4]uint64{r.Uint64(), r.Uint64(), r.Uint64(), r.Uint64()}}
 }
 
 // Fill draws an item into each element of dst.

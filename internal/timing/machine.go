@@ -62,3 +62,26 @@ func WriteBenchstat(w io.Writer, name string, results []Result) {
 		}
 	}
 }
+
+// A Cache is one of a machine's data caches.
+type Cache struct {
+	Level, Bytes int
+	Holds        int // how many elements fill it
+}
+
+func (c Cache) String() string {
+	if c.Bytes%(1<<20) == 0 {
+		return fmt.Sprintf("L%d, %d MiB", c.Level, c.Bytes>>20)
+	}
+	return fmt.Sprintf("L%d, %d KiB", c.Level, c.Bytes>>10)
+}
+
+// Caches returns the caches of known size, for elements of elementBytes each. If that is 0, it returns none.
+func (m Machine) Caches(elementBytes int) (caches []Cache) {
+	for i, bytes := range []int{m.L1, m.L2, m.L3} {
+		if bytes > 0 && elementBytes > 0 {
+			caches = append(caches, Cache{i + 1, bytes, bytes / elementBytes})
+		}
+	}
+	return caches
+}

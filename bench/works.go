@@ -1,0 +1,34 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/alias/alias/internal/timing"
+	"github.com/alias/alias/internal/workload"
+)
+
+func init() {
+	register(suite{"kernels", "draw", slices.Concat(
+		atSizes(workload.Batches, "# items", batch, tableSizes...),
+		atSizes(workload.Batches, "batches of 10 from #", 10, 8, 1e3),
+	)})
+	register(suite{"bankkernels", "draw", atSizes(workload.Bank, "# tables", batch, workload.Bank.Sizes...)})
+	register(suite{"narrow", "draw", atSizes(workload.Narrow, "1e7 draws from #", 1e7, workload.Narrow.Sizes...)})
+	register(suite{"counts", "item", atSizes(workload.Counts, "1e12 draws from #", batch, workload.Counts.Sizes...)})
+	register(suite{"keyed", "draw", atSizes(workload.Keyed, "# items", batch, workload.Keyed.Sizes...)})
+	register(suite{"uniform", "number", atSizes(workload.Uniform, "FillUniform", batch, 0)})
+}
+
+// atSizes makes a contest of a work at each size, with the kernel in use first.
+// The size takes the place of any # in name.
+func atSizes(w *workload.Work, name string, batch int, sizes ...int) (contests []contest) {
+	for _, size := range sizes {
+		contests = append(contests, contest{strings.Replace(name, "#", short(size), 1), w.Slice(size, 1), func() []timing.Case {
+			f := w.Prepare(workload.Params{Size: size, Batch: batch, Weights: uniform.weights}, 1)
+			slices.Reverse(f.Ours)
+			return slices.Concat(f.Ours, []timing.Case{f.Baseline}, f.Beside, f.Limit)
+		}})
+	}
+	return contests
+}
