@@ -1,9 +1,13 @@
 package alias
 
-import "fmt"
+import (
+	"fmt"
+	"unsafe"
+)
 
 // A Bank holds many tables, and draws from a different one for each element of
-// a batch. It is immutable, and safe for use by many goroutines at once.
+// a batch. It is immutable, and safe for use by many goroutines at once. Make one
+// with [NewBank] or [NewBankRows]; a [BankBuilder] changes a copy of its own.
 type Bank struct {
 	cells   // the tables end to end, in a layout that serves the largest
 	spans   []span
@@ -15,47 +19,110 @@ type Bank struct {
 // A span is where one table lies in a bank. The assembly loads it whole, and
 // trusts it to lie within quick.
 //
-// A table with nothing to draw has size 0, and starts at a cell that holds
-// emptyCell. Its coin is always 0, so every kernel marks its draws.
+// A table with nothing to draw has size 0, and starts at a column of zeros. Its
+// coin is always 0, which that column's cell marks.
 type span struct{ size, start uint32 }
 
-const emptyCell = 1
+// room returns how many columns of a bank a table of this size takes up.
+func room(size int) int { return max(size, 1) }
 
 // NewBank returns a bank of copies of the tables. It keeps 8 bytes an item and
 // 8 a table.
+//
+// A [Builder] returns the same table each time, so a list of its results gives
+// a bank of copies of the last. Use [NewBankRows] to build many tables at once.
 //
 // The error matches [ErrEmpty] if there is no table or one is nil, and
 // [ErrTooMany] if they have over 2³¹-1 items in all.
 func NewBank(tables ...*Table) (*Bank, error) {
 	var items uint64
-	largest := 0
 	for i, t := range tables {
 		if t == nil || t.Len() == 0 {
-			return nil, fmt.Errorf("%w in table %d of the bank", ErrEmpty, i)
+			return nil, errNoTable(i)
 		}
 		items += uint64(t.Len())
-		largest = max(largest, t.Len())
 	}
-	if err := checkCount(items); err != nil {
+	return makeBank(len(tables), items, func(i int, accept []float32, alias []int32) (int, error) {
+		return tables[i].copyTo(accept, alias), nil
+	})
+}
+
+func errNoTable(i int) error { return fmt.Errorf("%w in table %d of the bank", ErrEmpty, i) }
+
+func (t *Table) copyTo(accept []float32, alias []int32) (size int) {
+	copy(accept, t.accept)
+	return copy(alias, t.alias)
+}
+
+// makeBank returns a bank with memory for the given number of columns, which is
+// at least the room of all its tables. write puts each table's columns at the
+// start of the memory that is left, and returns its size.
+func makeBank(tables int, columns uint64, write func(table int, accept []float32, alias []int32) (size int, err error)) (*Bank, error) {
+	if err := checkCount(columns); err != nil {
 		return nil, err
 	}
-	b := &Bank{
-		cells:   cells{layoutFor(largest), alignedCells(int(items))},
-		spans:   make([]span, len(tables)),
-		accept:  make([]float32, items),
-		largest: largest,
+	b := &Bank{spans: make([]span, tables)}
+	accept, quick := make([]float32, columns), alignedCells(int(columns))
+	// The aliases wait in the cells until the largest table, and so the layout, is known.
+	alias := unsafe.Slice((*int32)(unsafe.Pointer(&quick[0])), columns)
+	end := 0
+	for i := range b.spans {
+		size, err := write(i, accept[end:], alias[end:])
+		if err != nil {
+			return nil, err
+		}
+		if size == 0 {
+			b.empties++
+		}
+		b.spans[i], b.largest = span{uint32(size), uint32(end)}, max(b.largest, size)
+		end += room(size)
 	}
-	start := 0
-	for i, t := range tables {
-		b.spans[i] = span{size: uint32(t.Len()), start: uint32(start)}
-		b.pack(b.quick[start:start+t.Len()], t.accept, t.alias)
-		start += copy(b.accept[start:], t.accept)
-	}
+	b.cells, b.accept = cells{layoutFor(room(b.largest)), quick[:end]}, accept[:end]
+	b.pack(b.quick, accept, alias)
 	return b, nil
 }
 
 // Len returns the number of tables.
 func (b *Bank) Len() int { return len(b.spans) }
+
+// Table returns a copy of table i, or nil if that table is empty. It takes time
+// in proportion to the table's size, and panics if there is no such table.
+func (b *Bank) Table(i int) *Table {
+	b.mustBeBuilt()
+	c := b.columns(b.spans[i])
+	if len(c.accept) == 0 {
+		return nil
+	}
+	t := new(Table)
+	t.resize(len(c.accept))
+	c.copyTo(t.accept, t.alias)
+	t.derive()
+	return t
+}
+
+func (c columns) copyTo(accept []float32, alias []int32) (size int) {
+	for i, cell := range c.quick {
+		alias[i] = int32(cell & c.aliasMask)
+	}
+	return copy(accept, c.accept)
+}
+
+// derive completes a table of which only the columns are set.
+func (t *Table) derive() {
+	drawn := t.quick // is all zeros, and free until it is packed
+	for i, accept := range t.accept {
+		if accept > 0 {
+			drawn[i] = 1
+		}
+		if accept < 1 {
+			drawn[t.alias[i]] = 1
+		}
+	}
+	for _, one := range drawn {
+		t.drawable += int(one)
+	}
+	t.pack(t.quick, t.accept, t.alias)
+}
 
 func (b *Bank) mustBeBuilt() {
 	if len(b.spans) == 0 {

@@ -48,6 +48,10 @@ type Builder[W Weight] struct {
 // Build is like [New], but allocates only when it needs more room than before.
 // The table is valid until the next Build that succeeds, and nothing may be
 // drawing from it during that call.
+//
+// Every call returns the same *Table, so do not collect the results, as for
+// [NewBank]: each would be the last one built. [NewBankRows] builds many tables,
+// and [BankBuilder.Replace] copies one at a time.
 func (b *Builder[W]) Build(weights []W) (*Table, error) {
 	if err := checkCount(uint64(len(weights))); err != nil {
 		return nil, err
@@ -66,7 +70,7 @@ func (b *Builder[W]) Build(weights []W) (*Table, error) {
 // measure checks the weights, and returns them as float64s with their total.
 // If they have to be converted or rescaled, that is done into scratch.
 func measure[W Weight](weights []W, scratch []int64) (floats []float64, total float64, err error) {
-	converted := unsafe.Slice((*float64)(unsafe.Pointer(&scratch[0])), len(weights))
+	converted := asFloats(scratch)[:len(weights)]
 	floats = converted
 	if one := W(1); unsafe.Sizeof(one) == 8 && one/2 != 0 {
 		floats = unsafe.Slice((*float64)(unsafe.Pointer(&weights[0])), len(weights))
@@ -76,22 +80,40 @@ func measure[W Weight](weights []W, scratch []int64) (floats []float64, total fl
 		}
 	}
 	total = build.Sum(floats)
-	if total >= 0x1p-900 && total <= 0x1p900 {
+	scale := scaleFor(total)
+	if scale == 1 {
 		return floats, total, nil
 	}
 	if _, err := heaviest(floats); err != nil {
 		return nil, 0, err
 	}
-	shift := 0x1p-256
-	if total < 1 {
-		shift = 0x1p256
-	}
 	for i, w := range floats {
-		if converted[i] = w * shift; w > 0 && converted[i] == 0 {
-			converted[i] = math.SmallestNonzeroFloat64 // it must stay drawable
-		}
+		converted[i] = rescale(w, scale)
 	}
 	return converted, build.Sum(converted), nil
+}
+
+func asFloats(scratch []int64) []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(&scratch[0])), len(scratch))
+}
+
+// scaleFor returns the factor that brings a total within the range of the build.
+func scaleFor(total float64) float64 {
+	switch {
+	case total < 0x1p-900:
+		return 0x1p256
+	case total <= 0x1p900:
+		return 1
+	}
+	return 0x1p-256
+}
+
+func rescale(weight, scale float64) float64 {
+	scaled := float64(weight * scale)
+	if scaled == 0 && weight > 0 {
+		return math.SmallestNonzeroFloat64 // it must stay drawable
+	}
+	return scaled
 }
 
 // build fills t from weights that measure has passed.

@@ -23,11 +23,34 @@ type WeightError struct {
 }
 
 func (e *WeightError) Error() string {
-	return fmt.Sprintf("alias: weight %v at index %d: weights must be finite and not negative", e.Value, e.Index)
+	return fmt.Sprintf("alias: weight %v at index %d: %s", e.Value, e.Index, weightRule)
 }
+
+const weightRule = "weights must be finite and not negative"
 
 // Unwrap returns [ErrWeight].
 func (e *WeightError) Unwrap() error { return ErrWeight }
+
+// A rowError is a WeightError among rows of weights that lie end to end.
+type rowError struct {
+	WeightError
+	row, column int
+}
+
+// inRow places the error for a bad weight in its row, which starts at index start.
+func inRow(err error, row, start int) error {
+	var bad *WeightError
+	if !errors.As(err, &bad) {
+		return err
+	}
+	return &rowError{WeightError{Index: start + bad.Index, Value: bad.Value}, row, bad.Index}
+}
+
+func (e *rowError) Error() string {
+	return fmt.Sprintf("alias: weight %v in row %d, column %d: %s", e.Value, e.row, e.column, weightRule)
+}
+
+func (e *rowError) Unwrap() error { return &e.WeightError }
 
 // checkCount reports whether a table can have n columns.
 func checkCount(n uint64) error {

@@ -17,7 +17,7 @@ const (
 func Columns(accept []float32, alias []int32, weights []float64, total float64, excess []int64, order []uint32) (drawable int) {
 	n := len(weights)
 	excess = excess[:n] // each item's units beyond one column
-	surplus, zeros := apportion(accept, excess, weights, float64(n)/total*fullColumn)
+	surplus, zeros := apportion(accept, excess, weights, factorFor(n, total))
 	surplus = trimLarge(excess, surplus)
 	trimSmall(accept, excess, surplus)
 	pair(accept, alias, excess, order[:n])

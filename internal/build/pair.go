@@ -94,8 +94,11 @@ func chain(accept []float32, alias []int32, excess []int64, donors []uint32) {
 	accept, alias = accept[:len(excess)], alias[:len(excess)]
 	next := donors[0]
 	for _, item := range donors[1:] {
-		accept[item] = float32(float64(excess[item]+fullColumn) / fullColumn)
+		accept[item] = acceptOf(excess[item])
 		alias[item] = int32(next)
 		next = item
 	}
 }
+
+// acceptOf returns the accept of a donor that is left with a negative balance.
+func acceptOf(balance int64) float32 { return float32(float64(balance+fullColumn) / fullColumn) }

@@ -4,13 +4,15 @@ import "math"
 
 // The first half of the build: weights become shares that fill the table exactly.
 
+// Block is how many weights are added up at a time.
+const Block = 1 << 16
+
 // Sum adds up the weights, or returns NaN if one is negative. Adding block by
 // block keeps it within 2⁻³⁶ at any length, which trimming absorbs.
 func Sum(weights []float64) float64 {
-	const block = 1 << 16
 	total := 0.0
 	for len(weights) > 0 {
-		n := min(len(weights), block)
+		n := min(len(weights), Block)
 		total += sumBlock(weights[:n])
 		weights = weights[n:]
 	}
@@ -34,6 +36,9 @@ func sumBlock(weights []float64) float64 {
 	}
 	return total
 }
+
+// factorFor returns the units that go to a unit of weight.
+func factorFor(n int, total float64) float64 { return float64(n) / total * fullColumn }
 
 // apportion turns weights into shares, at factor units to a unit of weight. It
 // rounds a share below one column to a float32, its accept, and any other down
@@ -80,7 +85,7 @@ func trimLarge(excess []int64, surplus int64) int64 {
 // trimSmall works off the rest of the surplus by moving accepts to the next
 // float32. A step is twice the most that rounding added, so there are enough of
 // them, and less than one step, 2⁻²⁴ of a column, is left in the end.
-func trimSmall(accept []float32, excess []int64, surplus int64) {
+func trimSmall(accept []float32, excess []int64, surplus int64) (left int64) {
 	const exactFrom = 0x1p-8 // smaller accepts move by less than a unit
 	for i := 0; i < len(excess) && surplus != 0; i++ {
 		if excess[i] > 0 || accept[i] < exactFrom || excess[i] == 0 && surplus < 0 {
@@ -98,4 +103,5 @@ func trimSmall(accept []float32, excess []int64, surplus int64) {
 			surplus -= cut
 		}
 	}
+	return surplus
 }
