@@ -1,5 +1,6 @@
 // Particles spawns a million particles a frame from a fire that is dying down.
 // The weights change every frame, so one Builder rebuilds the table in place.
+// Each particle's kind is one byte, drawn straight into the array that keeps it.
 package main
 
 import (
@@ -13,7 +14,7 @@ func main() {
 	kinds := []string{"flame", "spark", "smoke", "ash"}
 	var builder alias.Builder[float64]
 	r := alias.NewRand(1)
-	spawned := make([]int, 1_000_000)
+	spawned := make([]uint8, 1_000_000)
 
 	for frame := range 5 {
 		heat := float64(4 - frame)
@@ -21,7 +22,7 @@ func main() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		table.Fill(r, spawned)
+		alias.FillTable(r, spawned, table)
 
 		counts := make([]int, len(kinds))
 		for _, kind := range spawned {
