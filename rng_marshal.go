@@ -1,30 +1,22 @@
 package alias
 
-import (
-	"encoding/base64"
-	"encoding/binary"
-	"errors"
-	"fmt"
-	"hash/crc32"
-)
+import "encoding/binary"
 
-// A saved Rand is the magic, the version, the number of words already read from
-// the current step, the eight lanes before that step, the side generator, and a
-// checksum of all that. Nothing in it depends on the size of the buffer.
-const (
-	savedMagic   = "alias"
-	savedVersion = 1
-	savedHeader  = len(savedMagic) + 2
-	savedSize    = savedHeader + (laneCount+1)*4*8 + crc32.Size
-)
+// The body of a saved Rand is the number of words already read from the current
+// step, the eight lanes before that step, and the side generator. Nothing in it
+// depends on the size of the buffer.
+const savedRandSize = 1 + (laneCount+1)*4*8
 
 // MarshalBinary returns r's place in its stream, in a form that every later
 // release can read. It never fails.
 func (r Rand) MarshalBinary() ([]byte, error) {
+	return seal(r.appendTo(randForm.begin(savedRandSize))), nil
+}
+
+func (r Rand) appendTo(data []byte) []byte {
 	r.seedIfZero()
 	stepsAhead := (-r.ahead + stepWords - 1) / stepWords
-	data := append(make([]byte, 0, savedSize), savedMagic...)
-	data = append(data, savedVersion, byte(stepsAhead*stepWords+r.ahead))
+	data = append(data, byte(stepsAhead*stepWords+r.ahead))
 	put := func(x xoshiro) {
 		for _, s := range x {
 			data = binary.LittleEndian.AppendUint64(data, s)
@@ -38,36 +30,34 @@ func (r Rand) MarshalBinary() ([]byte, error) {
 		put(x)
 	}
 	put(r.side)
-	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
+	return data
 }
 
 // UnmarshalBinary restores what [Rand.MarshalBinary] saved.
 // On an error, r is unchanged.
 func (r *Rand) UnmarshalBinary(data []byte) error {
-	if len(data) < savedHeader || string(data[:len(savedMagic)]) != savedMagic {
-		return errors.New("alias: not a saved Rand")
+	body, err := randForm.open(data)
+	if err != nil {
+		return err
 	}
-	version, read := data[savedHeader-2], int(data[savedHeader-1])
-	if version != savedVersion {
-		return fmt.Errorf("alias: saved Rand has version %d, and this release reads version %d", version, savedVersion)
+	return randForm.readRand(r, body)
+}
+
+func (f form) readRand(r *Rand, body []byte) error {
+	if len(body) != savedRandSize {
+		return f.damaged("its generators have %d bytes, want %d", len(body), savedRandSize)
 	}
-	if len(data) != savedSize {
-		return fmt.Errorf("alias: saved Rand has %d bytes, want %d", len(data), savedSize)
-	}
-	body, checksum := data[:savedSize-crc32.Size], data[savedSize-crc32.Size:]
-	if crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(checksum) {
-		return errors.New("alias: saved Rand is damaged: wrong checksum")
-	}
+	read := int(body[0])
 	if read >= stepWords {
-		return fmt.Errorf("alias: saved Rand is damaged: word %d of a step of %d", read, stepWords)
+		return f.damaged("word %d of a step of %d", read, stepWords)
 	}
 	var generators [laneCount + 1]xoshiro
 	for i := range generators {
 		for j := range generators[i] {
-			generators[i][j] = binary.LittleEndian.Uint64(body[savedHeader+32*i+8*j:])
+			generators[i][j] = binary.LittleEndian.Uint64(body[1+32*i+8*j:])
 		}
 		if generators[i] == (xoshiro{}) {
-			return fmt.Errorf("alias: saved Rand is damaged: generator %d is all zeros", i)
+			return f.damaged("generator %d is all zeros", i)
 		}
 	}
 	for lane := range laneCount {
@@ -81,17 +71,8 @@ func (r *Rand) UnmarshalBinary(data []byte) error {
 
 // MarshalText returns the binary form in base64, which is how a Rand appears in
 // JSON, whether it is held by pointer or by value.
-func (r Rand) MarshalText() ([]byte, error) {
-	data, err := r.MarshalBinary()
-	return base64.StdEncoding.AppendEncode(nil, data), err
-}
+func (r Rand) MarshalText() ([]byte, error) { return asText(r.MarshalBinary()) }
 
 // UnmarshalText restores what [Rand.MarshalText] saved.
 // On an error, r is unchanged.
-func (r *Rand) UnmarshalText(text []byte) error {
-	data, err := base64.StdEncoding.AppendDecode(nil, text)
-	if err != nil {
-		return fmt.Errorf("alias: not a saved Rand: %w", err)
-	}
-	return r.UnmarshalBinary(data)
-}
+func (r *Rand) UnmarshalText(text []byte) error { return randForm.fromText(r, text) }

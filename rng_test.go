@@ -122,6 +122,7 @@ func TestRandInJSON(t *testing.T) {
 
 func TestBadSavedRand(t *testing.T) {
 	good := saved(t, NewRand(1))
+	const savedHeader = 7
 	changed := func(reseal bool, change func(data []byte)) []byte {
 		data := slices.Clone(good)
 		change(data)
@@ -132,8 +133,9 @@ func TestBadSavedRand(t *testing.T) {
 	}
 	for message, data := range map[string][]byte{
 		"not a saved Rand": make([]byte, len(good)),
-		"bytes, want":      good[:len(good)-1],
-		"version 2":        changed(true, func(d []byte) { d[len(savedMagic)] = 2 }),
+		"bytes, want":      seal(slices.Clone(good[:200])),
+		"cut short":        good[:len(good)-1],
+		"version 2":        changed(true, func(d []byte) { d[len(randForm.magic)] = 2 }),
 		"checksum":         changed(false, func(d []byte) { d[100] ^= 1 }),
 		"word 16":          changed(true, func(d []byte) { d[savedHeader-1] = 16 }),
 		"3 is all zeros":   changed(true, func(d []byte) { clear(d[savedHeader+3*32:][:32]) }),
