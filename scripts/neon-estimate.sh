@@ -3,6 +3,7 @@
 # with llvm-mca. The model has no cache misses and no call overhead.
 # Needs Debian's llvm-22 and binutils-aarch64-linux-gnu.
 set -euo pipefail
+shopt -s inherit_errexit
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -32,23 +33,32 @@ loop() {
 		}' "$work/listing"
 }
 
-# cycles CPU SYMBOL K DRAWS prints the cycles a draw of a loop that makes DRAWS.
+# cycles CPU LOOP... adds up the cycles a draw of loops. Each is SYMBOL:K:DRAWS, and makes DRAWS a turn.
 cycles() {
-	loop "$2" "$3" | llvm-mca-22 -mtriple=aarch64 -mcpu="$1" -iterations=1000 |
-		awk -v draws="$4" '/^Total Cycles/ { print $3 / 1000 / draws }'
+	for each in "${@:2}"; do
+		IFS=: read -r symbol k draws <<<"$each"
+		loop "$symbol" "$k" | llvm-mca-22 -mtriple=aarch64 -mcpu="$1" -iterations=1000 |
+			awk -v draws="$draws" '/^Total Cycles/ { print $3 / 1000 / draws }'
+	done | awk '{ sum += $1 } END { printf "%.2f", sum }'
 }
 
-for cpu in neoverse-n1 neoverse-v2; do
-	scalar=$(cycles $cpu 'baseline.(*Scalar).Fill' 1 1)
-	words=$(cycles $cpu alias.generateVector.abi0 1 16)
-	row() {
-		awk -v name="$1" -v scalar="$scalar" "BEGIN { c = $2; printf \"  %-14s %5.2f  %4.1fx\\n\", name, c, scalar / c }"
-	}
-	echo "$cpu: cycles a draw, and speed against the tuned scalar loop"
-	row 'tuned scalar' "$scalar"
-	row 'words alone' "$words"
-	row 'n <= 8' "$words + $(cycles $cpu alias.pickVector.abi0 1 8)"
-	row 'n <= 16' "$words + $(cycles $cpu alias.pickVector.abi0 2 8)"
-	row 'n > 16' "$words + $(cycles $cpu alias.pickVector.abi0 3 8)"
-	row 'bank' "$words + $(cycles $cpu alias.pickBankVector.abi0 1 8) + $(cycles $cpu alias.pickBankVector.abi0 2 8)"
-done
+row() {
+	printf '| %s |' "$1"
+	for cpu in neoverse-n1 neoverse-v2; do
+		estimate=$(cycles $cpu "${@:2}")
+		printf ' %s |' "$estimate"
+	done
+	echo
+}
+
+# The loops are those for 64-bit items and indexes.
+words=alias.generateNEON.abi0:1:16 table=alias.pickTableNEON.abi0 bank=alias.pickBankNEON.abi0
+echo '| Cycles a draw | Neoverse N1 | Neoverse V2 |'
+echo '|---|--:|--:|'
+row 'tuned scalar' 'baseline.(*Scalar).Fill:1:1'
+row 'words alone' $words
+row 'up to 8 items' $words $table:1:8
+row 'up to 16 items' $words $table:3:8
+row 'more items' $words $table:5:8
+row 'a bank' $words alias.loadNEON.abi0:4:8 $bank:1:8 $bank:2:8
+row 'keyed, up to 8 items' alias.encryptNEON.abi0:1:16 $table:1:8
