@@ -54,12 +54,6 @@ func (r *run) execute(room []Drop, t *Roller) {
 				r.pass(t, int(o.index)) // for its error
 				return
 			}
-		case opGate:
-			if r.pass(t, int(o.index)) {
-				o = o.next
-			} else if o = o.other; r.err != nil {
-				return
-			}
 		case opPity:
 			e, hit := o.entry, false
 			if counter := r.counters[e.Track.Slot]; counter < o.oddsUntil {
@@ -75,9 +69,6 @@ func (r *run) execute(room []Drop, t *Roller) {
 				e.Track.Rise(r.counters)
 				o = o.other
 			}
-		case opToss:
-			w.hits = r.toss(&t.groups[o.index])
-			o = o.next
 		case opHit:
 			if w.hits&o.bit != 0 {
 				o = o.next
@@ -100,11 +91,6 @@ func (r *run) execute(room []Drop, t *Roller) {
 				r.drops++
 			} else {
 				r.drop(room, o.entry.Item, count)
-			}
-			o = o.next
-		case opPay:
-			if r.pay(room, o.entry, false); r.err != nil {
-				return
 			}
 			o = o.next
 		case opPick:
@@ -133,24 +119,35 @@ func (r *run) execute(room []Drop, t *Roller) {
 				w.resume = w.nextRoll(s)
 			}
 			o = s.targets[hit%fewEntries]
-		case opBox:
-			if entry := r.ticket(t.groups[o.index].Group); entry != plan.None {
-				o = o.targets[entry]
-			} else {
-				o = o.next
-			}
-		case opTable:
-			if r.generalTable(room, t); r.err != nil {
+		default:
+			if o = r.call(room, t, o, &w.hits); r.err != nil {
 				return
 			}
-			o = o.next
-		case opGroup:
-			if r.group(room, t, int(o.index)); r.err != nil {
-				return
-			}
-			o = o.next
 		}
 	}
+}
+
+// call runs an op that is a call in any case, and returns the next.
+func (r *run) call(room []Drop, t *Roller, o *op, hits *uint64) *op {
+	switch o.code {
+	case opGate:
+		if !r.pass(t, int(o.index)) {
+			return o.other
+		}
+	case opToss:
+		*hits = r.toss(&t.groups[o.index])
+	case opPay:
+		r.pay(room, o.entry, false)
+	case opBox:
+		if entry := r.ticket(t.groups[o.index].Group); entry != plan.None {
+			return o.targets[entry]
+		}
+	case opTable:
+		r.generalTable(room, t)
+	case opGroup:
+		r.group(room, t, int(o.index))
+	}
+	return o.next
 }
 
 // toss makes the roll of a plan.FewCoins, and returns a bit for each candidate that hits.
