@@ -4,8 +4,10 @@
 //	go run ./examples/gameserver
 //	curl -X POST 'localhost:8080/players/ann/roll/frost_giant?level=60&heroic=true'
 //	curl -X POST localhost:8080/players/ann/roll/ten_pull
-//	curl localhost:8080/players/ann
-//	curl -X POST localhost:8080/reload    # after editing examples/loot
+//	curl -X POST localhost:8080/players/ann/roll/festival
+//	curl localhost:8080/players/ann                  # her saved state
+//	curl localhost:8080/players/ann/boxes/festival   # what is left; DELETE resets it
+//	curl -X POST localhost:8080/reload               # after editing examples/loot
 //
 // It has no login, takes variables from the URL and keeps players in memory. A
 // real game knows who is calling, sets the variables itself and has a database.
@@ -50,11 +52,29 @@ type server struct {
 	players map[string]*player
 }
 
-// A player's lock keeps two requests from rolling on the same pity at once.
 type player struct {
-	mu   sync.Mutex
-	pity loot.State
-	rng  *rand.ChaCha8
+	mu    sync.Mutex
+	saved []byte // pity and boxes, as a database would hold them
+	rng   *rand.ChaCha8
+}
+
+// update stands in for a transaction: it loads the player's state, changes it and
+// saves it. The lock keeps two requests from drawing the same ticket.
+func (p *player) update(change func(*loot.State) error) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var state loot.State
+	if err := state.UnmarshalText(p.saved); err != nil {
+		return err
+	}
+	if err := change(&state); err != nil {
+		return err
+	}
+	saved, err := state.MarshalText()
+	if err == nil {
+		p.saved = saved
+	}
+	return err
 }
 
 func newServer(path string) (*server, error) {
@@ -64,13 +84,22 @@ func newServer(path string) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
+	logWarnings(rules.Current())
 	return &server{rules: rules, players: map[string]*player{}}, nil
+}
+
+func logWarnings(set *loot.Set) {
+	for _, warning := range set.Warnings() {
+		log.Print("warning: ", warning)
+	}
 }
 
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /players/{player}/roll/{table}", s.roll)
-	mux.HandleFunc("GET /players/{player}", s.pity)
+	mux.HandleFunc("GET /players/{player}", s.state)
+	mux.HandleFunc("GET /players/{player}/boxes/{box}", s.box)
+	mux.HandleFunc("DELETE /players/{player}/boxes/{box}", s.box)
 	mux.HandleFunc("POST /reload", s.reload)
 	return mux
 }
@@ -105,27 +134,39 @@ func (s *server) roll(w http.ResponseWriter, r *http.Request) {
 	}
 
 	p := s.player(r.PathValue("player"))
-	p.mu.Lock()
-	receipt, err := table.Record(p.rng, vars, &p.pity)
-	p.mu.Unlock()
-
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusUnprocessableEntity)
-		return
-	}
-	reply(w, receipt)
+	var receipt *loot.Receipt
+	err = p.update(func(state *loot.State) (err error) {
+		receipt, err = table.Record(p.rng, vars, state)
+		return err
+	})
+	reply(w, receipt, err)
 }
 
-func (s *server) pity(w http.ResponseWriter, r *http.Request) {
-	p := s.player(r.PathValue("player"))
-	p.mu.Lock()
-	pity := p.pity.Clone()
-	p.mu.Unlock()
-	reply(w, pity)
+func (s *server) state(w http.ResponseWriter, r *http.Request) {
+	var current *loot.State
+	err := s.player(r.PathValue("player")).update(func(state *loot.State) error {
+		current = state
+		return nil
+	})
+	reply(w, current, err)
 }
 
+// box answers with the tickets that the player has left.
+func (s *server) box(w http.ResponseWriter, r *http.Request) {
+	var prizes []loot.Prize
+	err := s.player(r.PathValue("player")).update(func(state *loot.State) (err error) {
+		if r.Method == http.MethodDelete {
+			state.ResetBox(r.PathValue("box"))
+		}
+		prizes, err = s.rules.Current().Box(r.PathValue("box"), state)
+		return err
+	})
+	reply(w, prizes, err)
+}
+
+// reload refuses rules that lose anything, so retiring a table takes a restart.
 func (s *server) reload(w http.ResponseWriter, _ *http.Request) {
-	err := s.rules.Reload()
+	err := s.rules.ReloadIf(loot.NothingLost)
 	var faults *loot.ErrorList
 	switch {
 	case errors.As(err, &faults):
@@ -133,13 +174,22 @@ func (s *server) reload(w http.ResponseWriter, _ *http.Request) {
 	case err != nil:
 		http.Error(w, "the old rules stay: "+err.Error(), http.StatusInternalServerError)
 	default:
-		reply(w, map[string]string{"fingerprint": s.rules.Current().Fingerprint()})
+		set := s.rules.Current()
+		logWarnings(set)
+		reply(w, map[string]string{"fingerprint": set.Fingerprint()}, nil)
 	}
 }
 
-func reply[T any](w http.ResponseWriter, body T) {
-	w.Header().Set("Content-Type", "application/json")
-	if err := json.NewEncoder(w).Encode(body); err != nil {
-		log.Print(err)
+func reply[T any](w http.ResponseWriter, body T, err error) {
+	switch {
+	case errors.Is(err, loot.ErrUnknownBox):
+		http.Error(w, err.Error(), http.StatusNotFound)
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+	default:
+		w.Header().Set("Content-Type", "application/json")
+		if err := json.NewEncoder(w).Encode(body); err != nil {
+			log.Print(err)
+		}
 	}
 }

@@ -68,6 +68,33 @@ func TestShippedRules(t *testing.T) {
 	}
 }
 
+func TestBoxIsSavedWithThePlayer(t *testing.T) {
+	_, web := start(t, "../loot")
+	left := func(method, player string) (tickets int64) {
+		status, body := call(t, web, method, "/players/"+player+"/boxes/festival")
+		require.Equal(t, http.StatusOK, status, body)
+		var prizes []loot.Prize
+		require.NoError(t, json.Unmarshal([]byte(body), &prizes))
+		for _, prize := range prizes {
+			tickets += prize.Left
+		}
+		return tickets
+	}
+	hits := map[string]int{}
+	for range 100 {
+		hits[roll(t, web, "/players/ann/roll/festival").Drops[0].Item]++
+	}
+	assert.Equal(t, map[string]int{"paper_crown": 1, "lantern": 4, "firework": 25, "dumpling": 70}, hits)
+	roll(t, web, "/players/ann/roll/festival")
+	status, _ := call(t, web, "POST", "/reload")
+	assert.Equal(t, http.StatusOK, status)
+	_, saved := call(t, web, "GET", "/players/ann")
+	assert.Contains(t, saved, `"boxes":{"festival":`)
+	assert.Equal(t, []int64{99, 100, 100, 100}, []int64{left("GET", "ann"), left("GET", "bob"), left("DELETE", "ann"), left("GET", "ann")})
+	status, _ = call(t, web, "GET", "/players/ann/boxes/festivel")
+	assert.Equal(t, http.StatusNotFound, status)
+}
+
 // season's rules drop its number in coins, and a gem at exactly every 7th roll.
 func season(n int) []byte {
 	return fmt.Appendf(nil, `version: 1
@@ -109,6 +136,8 @@ func TestReloadWhileServing(t *testing.T) {
 	bad := map[string]string{
 		"tables: {chest: {groups: [{entries: [{item: coin, chance: 5}]}]}}": "over 100%",
 		"tables: {chest: {groups: [{entries: [{from: chest}]}]}}":           "cycle",
+		"tables: {chest: {groups: [{entries: [{item: coin}]}]}}":            `lack the track "gem"`,
+		"pity: {gem: {}}\ntables: {t: {groups: [{entries: [{item: a}]}]}}":  `lack the table "chest"`,
 		"tables: {chest: {groups: [{entr":                                   "chest.yaml",
 		"":                                                                  "",
 	}
