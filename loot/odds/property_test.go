@@ -301,6 +301,9 @@ func checkGoal(t *testing.T, r *rand.Rand, b *brute, q Query, start counters) (c
 		return 0, 0
 	}
 	require.NoError(t, err)
+	report, err := SimulateGoal(t.Context(), q, goal, Simulation{Rolls: 3000, Span: 3, Seed: r.Uint64(), Reports: 1000})
+	require.NoError(t, err)
+	assert.NotEqual(t, Disagrees, report.Verdict, "%v: %+v", goal, report)
 	rolls := []int64{0, 1, 2, 3, 5, 8, 20}
 	rolls = slices.DeleteFunc(rolls, func(n int64) bool { return int(n) >= len(lacking) })
 	got, err := GoalChances(t.Context(), q, goal, rolls)
@@ -339,13 +342,9 @@ func checkLongRun(t *testing.T, b *brute, q Query, start counters) bool {
 
 // checkRolls is Simulate at a risk that thousands of runs can bear.
 func checkRolls(t *testing.T, q Query, seed uint64) int {
-	s := Simulation{Rolls: 10_001, Seed: seed}
-	subjects, limit, err := q.subjects(t.Context(), s.Rolls, s.players())
+	report, err := Simulate(t.Context(), q, Simulation{Rolls: 10_001, Seed: seed, Span: int64(seed % 2 * 3), Reports: 1000})
 	require.NoError(t, err)
-	require.Nil(t, limit)
-	sample, err := s.sample(t.Context(), s.players(), len(subjects), q.playerMaker(subjects))
-	require.NoError(t, err)
-	report := newReport(subjects, sample, nil, 1e-6)
+	require.Nil(t, report.Limit)
 	assert.NotEqual(t, Disagrees, report.Verdict, report.Err())
-	return len(subjects)
+	return len(report.Items) + len(report.Tags)
 }

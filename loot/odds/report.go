@@ -3,6 +3,7 @@ package odds
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/mathext"
@@ -52,7 +53,7 @@ type Estimate struct {
 // An Observation is what a simulation saw of one item.
 type Observation struct {
 	ID      string
-	Hits    int64    // the rolls that dropped it
+	Hits    int64    // the rolls that dropped it, or with a Span the players who got it
 	Chance  Estimate // of at least one, per roll
 	Mean    Estimate // count per roll
 	Verdict Verdict
@@ -67,6 +68,8 @@ type Report struct {
 	Verdict Verdict
 	// Limit says why the verdict is Unchecked. Otherwise it is nil.
 	Limit *LimitError
+	// Tags count towards the verdict as items do, but for any that are Unchecked.
+	Tags []Observation
 }
 
 // Err returns nil if the verdict is [Agrees], and otherwise an error that names
@@ -76,9 +79,12 @@ func (r *Report) Err() error {
 	if r.Limit != nil {
 		return r.Limit
 	}
-	for _, o := range r.Items {
+	for i, o := range slices.Concat(r.Items, r.Tags) {
 		if r.Verdict == Agrees || o.Verdict != r.Verdict {
 			continue
+		}
+		if i >= len(r.Items) {
+			o.ID = tagPrefix + o.ID
 		}
 		if o.Verdict == TooFewRolls && o.Mean.Expected == 0 {
 			return fmt.Errorf("item %q: %v: in %d rolls no player's pity got far enough to drop it", o.ID, o.Verdict, r.Rolls)
@@ -119,10 +125,12 @@ type subject struct {
 	Item
 	most float64 // no roll drops more than this
 	pity bool    // its rolls depend on each other
+	tag  bool    // it stands for all items with a tag; such subjects come last
 }
 
 // newReport sets the sample against the subjects, so that the intervals all
-// hold but for the given risk. The expected values are ignored if limit is set.
+// hold but for the given risk. The expected values are ignored if limit is set,
+// or if they are NaN.
 func newReport(subjects []subject, s *sample, limit *LimitError, risk float64) *Report {
 	r := &Report{Rolls: s.rolls, Players: s.players, Items: make([]Observation, len(subjects)), Verdict: Agrees, Limit: limit}
 	intervals := len(subjects)
@@ -143,7 +151,7 @@ func newReport(subjects []subject, s *sample, limit *LimitError, risk float64) *
 		if o.Mean = o.Chance; sub.most > 1 || seen.count != float64(seen.hits) {
 			o.Mean = j.spread(seen.count, seen.countRate, sub.most)
 		}
-		if limit != nil {
+		if limit != nil || math.IsNaN(sub.Mean) {
 			o.Chance.Expected, o.Mean.Expected, o.Verdict = math.NaN(), math.NaN(), Unchecked
 			continue
 		}
@@ -160,6 +168,9 @@ func newReport(subjects []subject, s *sample, limit *LimitError, risk float64) *
 	}
 	if limit != nil {
 		r.Verdict = Unchecked
+	}
+	if at := slices.IndexFunc(subjects, func(s subject) bool { return s.tag }); at >= 0 {
+		r.Items, r.Tags = r.Items[:at:at], r.Items[at:]
 	}
 	return r
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/alias/alias"
 )
 
-// A Simulation says how to roll. The report depends on Rolls and Seed alone.
+// A Simulation says how to roll. Workers and Progress never change the report.
 type Simulation struct {
 	Rolls   int64
 	Seed    uint64
@@ -20,6 +20,12 @@ type Simulation struct {
 	// Progress, if not nil, is called often with the number of rolls done, and
 	// last with Rolls. It is called from the workers, one call at a time.
 	Progress func(done int64)
+
+	// Span, if not 0, asks about each player's next Span rolls taken together, as
+	// [Next] does. There are then Rolls/Span players.
+	Span int64
+	// Reports, if not 0, makes [Confidence] hold for so many reports together.
+	Reports int
 }
 
 func (s Simulation) check() error {
@@ -29,14 +35,22 @@ func (s Simulation) check() error {
 	if s.Workers < 0 {
 		return fmt.Errorf("the number of workers is negative: %d", s.Workers)
 	}
+	if s.Span < 0 || s.Span > s.Rolls {
+		return fmt.Errorf("the span must be from 0 to the %d rolls, not %d", s.Rolls, s.Span)
+	}
 	return nil
 }
+
+func (s Simulation) risk() float64 { return (1 - Confidence) / float64(max(s.Reports, 1)) }
+
+// trials returns the size of the sample. A trial is a roll, or a whole span.
+func (s Simulation) trials() int64 { return s.Rolls / max(s.Span, 1) }
 
 // players returns how many share the rolls. There must be enough to measure the
 // variance by, and each should roll long enough for pity to reach its stride.
 // Seeded results depend on this number.
 func (s Simulation) players() int {
-	return int(min(s.Rolls, max(32, min(s.Rolls/100_000, 1024))))
+	return int(min(s.trials(), max(32, min(s.Rolls/100_000, 1024))))
 }
 
 // shortLife is the most that each player rolls where the expected values of
@@ -71,15 +85,15 @@ func (m *moments) add(x, weight, total float64) {
 	m.squares += max(0, float64(weight*delta*(x-m.mean)))
 }
 
-// A itemCount is what one player got of one item.
+// An itemCount is what one player got of one item.
 type itemCount struct {
 	hits  int64
 	count float64
 }
 
-// A player makes more rolls and adds what drops to counts, by item. It stops
+// A player makes more trials and adds what drops to counts, by item. It stops
 // early if told to.
-type player func(rolls int, counts []itemCount, stop *atomic.Bool) error
+type player func(trials int, counts []itemCount, stop *atomic.Bool) error
 
 // A run is a simulation under way.
 type run struct {
@@ -123,8 +137,8 @@ func (r *run) work(counts []itemCount) {
 		if number >= players {
 			return
 		}
-		rolls := r.Rolls / players
-		if number < r.Rolls%players {
+		rolls := r.trials() / players
+		if number < r.trials()%players {
 			rolls++
 		}
 		clear(counts)
@@ -134,7 +148,8 @@ func (r *run) work(counts []itemCount) {
 }
 
 func (r *run) play(p player, rolls int64, counts []itemCount) error {
-	const batch = 1 << 14
+	span := max(r.Span, 1)
+	batch := max(1<<14/span, 1)
 	for ; rolls > 0 && !r.stop.Load(); rolls -= batch {
 		n := min(rolls, batch)
 		if err := p(int(n), counts, &r.stop); err != nil {
@@ -142,7 +157,9 @@ func (r *run) play(p player, rolls int64, counts []itemCount) error {
 		}
 		if r.Progress != nil && !r.stop.Load() {
 			r.mu.Lock()
-			r.done += n
+			if r.done += n * span; r.Rolls-r.done < span {
+				r.done = r.Rolls
+			}
 			r.Progress(r.done)
 			r.mu.Unlock()
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"sync/atomic"
 
@@ -14,7 +15,8 @@ import (
 )
 
 // Simulate rolls the table for real, and holds each item's chance and mean count
-// against the exact ones. It lists the same items as [LongRun].
+// against the exact ones. It lists the same items as [LongRun], and the same tags
+// as [LongRunByTag].
 //
 // The rolls are shared among 32 to 1,024 players, who all start from the
 // query's state. The expected values are exact for those players, so under pity
@@ -26,35 +28,60 @@ func Simulate(ctx context.Context, q Query, s Simulation) (*Report, error) {
 		return nil, err
 	}
 	players := s.players()
-	subjects, limit, err := q.subjects(ctx, s.Rolls, players)
-	if more := s.shortLived(); limit != nil && limit.What == markov.Work && more > players {
+	subjects, limit, err := q.expect(ctx, s, players, false)
+	if more := s.shortLived(); s.Span == 0 && limit != nil && limit.What == markov.Work && more > players {
 		players = more
-		subjects, limit, err = q.subjects(ctx, s.Rolls, players)
+		subjects, limit, err = q.expect(ctx, s, players, false)
 	}
 	if err != nil {
 		return nil, err
 	}
-	sample, err := s.sample(ctx, players, len(subjects), q.playerMaker(subjects))
+	tags, _, err := q.expect(ctx, s, players, true)
 	if err != nil {
 		return nil, err
 	}
-	return newReport(subjects, sample, limit, 1-Confidence), nil
+	subjects = append(subjects, tags...)
+	sample, err := s.sample(ctx, players, len(subjects), q.playerMaker(subjects, s.Span))
+	if err != nil {
+		return nil, err
+	}
+	r := newReport(subjects, sample, limit, s.risk())
+	if s.Span > 0 {
+		r.Rolls, r.Players = s.trials()*s.Span, int(min(s.trials(), math.MaxInt))
+	}
+	return r, nil
 }
 
-// subjects returns the table's items with what the simulation should show.
-func (q Query) subjects(ctx context.Context, rolls int64, players int) (subjects []subject, limit *LimitError, err error) {
+// subjects returns the table's items, with what players who share so many rolls should see.
+func (q Query) subjects(ctx context.Context, rolls int64, players int) ([]subject, *LimitError, error) {
+	return q.expect(ctx, Simulation{Rolls: rolls}, players, false)
+}
+
+// expect returns the table's items or its tags, with what the simulation should show.
+func (q Query) expect(ctx context.Context, s Simulation, players int, byTag bool) (subjects []subject, limit *LimitError, err error) {
 	err = q.run(ctx, func(m *model, table int) {
-		root := m.open(table)
-		most := m.mostOfAny(root)
+		if byTag && !m.countTags(table) {
+			return
+		}
+		root, span := m.open(table), float64(max(s.Span, 1))
+		most, pity := span*m.mostOfAny(root), root.touches != "" && s.Span == 0
 		for _, item := range m.list(table, nil) {
-			subjects = append(subjects, subject{Item: item, most: most, pity: root.touches != ""})
+			subjects = append(subjects, subject{Item: Item{item.ID, math.NaN(), math.NaN()}, most: most, pity: pity, tag: byTag})
 		}
 		for i, bound := range m.list(table, m.mostOf(root)) {
-			subjects[i].most = bound.Mean
+			subjects[i].most = span * bound.Mean
 		}
-		y, pity := m.average(root, rolls, int64(players))
+		var y, moving marginals
+		if s.Span > 0 {
+			y = m.next(root, span)
+		} else {
+			y, moving = m.average(root, s.Rolls, int64(players))
+		}
 		for i, item := range m.list(table, y) {
-			subjects[i].Item, subjects[i].pity = item, pity[item.ID]
+			subjects[i].Item, subjects[i].pity = item, false
+		}
+		for _, g := range moving {
+			subjects[m.place[g.item]].pity = true
 		}
 	})
 	if errors.As(err, &limit) && subjects != nil {
@@ -64,12 +91,12 @@ func (q Query) subjects(ctx context.Context, rolls int64, players int) (subjects
 }
 
 // average returns the marginals of one roll, averaged over those that the players
-// share, and the items on which pity bears.
-func (m *model) average(root *table, rolls, players int64) (marginals, map[string]bool) {
+// share, and the part of them on which tracks and boxes bear.
+func (m *model) average(root *table, rolls, players int64) (all, moving marginals) {
 	each := float64(rolls) / float64(players)
 	// An error this far below the noise of the rolls cannot sway a verdict.
 	tolerance := min(1e-5, 0.01/math.Sqrt(float64(rolls)))
-	var fixed, moving []marginals
+	var fixed, ofChains []marginals
 	chains := map[int32][]*chain{}
 	for _, part := range m.independent(root) {
 		plain, all := m.subchains(part)
@@ -81,20 +108,19 @@ func (m *model) average(root *table, rolls, players int64) (marginals, map[strin
 				markov.Normalize(visits, visits)
 				return visits, c.perRoll(visits)
 			})
-			moving = append(moving, y)
+			ofChains = append(ofChains, y)
 			for _, g := range y {
 				chains[g.item] = append(chains[g.item], c)
 			}
 		}
 	}
-	y, pity := m.together(moving), map[string]bool{}
-	for i, g := range y {
-		pity[m.plan.Items[g.item].ID] = true
+	moving = m.together(ofChains)
+	for i, g := range moving {
 		if len(chains[g.item]) > 1 {
-			y[i].hit = m.averageInStep(g.item, chains[g.item], rolls, players)
+			moving[i].hit = m.averageInStep(g.item, chains[g.item], rolls, players)
 		}
 	}
-	return m.together(append(fixed, y)), pity
+	return m.together(append(fixed, moving)), moving
 }
 
 // averageInStep returns the average chance of an item that several chains drop.
@@ -116,29 +142,44 @@ func (m *model) averageInStep(item int32, chains []*chain, rolls, players int64)
 	return min(1, sum/float64(rolls))
 }
 
-// playerMaker returns a function that makes a player of the table.
-func (q Query) playerMaker(subjects []subject) func(*alias.Rand) player {
-	place := make(map[string]int, len(subjects))
-	for i, s := range subjects {
-		place[s.ID] = i
+// playerMaker returns a function that makes a player of the table. If span is not
+// 0, each trial is so many rolls from the query's state.
+func (q Query) playerMaker(subjects []subject, span int64) func(*alias.Rand) player {
+	countsAs, tags := make(map[string][]int, len(subjects)), map[string]int{}
+	for i, s := range slices.Backward(subjects) { // the tags come last
+		if s.tag {
+			tags[s.ID] = i
+			continue
+		}
+		countsAs[s.ID] = []int{i}
+		for _, tag := range q.Roller.Set().Item(s.ID).Tags {
+			if at, ok := tags[tag]; ok {
+				countsAs[s.ID] = append(countsAs[s.ID], at)
+			}
+		}
 	}
 	return func(r *alias.Rand) player {
 		state := q.State.Clone()
 		var drops []loot.Drop
 		// An item that does not stack comes as several drops, but is one hit.
-		roll, lastHit := int64(0), make([]int64, len(subjects))
-		return func(rolls int, counts []itemCount, stop *atomic.Bool) (err error) {
-			for ; rolls > 0 && !stop.Load(); rolls-- {
-				if drops, err = q.Roller.Roll(drops[:0], r, q.Vars, state); err != nil {
-					return err
+		trial, lastHit := int64(0), make([]int64, len(subjects))
+		return func(trials int, counts []itemCount, stop *atomic.Bool) (err error) {
+			for range trials {
+				if trial++; span > 0 {
+					state = q.State.Clone()
 				}
-				roll++
-				for _, d := range drops {
-					i := place[d.Item]
-					counts[i].count += float64(d.Count)
-					if lastHit[i] != roll {
-						lastHit[i] = roll
-						counts[i].hits++
+				for range max(span, 1) {
+					if drops, err = q.Roller.Roll(drops[:0], r, q.Vars, state); err != nil || stop.Load() {
+						return err
+					}
+					for _, d := range drops {
+						for _, i := range countsAs[d.Item] {
+							counts[i].count += float64(d.Count)
+							if lastHit[i] != trial {
+								lastHit[i] = trial
+								counts[i].hits++
+							}
+						}
 					}
 				}
 			}
@@ -152,6 +193,9 @@ func (q Query) playerMaker(subjects []subject) func(*alias.Rand) player {
 func CheckTable[W alias.Weight](t *alias.Table, weights []W, s Simulation) (*Report, error) {
 	if err := s.check(); err != nil {
 		return nil, err
+	}
+	if s.Span != 0 {
+		return nil, errors.New("a plain table has no players to give a span")
 	}
 	if _, err := alias.New(weights); err != nil {
 		return nil, err
@@ -179,7 +223,7 @@ func CheckTable[W alias.Weight](t *alias.Table, weights []W, s Simulation) (*Rep
 	if err != nil {
 		return nil, err
 	}
-	return newReport(weighted(weights), sample, nil, 1-Confidence), nil
+	return newReport(weighted(weights), sample, nil, s.risk()), nil
 }
 
 func weighted[W alias.Weight](weights []W) []subject {

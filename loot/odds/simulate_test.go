@@ -54,7 +54,7 @@ func simulate(t testing.TB, q Query, s Simulation) *Report {
 // trial rolls one table and holds it against the odds of another, at each risk.
 func trial(t testing.TB, claimed []subject, rolled Query, s Simulation, risks ...float64) (reports []*Report) {
 	t.Helper()
-	sample, err := s.sample(t.Context(), s.players(), len(claimed), rolled.playerMaker(claimed))
+	sample, err := s.sample(t.Context(), s.players(), len(claimed), rolled.playerMaker(claimed, 0))
 	require.NoError(t, err)
 	for _, risk := range risks {
 		reports = append(reports, newReport(claimed, sample, nil, risk))
