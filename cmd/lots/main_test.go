@@ -249,7 +249,7 @@ var update = flag.Bool("update", false, "rewrite the sessions in docs/command.md
 func TestManualSessions(t *testing.T) {
 	const path = "../../docs/command.md"
 	manual := strings.ReplaceAll(readFile(t, path), "\r\n", "\n")
-	files := strings.NewReplacer("examples/monsters.csv", monsters, "boss.yaml", boss, "banner.yaml", banner, "gacha.yaml", gacha)
+	files := strings.NewReplacer("examples/monsters.csv", monsters, "boss.yaml", boss, "banner.yaml", banner, "gacha.yaml", gacha, "summer.yaml", summer)
 	sessions := regexp.MustCompile("(?m)(^\\$ lots (.*)\n(?:lots: .*\n)*)([^$`]*[^$`\n]\n)").FindAllStringSubmatch(manual, -1)
 	require.NotEmpty(t, sessions)
 	for _, session := range sessions {

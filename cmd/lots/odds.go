@@ -1,60 +1,55 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/alias/alias/cmd/lots/internal/report"
-	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
 )
 
-type oddsFlags struct {
-	queryFlags
-	rolls count // 0 for the long run
-	until string
-}
-
 func (a *app) oddsCommand() *cobra.Command {
-	var f oddsFlags
+	var f queryFlags
 	cmd := &cobra.Command{
 		Use:   "odds PATH...",
 		Short: "Compute the exact odds of a table",
-		Long: `For each item, print the chance of at least one and the expected count. They are
-computed from the rules, not simulated: per roll in the long run, pity included,
-or with --rolls over a player's next rolls together.`,
+		Long: `For each item and tag, print the chance of at least one and the expected count.
+They are computed from the rules, not simulated: per roll in the long run, pity
+included, or with --rolls over a player's next rolls together.
+
+--until sets a goal, and shows how many rolls it takes. With --rolls, it also
+shows the chance of getting there in time.`,
 		Example: `  lots odds rules.yaml --table dragon --var luck=2
+  lots odds rules.yaml --table dragon --var level=1..60
   lots odds banner.yaml --rolls 10 --state player.json
-  lots odds rules.yaml --table dragon --until mount
+  lots odds rules.yaml --table dragon --until helm --until boots
+  lots odds banner.yaml --until tag:legend --copies 3 --rolls 200
   lots odds banner.yaml --html odds.html`,
 		Args: needArgs("PATH..."),
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			if cmd.Flags().Changed("rolls") && f.rolls == 0 {
-				return usagef("--rolls must be at least 1")
-			}
-			return a.odds(paths, f)
-		},
+		RunE: func(_ *cobra.Command, paths []string) error { return a.odds(paths, f) },
 	}
 	f.register(a, cmd)
-	cmd.Flags().Var(&f.rolls, "rolls", "cover the next N rolls together (default: one roll in the long run)")
-	cmd.Flags().StringVar(&f.until, "until", "", "show one `ITEM`, with the rolls needed to get it")
-	complete(cmd, "until")
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
 }
 
-// An oddsResult is what lots odds prints.
+// An oddsResult is what lots odds prints, for one setting of the variables.
 type oddsResult struct {
-	Table string     `json:"table"`
-	Rolls int64      `json:"rolls,omitempty"`
-	Items []itemOdds `json:"items"`
+	Table string             `json:"table"`
+	Vars  map[string]float64 `json:"vars,omitempty"`
+	Rolls int64              `json:"rolls,omitempty"`
+	Items []itemOdds         `json:"items"` // with a goal, those that count towards it
+	Tags  []tagOdds          `json:"tags,omitempty"`
+	Value *figure            `json:"value,omitempty"`
+	Goal  *goalOdds          `json:"goal,omitempty"`
+
+	query odds.Query
+	all   []odds.Item
 }
 
 type itemOdds struct {
@@ -62,7 +57,21 @@ type itemOdds struct {
 	Name   string       `json:"name"`
 	Chance float64      `json:"chance"`
 	Mean   float64      `json:"mean"`
-	Needed *rollsNeeded `json:"rolls_needed,omitempty"`
+	Needed *rollsNeeded `json:"rolls_needed,omitempty"` // if one of it is the whole goal
+}
+
+type tagOdds struct {
+	Tag    string  `json:"tag"`
+	Chance float64 `json:"chance"`
+	Mean   float64 `json:"mean"`
+}
+
+type goalOdds struct {
+	Targets []string    `json:"targets"`
+	Copies  int64       `json:"copies"`
+	Needed  rollsNeeded `json:"rolls_needed"`
+	Mean    *figure     `json:"mean_rolls,omitempty"` // nil if it alone is out of reach
+	Chance  *figure     `json:"chance,omitempty"`
 }
 
 type rollsNeeded struct {
@@ -72,80 +81,160 @@ type rollsNeeded struct {
 	Most figure `json:"most"`
 }
 
-func (a *app) odds(paths []string, f oddsFlags) error {
-	q, page, err := a.loadQuery(paths, f.queryFlags)
+func (a *app) odds(paths []string, f queryFlags) error {
+	q, sweep, page, err := a.loadQuery(paths, f)
 	if err != nil {
 		return err
 	}
 	defer page.discard()
 
-	items, err := compute(a, "computing", func() ([]odds.Item, error) {
-		if f.rolls > 0 {
-			return odds.Next(a.ctx, q, int64(f.rolls))
-		}
-		return odds.LongRun(a.ctx, q)
+	var notes []string
+	results, err := compute(a, "computing", func() ([]*oddsResult, error) {
+		results := make([]*oddsResult, sweep.size())
+		return results, sweep.each(q, func(i int, q odds.Query) error {
+			results[i] = &oddsResult{Table: q.Roller.Name(), Vars: sweep.vars(i), Rolls: int64(f.rolls), query: q}
+			return a.answer(results[i], f, func(note string) {
+				if !slices.Contains(notes, note) {
+					notes = append(notes, note)
+				}
+			})
+		})
 	})
-	if err != nil {
-		return offerSimulation(err)
+	if errors.Is(err, odds.ErrLimit) {
+		return fmt.Errorf("%w\nfor estimates with their intervals, run lots simulate with the same flags", err)
+	} else if err != nil {
+		return err
 	}
-	var needed *rollsNeeded
-	if f.until != "" {
-		w, err := compute(a, "computing", func() (odds.Wait, error) { return odds.WaitFor(a.ctx, q, f.until) })
-		if err != nil {
-			return offerSimulation(err)
-		}
-		needed = &rollsNeeded{figure(w.P50), figure(w.P90), figure(w.P99), figure(w.Most)}
-	}
-	result := oddsResult{Table: q.Roller.Name(), Rolls: int64(f.rolls), Items: []itemOdds{}}
-	for _, item := range items {
-		if f.until == "" || f.until == item.ID {
-			result.Items = append(result.Items, itemOdds{item.ID, q.Roller.Set().Item(item.ID).Name, item.Chance, item.Mean, needed})
-		}
-		if f.until == "" && item.ID == a.loader.Item {
-			a.notef("--item names a column of a weight list; for the rolls needed to get %s, use --until", item.ID)
-		}
-	}
-	if f.state != "" && f.rolls == 0 && f.until == "" {
-		a.notef("these are long-run odds; add --rolls N for what this player can expect next")
+	for _, note := range notes {
+		a.notef("%s", note)
 	}
 
 	basis := describeBasis(q.Roller.Set(), int64(f.rolls), f.state)
-	if err := page.write(&report.Page{Query: q, Basis: basis, Odds: items}); err != nil || page.replacesOutput() {
+	if err := page.write(&report.Page{Query: results[0].query, Basis: basis, Odds: results[0].all}); err != nil || page.replacesOutput() {
 		return err
 	}
 	switch a.format {
 	case formatJSON:
-		return printJSON(a.out, result)
+		return printResults(a, sweep, results)
 	case formatCSV:
-		a.printOddsCSV(result.Items, needed)
+		a.printOddsCSV(sweep, results)
 	default:
-		a.printLine(term.Plain, "Table %s. %s", result.Table, basis)
-		fmt.Fprintln(a.out)
-		a.printOddsTable(result.Items)
-		if needed != nil {
-			a.printRollsNeeded(f.until, describePlayer(f.state), needed)
-		}
+		a.printOdds(basis, f, sweep, results)
 	}
 	return nil
 }
 
-func offerSimulation(err error) error {
-	if errors.Is(err, odds.ErrLimit) {
-		return fmt.Errorf("%w\nfor estimates with their intervals, run lots simulate", err)
+// answer fills in a result.
+func (a *app) answer(r *oddsResult, f queryFlags, note func(string)) (err error) {
+	q, set := r.query, r.query.Roller.Set()
+	if f.until != nil { // first, as a target may be misspelt
+		if r.Goal, err = a.answerGoal(q, f, note); err != nil {
+			return err
+		}
 	}
-	return err
+	var tags []odds.Item
+	var tagErr error
+	if r.Rolls > 0 {
+		if r.all, err = odds.Next(a.ctx, q, r.Rolls); err == nil {
+			tags, tagErr = odds.NextByTag(a.ctx, q, r.Rolls)
+		}
+	} else if r.all, err = odds.LongRun(a.ctx, q); err == nil {
+		tags, tagErr = odds.LongRunByTag(a.ctx, q)
+	}
+	if errors.Is(tagErr, odds.ErrLimit) {
+		note(fmt.Sprintf("tags are left out, and lots simulate can estimate them: %v", tagErr))
+	} else if err = errors.Join(err, tagErr); err != nil {
+		return err
+	}
+	for _, tag := range tags {
+		r.Tags = append(r.Tags, tagOdds{tag.ID, tag.Chance, tag.Mean})
+	}
+	if value, ok := odds.Value(set, r.all); ok {
+		r.Value = (*figure)(&value)
+	}
+
+	r.Items = []itemOdds{}
+	for _, item := range r.all {
+		described := set.Item(item.ID)
+		row := itemOdds{Item: item.ID, Name: described.Name, Chance: item.Chance, Mean: item.Mean}
+		if f.copies == 1 && slices.Equal(f.until, targets{item.ID}) {
+			row.Needed = &r.Goal.Needed
+		}
+		if f.until == nil || f.until.cover(described, r.all) {
+			r.Items = append(r.Items, row)
+		}
+		if f.until == nil && item.ID == a.loader.Item {
+			note(fmt.Sprintf("--item names a column of a weight list; for the rolls needed to get %s, use --until", item.ID))
+		}
+	}
+	switch {
+	case r.Rolls > 0:
+	case a.runsOut(r):
+		note("a box without refill is empty in the long run; add --rolls N for a player's next rolls")
+	case f.state != "" && f.until == nil:
+		note("these are long-run odds; add --rolls N for what this player can expect next")
+	}
+	return nil
+}
+
+// cover reports whether an item counts towards a goal, given all of its table.
+func (t targets) cover(item loot.Item, all []odds.Item) bool {
+	return slices.Contains(t, item.ID) || slices.ContainsFunc(item.Tags, func(tag string) bool {
+		return slices.Contains(t, tagPrefix+tag) && !slices.ContainsFunc(all, func(other odds.Item) bool { return other.ID == tagPrefix+tag })
+	})
+}
+
+// runsOut reports whether the next roll can drop an item that later ones never do.
+func (a *app) runsOut(r *oddsResult) bool {
+	if len(r.query.Roller.Set().Boxes()) == 0 {
+		return false
+	}
+	first, _ := odds.Next(a.ctx, r.query, 1) // nil on an error, which only costs a note
+	for i, item := range first {
+		if item.Chance > 0 && r.all[i].Chance == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *app) answerGoal(q odds.Query, f queryFlags, note func(string)) (*goalOdds, error) {
+	g := &goalOdds{Targets: f.until, Copies: int64(f.copies)}
+	w, err := odds.WaitForGoal(a.ctx, q, f.goal())
+	g.Mean = (*figure)(&w.Mean)
+	// Only the mean needs one chain for all the groups that drop an item.
+	if errors.Is(err, odds.ErrLimit) && len(f.until) == 1 && f.copies == 1 {
+		if rest, restErr := odds.WaitFor(a.ctx, q, f.until[0]); restErr == nil {
+			note(fmt.Sprintf("the mean wait is left out, and lots simulate can estimate it: %v", err))
+			w.Wait, g.Mean, err = rest, nil, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.Needed = rollsNeeded{figure(w.P50), figure(w.P90), figure(w.P99), figure(w.Most)}
+	if f.rolls > 0 {
+		chances, err := odds.GoalChances(a.ctx, q, f.goal(), []int64{int64(f.rolls)})
+		if err != nil {
+			return nil, err
+		}
+		g.Chance = (*figure)(&chances[0])
+	}
+	return g, nil
 }
 
 // describeBasis says in a sentence what the odds cover.
 func describeBasis(set *loot.Set, rolls int64, statePath string) string {
 	pity := len(set.Tracks()) > 0
 	switch {
-	case rolls > 0 && pity:
+	case rolls > 0 && (pity || len(set.Boxes()) > 0):
 		return fmt.Sprintf("Exact odds over the next %s of %s.", plural(rolls, "roll"), describePlayer(statePath))
 	case rolls > 0:
 		return fmt.Sprintf("Exact odds over %s.", plural(rolls, "roll"))
 	case pity:
 		return "Exact odds per roll in the long run, pity included."
+	case len(set.Boxes()) > 0:
+		return "Exact odds per roll in the long run."
 	}
 	return "Exact odds per roll."
 }
@@ -155,56 +244,4 @@ func describePlayer(statePath string) string {
 		return "a new player"
 	}
 	return "the saved player"
-}
-
-func (a *app) printOddsCSV(items []itemOdds, needed *rollsNeeded) {
-	header := []string{"item", "name", "chance", "mean"}
-	var extra []string
-	if needed != nil {
-		header = append(header, "p50", "p90", "p99", "most")
-		extra = []string{needed.P50.String(), needed.P90.String(), needed.P99.String(), needed.Most.String()}
-	}
-	printCSV(a.out, header...)
-	for _, item := range items {
-		printCSV(a.out, append([]string{item.Item, item.Name, exact(item.Chance), exact(item.Mean)}, extra...)...)
-	}
-}
-
-func (a *app) printOddsTable(items []itemOdds) {
-	slices.SortStableFunc(items, func(a, b itemOdds) int { return cmp.Compare(b.Chance, a.Chance) })
-	table := term.Table{Columns: columns("item", ">chance", ">odds", ">mean count")}
-	for _, item := range items {
-		row := term.Row{
-			Cells: []string{label(item.Item, item.Name), term.Percent(item.Chance), term.OneIn(item.Chance), term.Number(item.Mean)},
-			Bar:   item.Chance / items[0].Chance,
-		}
-		if item.Chance == 0 {
-			row.Style = term.Faint
-		}
-		table.Rows = append(table.Rows, row)
-	}
-	table.Print(a.out, a.screen)
-}
-
-// label names an item by the id that flags and rules use, and by its display
-// name if it has one.
-func label(id, name string) string {
-	if name == id {
-		return id
-	}
-	return id + " (" + name + ")"
-}
-
-func (a *app) printRollsNeeded(item, player string, n *rollsNeeded) {
-	rolls := func(f figure, otherwise string) string {
-		if math.IsInf(float64(f), 1) {
-			return otherwise
-		}
-		return term.Number(float64(f))
-	}
-	fmt.Fprintln(a.out)
-	a.printLine(term.Plain, "Rolls that %s needs for %s:", player, item)
-	table := term.Table{Columns: columns(">50%", ">90%", ">99%", ">at most")}
-	table.Add(rolls(n.P50, "never"), rolls(n.P90, "never"), rolls(n.P99, "never"), rolls(n.Most, "no limit"))
-	table.Print(a.out, a.screen)
 }

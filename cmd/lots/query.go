@@ -1,6 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/alias/alias/loot/odds"
@@ -10,26 +14,81 @@ import (
 type queryFlags struct {
 	tableFlags
 	pageFlags
-	state string
+	state  string
+	rolls  count // 0 for the long run
+	until  targets
+	copies count
 }
 
 func (f *queryFlags) register(a *app, cmd *cobra.Command) {
 	f.tableFlags.register(a, cmd)
-	cmd.Flags().Var((*fileName)(&f.state), "state", "start from the pity counters in FILE, which is only read")
+	cmd.Flag("var").Usage = rangeUsage
+	cmd.Flags().Var((*fileName)(&f.state), "state", "start from the pity counters and boxes in FILE, which is only read")
+	cmd.Flags().Var(&f.rolls, "rolls", "cover a player's next N rolls together (default: one roll in the long run)")
+	cmd.Flags().Var(&f.until, "until", "show the rolls needed for an `ITEM` or a tag:NAME; repeat it for a full set")
+	complete(cmd, "until")
+	f.copies = 1
+	cmd.Flags().Var(&f.copies, "copies", "how many of each --until are needed")
 	f.pageFlags.register(cmd)
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		switch {
+		case cmd.Flags().Changed("rolls") && f.rolls == 0:
+			return usagef("--rolls must be at least 1")
+		case f.copies == 0:
+			return usagef("--copies must be at least 1")
+		case cmd.Flags().Changed("copies") && f.until == nil:
+			return usagef("--copies needs --until, to say of what")
+		}
+		return nil
+	}
+}
+
+// targets are the values of --until.
+type targets []string
+
+func (t *targets) String() string { return strings.Join(*t, ", ") }
+func (t *targets) Type() string   { return "string" }
+
+func (t *targets) Set(s string) error {
+	if s != "" && !slices.Contains(*t, s) {
+		*t = append(*t, s)
+	}
+	return nil
+}
+
+const tagPrefix = "tag:"
+
+func (f *queryFlags) goal() odds.Goal { return odds.Goal{Targets: f.until, Copies: int64(f.copies)} }
+
+// describeGoal returns "star" or "3 copies each of star and moon".
+func describeGoal(g odds.Goal) string {
+	last := len(g.Targets) - 1
+	list, each := g.Targets[last], ""
+	if last > 0 {
+		list, each = strings.Join(g.Targets[:last], ", ")+" and "+list, " each"
+	}
+	if g.Copies > 1 {
+		return fmt.Sprintf("%d copies%s of %s", g.Copies, each, list)
+	}
+	return list
 }
 
 // loadQuery loads what the flags name. It opens the page too, so that a wrong
 // path is reported before any long work. The caller must discard the page.
-func (a *app) loadQuery(paths []string, f queryFlags) (q odds.Query, page *pageFile, err error) {
+func (a *app) loadQuery(paths []string, f queryFlags) (q odds.Query, s sweep, page *pageFile, err error) {
 	if page, err = a.checkPages(f.pageFlags, append([]string{f.state}, paths...)); err != nil {
-		return q, nil, err
+		return q, s, nil, err
 	}
+	settings := f.vars
+	f.vars = nil
 	if q, err = a.loadTable(paths, f.tableFlags); err != nil {
-		return q, nil, err
+		return q, s, nil, err
+	}
+	if s, err = setVars(settings, q.Vars); err != nil {
+		return q, s, nil, err
 	}
 	if q.State, err = a.loadState(f.state); err != nil {
-		return q, nil, err
+		return q, s, nil, err
 	}
-	return q, page, page.open()
+	return q, s, page, page.open()
 }

@@ -135,7 +135,7 @@ func newReport(subjects []subject, s *sample, limit *LimitError, risk float64) *
 	r := &Report{Rolls: s.rolls, Players: s.players, Items: make([]Observation, len(subjects)), Verdict: Agrees, Limit: limit}
 	intervals := len(subjects)
 	for _, sub := range subjects {
-		if sub.most > 1 {
+		if s.mostOfTrial(sub.most) > 1 {
 			intervals++
 		}
 	}
@@ -148,7 +148,7 @@ func newReport(subjects []subject, s *sample, limit *LimitError, risk float64) *
 		} else {
 			o.Chance = j.binomial(seen.hits)
 		}
-		if o.Mean = o.Chance; sub.most > 1 || seen.count != float64(seen.hits) {
+		if o.Mean = o.Chance; s.mostOfTrial(sub.most) > 1 || seen.count != float64(seen.hits) {
 			o.Mean = j.spread(seen.count, seen.countRate, sub.most)
 		}
 		if limit != nil || math.IsNaN(sub.Mean) {
@@ -235,5 +235,5 @@ func (j *judge) spread(total float64, rate moments, most float64) Estimate {
 		half += j.student * math.Sqrt(rate.squares/float64(j.players-1)/n)
 	}
 	mean := total / n
-	return Estimate{Observed: mean, Low: max(0, mean-half), High: max(mean, min(most, mean+half))}
+	return Estimate{Observed: mean, Low: max(0, mean-half), High: max(mean, min(j.mostOfTrial(most), mean+half))}
 }

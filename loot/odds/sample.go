@@ -64,10 +64,14 @@ func (s Simulation) shortLived() int {
 
 // A sample holds the totals of a simulation.
 type sample struct {
-	rolls   int64
+	rolls   int64 // or trials, if span is not 0
+	span    int64
 	players int
 	items   []totals
 }
+
+// mostOfTrial turns a bound on a roll's count into one on a trial's.
+func (s *sample) mostOfTrial(ofRoll float64) float64 { return ofRoll * float64(max(s.span, 1)) }
 
 type totals struct {
 	hits               int64
@@ -112,7 +116,7 @@ type run struct {
 
 // sample has each player roll on a stream of its own.
 func (s Simulation) sample(ctx context.Context, players, items int, newPlayer func(*alias.Rand) player) (*sample, error) {
-	r := &run{Simulation: s, players: players, newPlayer: newPlayer, sample: sample{items: make([]totals, items)}}
+	r := &run{Simulation: s, players: players, newPlayer: newPlayer, sample: sample{span: s.Span, items: make([]totals, items)}}
 	r.turn.L = &r.mu
 	defer context.AfterFunc(ctx, func() { r.stop.Store(true) })()
 	var workers sync.WaitGroup

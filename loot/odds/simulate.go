@@ -63,17 +63,17 @@ func (q Query) expect(ctx context.Context, s Simulation, players int, byTag bool
 		if byTag && !m.countTags(table) {
 			return
 		}
-		root, span := m.open(table), float64(max(s.Span, 1))
-		most, pity := span*m.mostOfAny(root), root.touches != "" && s.Span == 0
+		root := m.open(table)
+		most, pity := m.mostOfAny(root), root.touches != "" && s.Span == 0
 		for _, item := range m.list(table, nil) {
 			subjects = append(subjects, subject{Item: Item{item.ID, math.NaN(), math.NaN()}, most: most, pity: pity, tag: byTag})
 		}
 		for i, bound := range m.list(table, m.mostOf(root)) {
-			subjects[i].most = span * bound.Mean
+			subjects[i].most = bound.Mean
 		}
 		var y, moving marginals
 		if s.Span > 0 {
-			y = m.next(root, span)
+			y = m.next(root, float64(s.Span))
 		} else {
 			y, moving = m.average(root, s.Rolls, int64(players))
 		}

@@ -27,6 +27,7 @@ func TestSimulateGoal(t *testing.T) {
 	s.Workers = 1
 	assert.Equal(t, r, simulateGoal(t, q, Goal{Targets: ids}, s))
 
+	entries, _ = numbered(6, "copies: 1")
 	r = simulateGoal(t, query(t, oneGroup("", "box: b, "+entries)), Goal{ids, 2}, Simulation{Rolls: 3200})
 	assert.Equal(t, []int64{32, 32, 100}, []int64{r.Players, r.GaveUp, r.Cutoff})
 	assert.Equal(t, Estimate{never, 101, never, never}, r.P50)
