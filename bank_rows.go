@@ -39,8 +39,17 @@ func NewBankRows[W Weight, I Index](weights []W, offsets []I) (*Bank, error) {
 		}
 	}
 	scratch, order := make([]int64, min(longest, build.Block)), make([]uint32, min(longest, build.Block))
+	var short build.Short
 	return makeBank(len(offsets)-1, columns, func(i int, accept []float32, alias []int32) (int, error) {
 		row := weights[offsets[i]:offsets[i+1]]
+		if len(row) > 0 && len(row) <= build.ShortRow {
+			for j, w := range row {
+				short.Weights[j] = float64(w)
+			}
+			if short.Columns(accept[:len(row)], alias) {
+				return len(row), nil
+			}
+		}
 		switch err := buildRow(accept[:len(row)], alias[:len(row)], row, scratch, order); {
 		case err == nil:
 			return len(row), nil

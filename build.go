@@ -100,9 +100,9 @@ func asFloats(scratch []int64) []float64 {
 // scaleFor returns the factor that brings a total within the range of the build.
 func scaleFor(total float64) float64 {
 	switch {
-	case total < 0x1p-900:
+	case total < build.MinTotal:
 		return 0x1p256
-	case total <= 0x1p900:
+	case total <= build.MaxTotal:
 		return 1
 	}
 	return 0x1p-256

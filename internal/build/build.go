@@ -9,8 +9,14 @@ const (
 	minAccept  = 0x1p-126 // the least normal float32, since GPUs flush smaller ones to zero
 )
 
+// The range of a total that can be built from.
+const (
+	MinTotal = 0x1p-900
+	MaxTotal = 0x1p900
+)
+
 // Columns fills accept and alias from weights, whose [Sum] is total, and returns
-// how many weights are positive. The total must lie between 2⁻⁹⁰⁰ and 2⁹⁰⁰.
+// how many weights are positive. The total must lie from [MinTotal] to [MaxTotal].
 //
 // excess and order are scratch space, with an element for each weight at least.
 // excess may be the memory of weights.

@@ -101,4 +101,4 @@ func chain(accept []float32, alias []int32, excess []int64, donors []uint32) {
 }
 
 // acceptOf returns the accept of a donor that is left with a negative balance.
-func acceptOf(balance int64) float32 { return float32(float64(balance+fullColumn) / fullColumn) }
+func acceptOf(balance int64) float32 { return float32(balance+fullColumn) / fullColumn }

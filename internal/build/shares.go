@@ -47,24 +47,26 @@ func factorFor(n int, total float64) float64 { return float64(n) / total * fullC
 func apportion(accept []float32, excess []int64, weights []float64, factor float64) (surplus int64, zeros int) {
 	done, surplus, zeros := apportionBulk(accept, excess, weights, factor)
 	for i := done; i < len(weights); i++ {
-		share := weights[i] * factor
-		if share < minAccept*fullColumn {
-			share = minAccept * fullColumn
-			if weights[i] == 0 {
-				share = 0
-				zeros++
-			}
+		if weights[i] == 0 {
+			zeros++
 		}
-		rounded := float32(share)
-		accept[i] = rounded / fullColumn
-		e, small := int64(share)-fullColumn, int64(rounded)-fullColumn
-		if e < 0 {
-			e = small
-		}
-		excess[i] = e
-		surplus += e
+		accept[i], excess[i] = shareOf(weights[i], factor)
+		surplus += excess[i]
 	}
 	return surplus, zeros
+}
+
+func shareOf(weight, factor float64) (accept float32, excess int64) {
+	share := weight * factor
+	if share < minAccept*fullColumn {
+		share = 0
+		if weight != 0 {
+			share = minAccept * fullColumn
+		}
+	}
+	rounded, excess := float32(share), int64(share)-fullColumn
+	// A small item has the units of its rounded share. A branch would be a coin toss.
+	return rounded / fullColumn, excess + (int64(rounded)-int64(share))&(excess>>63)
 }
 
 // trimLarge spreads the surplus, of either sign, over the items that fill a
@@ -73,13 +75,18 @@ func apportion(accept []float32, excess []int64, weights []float64, factor float
 func trimLarge(excess []int64, surplus int64) int64 {
 	for i := 0; i < len(excess) && surplus != 0; i++ {
 		if e := excess[i]; e >= 0 {
-			room := (e + fullColumn) >> 24
-			cut := max(-room, min(surplus, room, e))
+			cut := cutOf(e, surplus)
 			excess[i] -= cut
 			surplus -= cut
 		}
 	}
 	return surplus
+}
+
+// cutOf returns how much of the surplus a large item takes.
+func cutOf(excess, surplus int64) int64 {
+	room := (excess + fullColumn) >> 24
+	return max(-room, min(surplus, room, excess))
 }
 
 // trimSmall works off the rest of the surplus by moving accepts to the next
