@@ -14,6 +14,7 @@ type Bank struct {
 	accept  []float32
 	largest int // the most items that a table has
 	empties int // how many tables have nothing to draw
+	masked  *lazyWeights
 }
 
 // A span is where one table lies in a bank. The assembly loads it whole, and
@@ -61,7 +62,7 @@ func makeBank(tables int, columns uint64, write func(table int, accept []float32
 	if err := checkCount(columns); err != nil {
 		return nil, err
 	}
-	b := &Bank{spans: make([]span, tables)}
+	b := &Bank{spans: make([]span, tables), masked: new(lazyWeights)}
 	accept, quick := make([]float32, columns), alignedCells(int(columns))
 	// The aliases wait in the cells until the largest table, and so the layout, is known.
 	alias := unsafe.Slice((*int32)(unsafe.Pointer(&quick[0])), columns)

@@ -68,6 +68,7 @@ func (b *BankBuilder) overwrite(i, start int, t *Table) {
 	bank.safe = min(bank.safe, layoutFor(len(accept)).safe)
 	bank.pack(bank.quick[start:][:len(accept)], accept, alias)
 	copy(bank.accept[start:], accept)
+	bank.weigh(bank.spans[i])
 
 	b.ofSize[old]--
 	b.count(size)

@@ -50,7 +50,7 @@ func FillBank[S Source, I, J Index](src S, dst []I, b *Bank, which []J) {
 	b.mustBeBuilt()
 	mustPair(items, "which", tables)
 	batch := bankBatch{bank: b, which: tables, greatest: greatest[J]()}
-	run(sourceOf(src, items), pick{bank: &batch}, items)
+	_ = run(sourceOf(src, items), pick{bank: &batch}, items)
 }
 
 // fewBankDraws is how many draws it takes to repay setting up a batch.

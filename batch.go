@@ -16,21 +16,23 @@ type chunk = [bufferWords]uint32
 type pick struct {
 	table *Table
 	bank  *bankBatch
+	rows  *rowBatch
 }
 
 // run draws into each element of dst, a chunk at a time. A kernel guesses the
 // chunk's items and marks those it cannot vouch for, and Go settles them exactly.
-func run(src source, by pick, dst ints) {
+// Only rows can fail: then the elements before the bad row are drawn.
+func run(src source, by pick, dst ints) (err error) {
 	// Items wait in staged if they are narrower than the 32 bits that a kernel
-	// writes, or might overwrite ids that are still needed.
+	// writes, might overwrite ids that are still needed, or might come to nothing.
 	var staged *chunk
-	if dst.size < 4 || dst.base == unsafe.Pointer(unsafe.SliceData(src.ids)) {
+	if dst.size < 4 || dst.base == unsafe.Pointer(unsafe.SliceData(src.ids)) || by.rows != nil {
 		staged = new(chunk)
 	}
 	if src.keyed {
 		src.words = new(chunk)
 	}
-	for at := 0; at < dst.len; {
+	for at := 0; at < dst.len && err == nil; {
 		items := dst.from(at)
 		if staged != nil {
 			items = intsOf(staged[:min(items.len, len(staged))])
@@ -38,6 +40,9 @@ func run(src source, by pick, dst ints) {
 		var m marks
 		var words []uint32
 		switch n := src.ready(items.len); {
+		case by.rows != nil:
+			words = src.peek(by.rows.load(at, n))
+			by.rows.guess(words, staged, &m)
 		case by.bank != nil:
 			words = src.peek(by.bank.load(at, n))
 			by.bank.guess(words, items, &m)
@@ -49,29 +54,43 @@ func run(src source, by pick, dst ints) {
 			words = src.peek(n)
 			pickTable(&by.table.cells, words, items, &m)
 		}
+		drawn := len(words)
 		if m.any() {
-			by.settle(&src, words, items, &m)
+			drawn, err = by.settle(&src, words, items, &m)
 		}
-		if staged != nil {
-			dst.from(at).store(staged[:len(words)])
+		if by.rows != nil {
+			by.rows.report(staged[:drawn])
 		}
-		src.advance(len(words))
-		at += len(words)
+		if staged != nil && drawn > 0 {
+			dst.from(at).store(staged[:drawn])
+		}
+		src.advance(drawn)
+		at += drawn
 	}
+	return err
 }
 
-// settle makes a chunk's marked draws exactly, in order.
-func (by pick) settle(src *source, words []uint32, items ints, m *marks) {
+// settle makes a chunk's marked draws exactly, in order, and returns how many
+// of the chunk's draws stand.
+func (by pick) settle(src *source, words []uint32, items ints, m *marks) (drawn int, err error) {
 	if by.table != nil {
 		by.table.touchAccepts(words, m)
 	}
 	for i := range m.all {
-		if by.table != nil {
-			items.set(i, by.table.columns().settle(words[i], src.extension(i)))
-		} else {
-			items.set(i, by.bank.columnsAt(i).settle(words[i], src.extension(i)))
+		var item int
+		switch more := src.extension(i); {
+		case by.table != nil:
+			item = by.table.columns().settle(words[i], more)
+		case by.bank != nil:
+			item = by.bank.columnsAt(i).settle(words[i], more)
+		default:
+			if item, err = by.rows.settle(i, words[i], more); err != nil {
+				return i, err
+			}
 		}
+		items.set(i, item)
 	}
+	return len(words), nil
 }
 
 // marks has a bit for each draw of a chunk that its kernel could not vouch for.

@@ -138,9 +138,7 @@ TEXT ·toUniformAVX2(SB), NOSPLIT, $0-32
 	MOVQ         words_base+8(FP), SLOTS
 	MOVQ         words_len+16(FP), I
 	START
-	MOVL         $const_bitsOfStep, AX
-	VMOVD        AX, X1
-	VPBROADCASTD X1, Y1
+	VBROADCASTSS ·rowConstants+rowLimits_step(SB), Y1
 	PCALIGN      $32
 
 loop:

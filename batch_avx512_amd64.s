@@ -173,8 +173,7 @@ TEXT ·toUniformAVX512(SB), NOSPLIT, $0-32
 	MOVQ         words_base+8(FP), SLOTS
 	MOVQ         words_len+16(FP), LEFT
 	MOVQ         $-1, ONES
-	MOVL         $const_bitsOfStep, AX
-	VPBROADCASTD AX, Z1
+	VBROADCASTSS ·rowConstants+rowLimits_step(SB), Z1
 
 loop:
 	FIND_LIVE

@@ -36,9 +36,6 @@ const (
 	registerSpansAVX512 = 64
 )
 
-// bitsOfStep is 2⁻²⁴ as a float32.
-const bitsOfStep = (127 - 24) << 23
-
 // canFuse reports whether generateAndPickVector pays. AVX2's lookups in memory
 // leave the arithmetic units free to generate words, and those in registers do not.
 func canFuse(c *cells) bool {
@@ -144,6 +141,69 @@ func storeVector(dst ints, items []uint32) (done int) {
 	return done
 }
 
+func pickRowsVector(weights *float32, width, margin int, words []uint32, items *chunk, m *marks) (done int) {
+	markBytes := (*[bufferWords / 8]uint8)(unsafe.Pointer(m))
+	if kernel.Active == kernel.AVX512 && len(words) >= 16 {
+		done = len(words) &^ 15
+		pickRowsAVX512(weights, width, margin, words[:done], &items[0], &markBytes[0])
+	}
+	if all := len(words) &^ 7; kernel.Active != kernel.Generic && done < all {
+		rest := (*float32)(unsafe.Add(unsafe.Pointer(weights), 4*width*done))
+		pickRowsAVX2(rest, width, margin, words[done:all], &items[done], &markBytes[done/8])
+		done = all
+	}
+	return done
+}
+
+func sumBlocksVector(sums *float64, weights []float32) (noneNegative bool) {
+	if kernel.Active == kernel.AVX512 {
+		return sumBlocksAVX512(sums, weights)
+	}
+	return sumBlocksAVX2(sums, weights)
+}
+
+func shortenVector(dst []float32, weights []float64) (done int) {
+	if kernel.Active != kernel.Generic && len(weights) >= 8 {
+		done = len(weights) &^ 7
+		shortenAVX2(&dst[0], weights[:done])
+	}
+	return done
+}
+
+func maskRowsVector(dst *float32, width int, weights *float32, spans *span, tables []uint32, allowed *uint64) (done bool) {
+	switch kernel.Active {
+	case kernel.AVX512:
+		maskRowsAVX512(dst, width, weights, spans, tables, allowed)
+	case kernel.AVX2:
+		maskRowsAVX2(dst, width, weights, spans, tables, allowed)
+	default:
+		return false
+	}
+	return true
+}
+
+func subtractPeaksVector(dst *float32, logits []float32, width int, floor float32) (peak float32, done bool) {
+	switch kernel.Active {
+	case kernel.AVX512:
+		return subtractPeaksAVX512(dst, logits, width, floor), true
+	case kernel.AVX2:
+		return subtractPeaksAVX2(dst, logits, width, floor), true
+	}
+	return 0, false
+}
+
+func exponentiateVector(xs []float32, temperature float32) (done bool) {
+	switch kernel.Active {
+	case kernel.AVX512:
+		exponentiateAVX512(xs, temperature)
+	case kernel.AVX2:
+		exponentiateAVX2(xs, temperature)
+	default:
+		return false
+	}
+	return true
+}
+
 func packVector(quick []uint32, accept []float32, alias []int32, aliasMask uint32) (done int) {
 	if kernel.Active == kernel.Generic {
 		return 0
@@ -217,3 +277,38 @@ func loadAVX512(dst []uint32, indexes unsafe.Pointer, size int, last uint32) (in
 
 //go:noescape
 func storeAVX512(dst unsafe.Pointer, size int, items []uint32)
+
+// For rows, see dispatch_rows.go. pickRows takes a positive multiple of 8 rows, or of 16 in AVX-512.
+
+//go:noescape
+func pickRowsAVX2(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8)
+
+//go:noescape
+func sumBlocksAVX2(sums *float64, weights []float32) (noneNegative bool)
+
+//go:noescape
+func shortenAVX2(dst *float32, weights []float64)
+
+//go:noescape
+func maskRowsAVX2(dst *float32, width int, weights *float32, spans *span, tables []uint32, allowed *uint64)
+
+//go:noescape
+func subtractPeaksAVX2(dst *float32, logits []float32, width int, floor float32) (peak float32)
+
+//go:noescape
+func exponentiateAVX2(xs []float32, temperature float32)
+
+//go:noescape
+func pickRowsAVX512(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8)
+
+//go:noescape
+func sumBlocksAVX512(sums *float64, weights []float32) (noneNegative bool)
+
+//go:noescape
+func maskRowsAVX512(dst *float32, width int, weights *float32, spans *span, tables []uint32, allowed *uint64)
+
+//go:noescape
+func subtractPeaksAVX512(dst *float32, logits []float32, width int, floor float32) (peak float32)
+
+//go:noescape
+func exponentiateAVX512(xs []float32, temperature float32)

@@ -75,6 +75,45 @@ func storeVector(dst ints, items []uint32) (done int) {
 	return done
 }
 
+func pickRowsVector(weights *float32, width, margin int, words []uint32, items *chunk, m *marks) (done int) {
+	if done = whole(len(words)); done > 0 {
+		pickRowsNEON(weights, width, margin, words[:done], &items[0], (*uint8)(unsafe.Pointer(m)))
+	}
+	return done
+}
+
+func sumBlocksVector(sums *float64, weights []float32) (noneNegative bool) {
+	return sumBlocksNEON(sums, weights)
+}
+
+func shortenVector(dst []float32, weights []float64) (done int) {
+	if done = whole(len(weights)); done > 0 {
+		shortenNEON(&dst[0], weights[:done])
+	}
+	return done
+}
+
+func maskRowsVector(dst *float32, width int, weights *float32, spans *span, tables []uint32, allowed *uint64) (done bool) {
+	if done = kernel.Active == kernel.NEON; done {
+		maskRowsNEON(dst, width, weights, spans, tables, allowed)
+	}
+	return done
+}
+
+func subtractPeaksVector(dst *float32, logits []float32, width int, floor float32) (peak float32, done bool) {
+	if done = kernel.Active == kernel.NEON && width >= 4; done {
+		peak = subtractPeaksNEON(dst, logits, width, floor)
+	}
+	return peak, done
+}
+
+func exponentiateVector(xs []float32, temperature float32) (done bool) {
+	if done = kernel.Active == kernel.NEON; done {
+		exponentiateNEON(xs, temperature)
+	}
+	return done
+}
+
 func packVector([]uint32, []float32, []int32, uint32) (done int) { return 0 }
 
 // The length of the slice of 32-bit values is a positive multiple of 8.
@@ -102,3 +141,23 @@ func loadNEON(dst []uint32, indexes unsafe.Pointer, size int, last uint32) (inRa
 
 //go:noescape
 func storeNEON(dst unsafe.Pointer, size int, items []uint32)
+
+// For rows, see dispatch_rows.go.
+
+//go:noescape
+func pickRowsNEON(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8)
+
+//go:noescape
+func sumBlocksNEON(sums *float64, weights []float32) (noneNegative bool)
+
+//go:noescape
+func shortenNEON(dst *float32, weights []float64)
+
+//go:noescape
+func maskRowsNEON(dst *float32, width int, weights *float32, spans *span, tables []uint32, allowed *uint64)
+
+//go:noescape
+func subtractPeaksNEON(dst *float32, logits []float32, width int, floor float32) (peak float32)
+
+//go:noescape
+func exponentiateNEON(xs []float32, temperature float32)

@@ -20,3 +20,10 @@ func pickBankVector(*cells, []span, *chunk, []uint32, ints, *marks) int { return
 func loadVector([]uint32, ints, uint32) int                             { return 0 }
 func storeVector(ints, []uint32) int                                    { return 0 }
 func packVector([]uint32, []float32, []int32, uint32) int               { return 0 }
+
+func pickRowsVector(*float32, int, int, []uint32, *chunk, *marks) int       { return 0 }
+func sumBlocksVector(*float64, []float32) bool                              { panic("unreachable") }
+func shortenVector([]float32, []float64) int                                { return 0 }
+func maskRowsVector(*float32, int, *float32, *span, []uint32, *uint64) bool { return false }
+func subtractPeaksVector(*float32, []float32, int, float32) (float32, bool) { return 0, false }
+func exponentiateVector([]float32, float32) bool                            { return false }

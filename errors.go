@@ -35,6 +35,7 @@ func (e *WeightError) Unwrap() error { return ErrWeight }
 type rowError struct {
 	WeightError
 	row, column int
+	logit       bool
 }
 
 // inRow places the error for a bad weight in its row, which starts at index start.
@@ -43,11 +44,15 @@ func inRow(err error, row, start int) error {
 	if !errors.As(err, &bad) {
 		return err
 	}
-	return &rowError{WeightError{Index: start + bad.Index, Value: bad.Value}, row, bad.Index}
+	return &rowError{WeightError{Index: start + bad.Index, Value: bad.Value}, row, bad.Index, false}
 }
 
 func (e *rowError) Error() string {
-	return fmt.Sprintf("alias: weight %v in row %d, column %d: %s", e.Value, e.row, e.column, weightRule)
+	kind, rule := "weight", weightRule
+	if e.logit {
+		kind, rule = "logit", "logits must be finite or -Inf"
+	}
+	return fmt.Sprintf("alias: %s %v in row %d, column %d: %s", kind, e.Value, e.row, e.column, rule)
 }
 
 func (e *rowError) Unwrap() error { return &e.WeightError }

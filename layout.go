@@ -51,20 +51,24 @@ func (t *Table) Column(i int) (accept float32, alias int32) {
 // Probabilities returns the probability with which the table draws each item,
 // read back from its columns.
 func (t *Table) Probabilities() []float64 {
+	shares := make([]float64, t.Len())
+	t.columns().probabilities(shares, make([]float64, t.Len()))
+	return shares
+}
+
+// probabilities leaves them in shares. Both slices must be zeros.
+func (c columns) probabilities(shares, rests []float64) {
 	// One item may be the alias of 2³¹ columns. Its share of each is split into
 	// a multiple of 2⁻²², which adds up exactly, and a rest too small to drift.
 	const coarse = 1 << 30
-	shares := make([]float64, t.Len())
-	rests := make([]float64, t.Len())
-	for i, accept := range t.accept {
-		rounded := float64(accept) + coarse - coarse
-		shares[t.alias[i]] += 1 - rounded
-		rests[t.alias[i]] += rounded - float64(accept)
+	for i, accept := range c.accept {
+		rounded, alias := float64(accept)+coarse-coarse, c.quick[i]&c.aliasMask
+		shares[alias] += 1 - rounded
+		rests[alias] += rounded - float64(accept)
 	}
-	for i, accept := range t.accept {
+	for i, accept := range c.accept {
 		shares[i] = (shares[i] + rests[i] + float64(accept)) / float64(len(shares))
 	}
-	return shares
 }
 
 // resize gives t room for n columns, in the memory it has if that is enough.

@@ -13,7 +13,7 @@ func (t *Table) Fill(r *Rand, dst []int) {
 	}
 	t.mustBeBuilt()
 	if items := intsOf(dst); !t.fillShort(r, items) {
-		run(source{rand: r}, pick{table: t}, items)
+		_ = run(source{rand: r}, pick{table: t}, items)
 	}
 }
 
@@ -24,7 +24,7 @@ func FillTable[S Source, I Index](src S, dst []I, t *Table) {
 	mustHold[I](t.Len(), false)
 	items := intsOf(dst)
 	if r, ok := any(src).(*Rand); !ok || items.size < 4 || !t.fillShort(r, items) {
-		run(sourceOf(src, items), pick{table: t}, items)
+		_ = run(sourceOf(src, items), pick{table: t}, items)
 	}
 }
 

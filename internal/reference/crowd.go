@@ -111,7 +111,8 @@ func Exp(x float32) float32 {
 	if x < -87 {
 		return 0
 	}
-	k := float32(math.RoundToEven(float64(float32(x * 0x1.715476p+0))))
+	const rounder = 0x1.8p23 + 127
+	k := float32(float32(x*0x1.715476p+0)+rounder) - rounder
 	r := float32(x-float32(k*0x1.63p-1)) - float32(k*-0x1.bd0106p-13)
 	var p float32
 	for _, c := range []float32{0x1.0fa772p-7, 0x1.573b4cp-5, 0x1.555a7p-3, 0x1.fffdc2p-2, 0x1.fffff6p-1, 1} {

@@ -1,0 +1,144 @@
+package alias
+
+import "math"
+
+// A row is searched from the top of a tree: it is cut into at most fanOut
+// sections, one of those is cut likewise, and so on down to a block of weights.
+// This is the portable kernel's way for every row, and the others' for wide ones.
+const (
+	fanOut       = 32
+	blockWeights = scratchWeights / fanOut
+	blockGroup   = 4 * blockWeights // what a kernel sums at once
+)
+
+type sectionSums [fanOut]float64
+
+// A row is the weights of one draw.
+type row[F float] struct {
+	numbers []F
+
+	// If scratch is set, the numbers are logits.
+	scratch           *rowScratch
+	peak, temperature float32
+}
+
+// piece returns the weights from an index on: scratchWeights of them, or those before end.
+func (r *row[F]) piece(from, end int) []F {
+	numbers := r.numbers[from : from+min(end-from, scratchWeights)]
+	if r.scratch == nil {
+		return numbers
+	}
+	weights := r.scratch.weights()[:len(numbers)]
+	subtractPeaks(weights, floatsAs[float32](numbers), len(numbers), r.peak)
+	exponentiate(weights, r.temperature)
+	return floatsAs[F](weights)
+}
+
+// search finds a word's item in floating point. It is sure unless the word is
+// near the item's edge, or the row has a bad weight or an extreme total.
+// If rough, F must be float32, and a vector kernel sums the blocks.
+func (r *row[F]) search(word uint32, rough bool) (item int, sure bool) {
+	from, end := 0, len(r.numbers)
+	size := blockWeights
+	for size <= (end-1)/fanOut {
+		size *= fanOut
+	}
+	// No sum has more than a rounding for each weight and section.
+	margin := (float64(end) + 256) * 0x1p-51
+	var sums sectionSums
+	var total float64
+	if end <= blockWeights {
+		size, total = 1, sumBlock(r.numbers)
+	} else {
+		total = r.sumSections(&sums, from, end, size, rough)
+		if rough {
+			margin += 0x1p-21
+		}
+	}
+	if !(total >= 0x1p-900 && total <= 0x1p1000) {
+		return noItem, total == 0
+	}
+
+	u := float64(word) * 0x1p-32
+	low, high := (u-margin)*total, (u+0x1p-32+margin)*total
+	running := 0.0
+	for size > 1 {
+		for _, sum := range sums[:(end-from-1)/size] {
+			if running+sum > low {
+				break
+			}
+			running, from = running+sum, from+size
+		}
+		end = from + min(end-from, size)
+		if size /= fanOut; size > 1 {
+			sums = sectionSums{}
+			r.sumSections(&sums, from, end, size, rough)
+		}
+	}
+	for j, w := range r.piece(from, end) {
+		if running += float64(w); running > low {
+			return from + j, running > high
+		}
+	}
+	return 0, false
+}
+
+// sumSections cuts a stretch of the row into sections of the given size, and
+// returns their total. sums must be zeros.
+func (r *row[F]) sumSections(sums *sectionSums, from, end, size int, rough bool) (total float64) {
+	if size == blockWeights {
+		return sumBlocks(sums, r.piece(from, end), rough)
+	}
+	for at := from; at < end; at += min(end-at, scratchWeights) {
+		var blocks sectionSums
+		sum := sumBlocks(&blocks, r.piece(at, end), rough)
+		sums[(at-from)/size] += sum
+		total += sum
+	}
+	return total
+}
+
+// total returns the sum of the weights, the same on every kernel.
+func (r *row[F]) total() float64 {
+	if len(r.numbers) <= blockWeights {
+		return sumBlock(r.numbers)
+	}
+	var sums sectionSums
+	return r.sumSections(&sums, 0, len(r.numbers), math.MaxInt, false)
+}
+
+// sumBlocks sums each block of up to scratchWeights weights, and returns their total.
+func sumBlocks[F float](sums *sectionSums, weights []F, rough bool) float64 {
+	if rough {
+		sumBlocksRoughly(sums, floatsAs[float32](weights))
+	} else {
+		for j := 0; j*blockWeights < len(weights); j++ {
+			sums[j] = sumBlock(weights[j*blockWeights : min((j+1)*blockWeights, len(weights))])
+		}
+	}
+	var a, b, c, d float64
+	for j := 0; j < fanOut && j*blockWeights < len(weights); j += 4 {
+		a, b, c, d = a+sums[j], b+sums[j+1], c+sums[j+2], d+sums[j+3]
+	}
+	return (a + b) + (c + d)
+}
+
+// sumBlock returns the sum of some weights, or NaN if one is negative.
+func sumBlock[F float](weights []F) float64 {
+	var a, b float64 // two chains halve the wait
+	i := 0
+	for ; i < len(weights)-1; i += 2 {
+		x, y := weights[i], weights[i+1]
+		if x < 0 || y < 0 {
+			return math.NaN()
+		}
+		a, b = a+float64(x), b+float64(y)
+	}
+	if i < len(weights) {
+		if weights[i] < 0 {
+			return math.NaN()
+		}
+		a += float64(weights[i])
+	}
+	return a + b
+}
