@@ -152,14 +152,21 @@ func label(id, name string) string {
 	return id + " (" + name + ")"
 }
 
-func rollsOr(otherwise string, f *figure) string {
-	switch {
-	case f == nil:
-		return "?"
-	case math.IsInf(float64(*f), 1):
-		return otherwise
+// numberOr returns term.Number with a word for infinity.
+func numberOr(infinite string) func(float64) string {
+	return func(x float64) string {
+		if math.IsInf(x, 1) {
+			return infinite
+		}
+		return term.Number(x)
 	}
-	return term.Number(float64(*f))
+}
+
+func rollsOr(otherwise string, f *figure) string {
+	if f == nil {
+		return "?"
+	}
+	return numberOr(otherwise)(float64(*f))
 }
 
 func (a *app) printGoal(s sweep, results []*oddsResult) {

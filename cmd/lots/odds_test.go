@@ -136,36 +136,3 @@ func TestHTML(t *testing.T) {
 	assert.Contains(t, html, "&lt;img id=injected")
 	assert.NotRegexp(t, "<[a-z0-9]+ id=injected|<script|[\x1b\u202e]|Observed", html)
 }
-
-func TestDiff(t *testing.T) {
-	assert.Equal(t, "No change in the odds.\n", succeed(t, "diff", boss, boss, "--fail-above", "0"))
-
-	likelier := edited(t, boss, "0.05%", "0.5%", "800-1200", "1100")
-	assert.Equal(t, `table boss changed
-  gold: mean count 950 → 1,045 (+10%)
-  mount: 1 in 2,105 → 1 in 210.5 (+900%)
-`, succeed(t, "diff", boss, likelier))
-	succeed(t, "diff", boss, likelier, "--fail-above", "900%")
-	o := lots(t, "diff", boss, likelier, "--fail-above", "899%", "--format", "csv")
-	assert.Equal(t, exitFailed, o.status)
-	assert.Contains(t, o.stderr, "largest change is 900%")
-	assert.Len(t, fromCSV(t, o.stdout), 3)
-	assert.InEpsilon(t, 9, fromJSON[struct{ Size float64 }](t, succeed(t, "diff", boss, likelier, "--format", "json")).Size, 1e-9)
-
-	shared := succeed(t, "diff", boss, edited(t, boss, "potion, weight: 3", "potion, weight: 1"))
-	assert.Regexp(t, "(?s)table boss changed.*table common changed.*arrow: 1 in 4 → 1 in 2", shared)
-
-	gated := edited(t, boss, "1 + luck", "3 + luck")
-	assert.Contains(t, succeed(t, "diff", boss, gated), "try other --var values")
-	assert.Contains(t, succeed(t, "diff", boss, gated, "--var", "level=40"), "blade: 1 in 4.211 → 1 in 2.105")
-
-	o = lots(t, "diff", banner, edited(t, banner, "five", "top"), "--fail-above", "1000%")
-	assert.Equal(t, exitFailed, o.status)
-	assert.Contains(t, o.stdout, "pity track five renamed to top")
-}
-
-func TestDiffOfWeightLists(t *testing.T) {
-	o := lotsWithInput(t, "a,1\nb,1\n", "diff", "-", tempFile(t, "new.csv", "a,1\nb,3\n"))
-	require.Equal(t, exitOK, o.status, o.stderr)
-	assert.Contains(t, o.stdout, "a: 1 in 2 → 1 in 4 (-50%)")
-}

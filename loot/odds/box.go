@@ -43,6 +43,9 @@ func (b *builder) addBox(g *group) {
 		size := [2]int64{max(stock.Left[i], 0), copies}
 		full = full && size[0] == size[1]
 		if b.follows(g, i) {
+			if g.nested[i] == nil && g.counts[i].Min > 0 { // after so many it joins the pool
+				copies = min(copies, b.m.goal.copies)
+			}
 			x.followed = append(x.followed, followed{i, size, b.newDigit(copies)})
 		} else {
 			x.pool = append(x.pool, i)

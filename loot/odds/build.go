@@ -121,7 +121,11 @@ func (b *builder) newDigit(limit int64) digit {
 	d := digit{limit, b.unit}
 	var overflow uint64
 	if overflow, b.unit = bits.Mul64(b.unit, uint64(limit)+1); overflow != 0 {
-		markov.Fail(&LimitError{"bits of counters for one item", 64})
+		what := "item"
+		if b.m.goal != nil {
+			what = "goal"
+		}
+		markov.Fail(&LimitError{"bits of counters for one " + what, 64})
 	}
 	return d
 }

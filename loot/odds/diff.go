@@ -3,11 +3,13 @@ package odds
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/expr"
 	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
@@ -18,147 +20,221 @@ type Version struct {
 	Vars *loot.Vars // nil for the defaults
 }
 
-// Changes lists what differs for players between two versions, sorted by name.
-type Changes struct {
-	Tables []TableChange
-	Tracks []TrackChange
-}
-
-// A ChangeKind says what became of a table or a track.
-type ChangeKind int
-
-// The kinds of change.
-const (
-	Changed ChangeKind = iota
-	Added
-	Removed
-	Renamed // only of a track
-)
-
-func (k ChangeKind) String() string {
-	if k < Changed || k > Renamed {
-		return "ChangeKind(" + strconv.Itoa(int(k)) + ")"
-	}
-	return [...]string{"changed", "added", "removed", "renamed"}[k]
-}
-
-// A TableChange is what changes in the long-run odds of one table, through its
-// own rules or those of the tables and tracks that it uses.
-type TableChange struct {
-	Table string
-	Kind  ChangeKind
-	Items []ItemChange
-	// Conditional is set if an expression was edited, or rules that the
-	// variables switch off. Other variables may then show other changes.
-	Conditional bool
-	// Err says why the odds are unknown: a LimitError, or a division by zero.
-	Err error
-}
-
-// An ItemChange holds the odds of one item in both versions. They have the same
-// ID, and zeros where the item does not drop.
-type ItemChange struct{ Before, After Item }
-
-// A TrackChange is a change to a pity track. Saved counters go by name, so
-// players lose their progress on a track that is removed or renamed.
-type TrackChange struct {
-	Track   string
-	NewName string // if it was renamed
-	Kind    ChangeKind
-}
-
-// Size returns the larger of the changes in chance and in mean count, as a part
-// of the value before: 0.1 for 10% more or less. It is +Inf for an item that
-// starts or stops dropping.
-func (c ItemChange) Size() float64 {
-	size := func(before, after float64) float64 {
-		switch {
-		case before == after:
-			return 0
-		case before == 0 || after == 0:
-			return math.Inf(1)
-		}
-		return math.Abs(after-before) / before
-	}
-	return max(size(c.Before.Chance, c.After.Chance), size(c.Before.Mean, c.After.Mean))
-}
-
-// Size returns the largest [ItemChange.Size] in the tables that both versions
-// have, to hold against a threshold.
-//
-// It is +Inf where players lose something, or no figure tells the change: for a
-// removed table, a removed or renamed track, a table whose odds are unknown,
-// and one with an edit that these variables hide altogether.
-func (c *Changes) Size() float64 {
-	size := 0.0
-	for _, t := range c.Tracks {
-		if t.Kind == Removed || t.Kind == Renamed {
-			return math.Inf(1)
-		}
-	}
-	for _, t := range c.Tables {
-		if t.Kind == Added {
-			continue
-		}
-		if t.Kind == Removed || len(t.Items) == 0 {
-			return math.Inf(1)
-		}
-		for _, item := range t.Items {
-			size = max(size, item.Size())
-		}
-	}
-	return size
-}
-
 // Diff compares the long-run odds of every table in two versions, and their
-// tracks. It leaves out changes under a relative 1e-9.
+// guarantees, tracks and boxes. It leaves out changes under a relative 1e-9.
+// It also lists the edits that the variables hide, and tries other values of the
+// variables on each table that an edit reaches: see [Probe].
 //
 // Tables are matched by name. If each version has just one, as a weight list
 // does, those two are matched, and go by the later name.
 func Diff(ctx context.Context, before, after Version) (*Changes, error) {
-	a, err := before.model(ctx)
+	c, err := newComparison(ctx, before, after)
 	if err != nil {
 		return nil, err
 	}
-	b, err := after.model(ctx)
+	return c.changes()
+}
+
+// DiffAcross is [Diff] at each of some values of a variable that holds a number.
+// No other value of it is tried, and an edit counts as hidden only if it is
+// hidden at all of them.
+func DiffAcross(ctx context.Context, before, after Version, variable string, values []float64) ([]*Changes, error) {
+	c, err := newComparison(ctx, before, after)
 	if err != nil {
 		return nil, err
 	}
-	edits := newEdits(a, b)
-	changes := &Changes{Tracks: trackChanges(a.plan, b.plan)}
-	for _, p := range pairTables(a.plan, b.plan) {
-		c := TableChange{Table: p.name}
-		switch {
-		case p.before == plan.None:
-			c.Kind = Added
-		case p.after == plan.None:
-			c.Kind = Removed
-		default:
-			c.Conditional = edits.conditional(p.before, p.after)
+	if slotOf(c.a.Plan, variable, expr.Number) < 0 && slotOf(c.b.Plan, variable, expr.Number) < 0 {
+		return nil, fmt.Errorf("%w %q: neither version has such a number", loot.ErrUnknownVar, variable)
+	}
+	c.held = variable
+	all, hidden := make([]*Changes, len(values)), map[HiddenEdit]int{}
+	for i, x := range values {
+		if math.IsNaN(x) || math.IsInf(x, 0) {
+			return nil, fmt.Errorf("variable %q cannot be %v", variable, x)
 		}
-		if c.Kind != Changed || edits.reach(p.before, p.after) {
-			c.Err = try(func() { c.Items = itemChanges(a.longRunOfTable(p.before), b.longRunOfTable(p.after)) })
-		}
-		if err := ctx.Err(); err != nil {
+		if all[i], err = c.with(setting{variable, expr.Number, expr.Value{Num: x}}).changes(); err != nil {
 			return nil, err
 		}
-		if c.Kind != Changed || len(c.Items) > 0 || c.Conditional || c.Err != nil {
-			changes.Tables = append(changes.Tables, c)
+		for _, edit := range all[i].Hidden {
+			hidden[edit]++
 		}
+	}
+	for _, changes := range all {
+		changes.Hidden = slices.DeleteFunc(changes.Hidden, func(edit HiddenEdit) bool { return hidden[edit] < len(values) })
+	}
+	return all, nil
+}
+
+// A comparison is two versions at one setting of the variables.
+type comparison struct {
+	ctx  context.Context
+	a, b *side
+	held string // a variable that is not to be probed
+}
+
+// A side is one version, for a new player. Its models keep the odds of nested
+// tables for all that roll them.
+type side struct {
+	plan.View
+	stocked *model // in which every box refills
+	actual  *model
+	digests []*digest // by table; nil until needed
+}
+
+func newComparison(ctx context.Context, before, after Version) (c *comparison, err error) {
+	var sides []*side
+	for _, v := range []Version{before, after} {
+		if v.Set == nil {
+			return nil, errors.New("a version has no Set")
+		}
+		roller, err := v.Set.Roller(v.Set.Tables()[0]) // any will do, and a set has one
+		if err != nil {
+			return nil, err
+		}
+		view, err := plan.Inspect(roller, v.Vars, (*loot.State)(nil))
+		if err != nil {
+			return nil, err
+		}
+		sides = append(sides, newSide(ctx, view))
+	}
+	return &comparison{ctx: ctx, a: sides[0], b: sides[1]}, nil
+}
+
+func newSide(ctx context.Context, v plan.View) *side {
+	s := &side{View: v, actual: newModel(markov.NewBudget(ctx), v), digests: make([]*digest, len(v.Plan.Tables))}
+	if s.stocked = s.actual; slices.ContainsFunc(v.Plan.Boxes, func(b *plan.Box) bool { return !b.Refill }) {
+		s.stocked = s.actual.fresh()
+		s.stocked.refillAll = true
+	}
+	return s
+}
+
+func (c *comparison) changes() (*Changes, error) {
+	changes := &Changes{Tracks: trackChanges(c.a.Plan, c.b.Plan), Boxes: boxChanges(c.a.Plan, c.b.Plan)}
+	var probed []tablePair
+	sizes := map[string]float64{}
+	for _, p := range pairTables(c.a.Plan, c.b.Plan) {
+		t := TableChange{Table: p.name}
+		switch {
+		case p.before == plan.None:
+			t.Kind = Added
+			t.Err = try(func() { c.compareOdds(p, &t) })
+		case p.after == plan.None:
+			t.Kind = Removed
+			t.Err = try(func() { c.compareOdds(p, &t) })
+		default:
+			c.compareTables(p, &t, changes)
+			if sizes[p.name] = t.size(); t.Err == nil && c.needsProbes(p) {
+				probed = append(probed, p)
+			}
+		}
+		if err := c.ctx.Err(); err != nil {
+			return nil, err
+		}
+		if t.Kind != Changed || len(t.Items)+len(t.Emptied)+len(t.Tags) > 0 || t.ValueBefore != t.ValueAfter || t.Conditional || t.Err != nil {
+			changes.Tables = append(changes.Tables, t)
+		}
+	}
+	changes.Hidden = append(changes.Hidden, c.hiddenOutsideTables()...)
+	changes.Probes = c.probe(probed, sizes)
+	if err := c.ctx.Err(); err != nil {
+		return nil, err
 	}
 	return changes, nil
 }
 
-func (v Version) model(ctx context.Context) (m *model, err error) {
-	if v.Set == nil {
-		return nil, errors.New("a version has no Set")
+func (c *comparison) compareTables(p tablePair, t *TableChange, changes *Changes) {
+	before, after := c.a.digest(p.before), c.b.digest(p.after)
+	if before.written != after.written && len(before.exprs)+len(after.exprs) > 0 {
+		e := edits{table: p.name}
+		e.compare(c.a.outline(p.before), c.b.outline(p.after), "", false)
+		t.Conditional, changes.Hidden = e.conditional, append(changes.Hidden, e.hidden...)
 	}
-	roller, err := v.Set.Roller(v.Set.Tables()[0]) // any will do, and a set has one
-	if err != nil {
-		return nil, err
+	guarantees := c.entryGuarantees(p, changes)
+	if before.values != after.values { // or else the odds need not be computed to be equal
+		t.Err = try(func() {
+			c.compareOdds(p, t)
+			guarantees = c.withItemGuarantees(p, t, guarantees)
+		})
 	}
-	err = Query{Roller: roller, Vars: v.Vars}.run(ctx, func(opened *model, _ int) { m = opened })
-	return m, err
+	changes.Guarantees = append(changes.Guarantees, guarantees...)
+}
+
+func (c *comparison) runsOut(p tablePair) bool {
+	return p.before != plan.None && p.after != plan.None && (c.a.digest(p.before).runsOut || c.b.digest(p.after).runsOut)
+}
+
+// compareItems returns the odds while boxes last and, if one runs out, the changes after that.
+func (c *comparison) compareItems(p tablePair, runsOut bool) (before, after []Item, emptied []ItemChange) {
+	before, after = c.a.stocked.longRunOfTable(p.before), c.b.stocked.longRunOfTable(p.after)
+	if runsOut {
+		emptied = itemChanges(c.a.actual.longRunOfTable(p.before), c.b.actual.longRunOfTable(p.after))
+	}
+	return before, after, emptied
+}
+
+func (c *comparison) compareOdds(p tablePair, t *TableChange) {
+	before, after, emptied := c.compareItems(p, c.runsOut(p))
+	t.Items, t.Emptied = itemChanges(before, after), emptied
+	if x, y := c.a.value(p.before, before), c.b.value(p.after, after); relative(x, y) >= exactness {
+		t.ValueBefore, t.ValueAfter = x, y
+	}
+	// Tags do not count, so those that are out of reach are no error.
+	_ = try(func() { t.Tags = itemChanges(c.a.tags(p.before), c.b.tags(p.after)) })
+}
+
+// exactness is the relative change below which odds count as equal.
+const exactness = 1e-9
+
+func (s *side) value(table int, items []Item) (mean float64) {
+	if table != plan.None {
+		for i, item := range mentioned(s.Plan, table) {
+			mean += s.Plan.Items[item].Value * items[i].Mean
+		}
+	}
+	return mean
+}
+
+func (s *side) tags(table int) []Item {
+	m := s.stocked.fresh()
+	if m.refillAll = true; table == plan.None || !m.countTags(table) {
+		return nil
+	}
+	return m.longRunOfTable(table)
+}
+
+// withItemGuarantees adds those that do not just repeat an entry's. It passes over
+// items that come or go, and those of which all to say is that every roll drops them.
+func (c *comparison) withItemGuarantees(p tablePair, t *TableChange, all []GuaranteeChange) []GuaranteeChange {
+	if c.a.actual.open(p.before).touches == "" && c.b.actual.open(p.after).touches == "" {
+		return all
+	}
+	c.a.actual.Renew()
+	c.b.actual.Renew()
+	before, after := c.a.actual.guarantees(p.before), c.b.actual.guarantees(p.after)
+	ids := maps.Clone(before)
+	maps.Copy(ids, after)
+	for _, item := range t.Items {
+		if math.IsInf(item.Size(), 1) {
+			delete(ids, item.After.ID)
+		}
+	}
+	ofEntries := all
+	for _, id := range slices.Sorted(maps.Keys(ids)) {
+		g := GuaranteeChange{Table: p.name, Target: id, Before: orNever(before, id), After: orNever(after, id)}
+		repeats := func(e GuaranteeChange) bool { return e.Target == id && e.Before == g.Before && e.After == g.After }
+		if g.Before != g.After && max(before[id], after[id]) > 1 && !slices.ContainsFunc(ofEntries, repeats) {
+			all = append(all, g)
+		}
+	}
+	return all
+}
+
+func orNever[K comparable](waits map[K]float64, key K) float64 {
+	if wait, ok := waits[key]; ok {
+		return wait
+	}
+	return math.Inf(1)
 }
 
 // longRunOfTable gives each table the whole limit of work, and the use of the
@@ -215,6 +291,6 @@ func itemChanges(before, after []Item) []ItemChange {
 			changes = append(changes, ItemChange{Item{ID: item.ID}, item})
 		}
 	}
-	changes = slices.DeleteFunc(changes, func(c ItemChange) bool { return c.Size() < 1e-9 })
+	changes = slices.DeleteFunc(changes, func(c ItemChange) bool { return c.Size() < exactness })
 	return append([]ItemChange(nil), changes...) // without the room of those that stayed the same
 }

@@ -105,7 +105,9 @@ func TestDiffOfTracks(t *testing.T) {
 	changes := diff(t, "hard: 50", "hard: 55")
 	assert.Equal(t, []TrackChange{{Track: "rare", Kind: Changed}}, changes.Tracks)
 	assert.Equal(t, []string{"wish changed"}, tableNames(changes))
-	exact(t, 1-(1-math.Pow(0.99, 50))/(1-math.Pow(0.99, 55)), changes.Size())
+	exact(t, 1-(1-math.Pow(0.99, 50))/(1-math.Pow(0.99, 55)), changes.Tables[0].Items[0].Size())
+	assert.Equal(t, []GuaranteeChange{{Table: "wish", Target: "star", Track: "rare", Before: 50, After: 55}}, changes.Guarantees)
+	exact(t, 0.1, changes.Size())
 
 	for _, c := range []struct {
 		edit []string

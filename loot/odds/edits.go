@@ -2,223 +2,287 @@ package odds
 
 import (
 	"cmp"
-	"encoding/binary"
-	"math"
+	"crypto/sha256"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/alias/alias/loot/internal/expr"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
-// edits compares the rules of two models as they are written.
-type edits struct {
-	a, b      *model
-	sameSlots bool // both have the same variables
-	reached   map[[2]int]bool
+// This file compares rules as they are written, by the plan's fields.
+
+// A digest sums up a table, so that most need no closer look.
+type digest struct {
+	written [sha256.Size]byte // its own fields
+	exprs   []*expr.Expr      // in those
+	nested  []int             // the tables that it names
+	tracks  map[string]bool   // those on its entries: whether one of them is switched on
+
+	// These take in the tracks and the tables that it names.
+	rules   [sha256.Size]byte // the fields as written
+	values  [sha256.Size]byte // the fields' values, and the items' tags and worth
+	vars    []string          // sorted
+	runsOut bool              // a box does not refill
 }
 
-func newEdits(a, b *model) *edits {
-	sameSlots := slices.EqualFunc(a.plan.Vars, b.plan.Vars, func(x, y plan.Var) bool { return x.Name == y.Name })
-	return &edits{a, b, sameSlots, map[[2]int]bool{}}
-}
-
-// reach reports whether two tables, or any that they name, differ at the
-// models' variables. If not, their odds need not be computed to be equal.
-func (e *edits) reach(a, b int) bool {
-	differ, ok := e.reached[[2]int{a, b}]
-	if ok {
-		return differ
+func (s *side) digest(table int) *digest {
+	if s.digests[table] != nil {
+		return s.digests[table]
 	}
-	before, after := &e.a.plan.Tables[a], &e.b.plan.Tables[b]
-	differ = describe(e.a, before, true, e.sameSlots) != describe(e.b, after, true, e.sameSlots)
-	for i := 0; !differ && i < len(before.Groups); i++ {
-		for j, entry := range before.Groups[i].Entries {
-			if entry.Table != plan.None && e.reach(int(entry.Table), int(after.Groups[i].Entries[j].Table)) {
-				differ = true
-			}
+	d, p, t := &digest{tracks: map[string]bool{}}, s.Plan, &s.Plan.Tables[table]
+	written, named, values := sha256.New(), sha256.New(), sha256.New()
+	var buf []byte
+	// add reports whether the fields switch their part off.
+	add := func(fields []plan.Field) bool {
+		for _, f := range fields {
+			buf = strconv.AppendQuote(append(buf[:0], f.Key...), f.Written)
+			written.Write(buf)
+			values.Write(strconv.AppendQuote(buf[:len(f.Key)], f.Value))
+			d.exprs = append(d.exprs, f.Exprs...)
 		}
+		return switchedOff(fields)
 	}
-	e.reached[[2]int{a, b}] = differ
-	return differ
-}
-
-// conditional reports whether two tables differ in an expression, or in a part
-// that the variables switch off.
-func (e *edits) conditional(a, b int) bool {
-	return describe(e.a, &e.a.plan.Tables[a], false, e.sameSlots) != describe(e.b, &e.b.plan.Tables[b], false, e.sameSlots)
-}
-
-// A description is an encoding of rules that can be compared across plans.
-type description struct {
-	m         *model
-	sameSlots bool
-	bytes     []byte
-}
-
-// describe encodes a whole table with the values of its expressions, or else
-// just its expressions and the parts that they switch off.
-func describe(m *model, t *plan.Table, whole, sameSlots bool) string {
-	d := description{m: m, sameSlots: sameSlots}
-	// values describes a condition with its chance or weight. It reports whether
-	// to describe what they govern.
-	values := func(shown bool, when, value plan.Value) bool {
-		shown = shown || d.switchesOff(when) || d.switchesOff(value)
-		d.value(when, shown, whole)
-		d.value(value, shown, whole)
-		return shown
-	}
-	tableShown := values(whole, t.When, t.Chance)
+	tableOff := add(p.TableFields(t, s.Env))
 	for i := range t.Groups {
 		g := &t.Groups[i]
-		groupShown := values(tableShown, g.When, g.Chance)
-		if groupShown {
-			d.ints(int64(g.Mode), g.Rolls.Const.Min, g.Rolls.Const.Max, int64(len(g.Entries)))
-			d.flags(g.Unique)
-		}
+		groupOff := add(p.GroupFields(g, s.Env))
+		d.runsOut = d.runsOut || g.Box != nil && !g.Box.Refill
 		for j := range g.Entries {
-			if e := &g.Entries[j]; values(groupShown, e.When, e.Value) {
-				d.entry(e)
+			e := &g.Entries[j]
+			off := add(p.EntryFields(e, s.Env)) || groupOff || tableOff
+			if e.Track != nil {
+				d.tracks[e.Track.Name] = d.tracks[e.Track.Name] || !off
+				fmt.Fprint(named, writtenAs(p.TrackFields(e.Track)))
 			}
-		}
-	}
-	return string(d.bytes)
-}
-
-func (d *description) switchesOff(v plan.Value) bool {
-	return v.Expr != nil && !(v.Expr.Eval(d.m.env) > 0)
-}
-
-func (d *description) value(v plan.Value, shown, evaluate bool) {
-	switch {
-	case v.Expr == nil:
-		if shown {
-			d.float(v.Const)
-		}
-	case evaluate:
-		d.float(v.Expr.Eval(d.m.env))
-	default:
-		d.expr(v.Expr)
-	}
-}
-
-func (d *description) expr(e *expr.Expr) {
-	if d.sameSlots {
-		d.text(string(e.Encode(nil))) // which ignores spelling
-	} else {
-		d.text(e.Source)
-	}
-}
-
-func (d *description) entry(e *plan.Entry) {
-	d.text(entryName(d.m.plan, e))
-	d.ints(e.Count.Const.Min, e.Count.Const.Max)
-	d.float(e.Low)
-	d.flags(e.Table != plan.None, e.Weighted, e.Track != nil)
-	if e.Track != nil {
-		d.text(e.Track.Name)
-		d.track(d.m.plan, e.Track)
-	}
-}
-
-func (d *description) track(p *plan.Plan, t *plan.Track) {
-	d.ints(t.Hard, int64(len(t.Ramp)), int64(len(t.Resets)))
-	d.flags(t.PRD)
-	for _, r := range t.Ramp {
-		d.ints(r.From)
-		d.float(r.Add)
-	}
-	for _, slot := range t.Resets {
-		d.text(p.Tracks[slot].Name)
-	}
-}
-
-func (d *description) ints(values ...int64) {
-	for _, v := range values {
-		d.bytes = binary.AppendVarint(d.bytes, v)
-	}
-}
-
-func (d *description) float(x float64) {
-	d.bytes = binary.LittleEndian.AppendUint64(d.bytes, math.Float64bits(x))
-}
-
-func (d *description) flags(values ...bool) {
-	var bits int64
-	for _, v := range values {
-		if bits <<= 1; v {
-			bits++
-		}
-	}
-	d.ints(bits)
-}
-
-func (d *description) text(s string) {
-	d.ints(int64(len(s)))
-	d.bytes = append(d.bytes, s...)
-}
-
-// A trackUse is a track's rules, and the entries that carry it.
-type trackUse struct {
-	rules   string
-	entries [][2]string // table and entry, by name
-}
-
-func trackUses(p *plan.Plan) map[string]*trackUse {
-	uses := map[string]*trackUse{}
-	for i := range p.Tracks {
-		var d description
-		d.track(p, &p.Tracks[i])
-		uses[p.Tracks[i].Name] = &trackUse{rules: string(d.bytes)}
-	}
-	for _, t := range p.Tables {
-		for _, g := range t.Groups {
-			for i := range g.Entries {
-				if e := &g.Entries[i]; e.Track != nil {
-					use := uses[e.Track.Name]
-					use.entries = append(use.entries, [2]string{t.Name, entryName(p, e)})
+			if e.Table != plan.None {
+				d.nested = append(d.nested, int(e.Table))
+			} else if e.Item != plan.None {
+				if item := &p.Items[e.Item]; len(item.Tags) > 0 || item.Value != 0 {
+					fmt.Fprintf(values, "%q %v", item.Tags, item.Value)
 				}
 			}
 		}
 	}
-	return uses
+	for _, e := range d.exprs {
+		slots, _ := e.Operands()
+		for _, slot := range slots {
+			d.vars = append(d.vars, p.Vars[slot].Name)
+		}
+	}
+	values.Write(named.Sum(nil))
+	for _, index := range d.nested {
+		inner := s.digest(index)
+		named.Write(inner.rules[:])
+		values.Write(inner.values[:])
+		d.vars, d.runsOut = append(d.vars, inner.vars...), d.runsOut || inner.runsOut
+	}
+	named.Write(written.Sum(d.written[:0]))
+	named.Sum(d.rules[:0])
+	values.Sum(d.values[:0])
+	d.vars, s.digests[table] = distinct(d.vars), d
+	return d
 }
 
-// trackChanges takes a track for renamed if it is gone, and a new one stands on
-// one of its entries or, failing that, has the same rules.
-func trackChanges(a, b *plan.Plan) []TrackChange {
-	before, after := trackUses(a), trackUses(b)
-	var changes []TrackChange
-	var added []string
-	for _, t := range b.Tracks {
-		if old := before[t.Name]; old == nil {
-			added = append(added, t.Name)
-		} else if old.rules != after[t.Name].rules {
-			changes = append(changes, TrackChange{Track: t.Name, Kind: Changed})
+// distinct sorts a list in place, and returns a copy without repeats.
+func distinct[T cmp.Ordered](list []T) []T {
+	slices.Sort(list)
+	return slices.Clone(slices.Compact(list))
+}
+
+func writtenAs(fields []plan.Field) string {
+	var text []byte
+	for _, f := range fields {
+		text = strconv.AppendQuote(text, f.Written)
+	}
+	return string(text)
+}
+
+// stops reports whether the variables make a field false, or nothing.
+func stops(f plan.Field) bool {
+	if !f.Varies {
+		return false
+	}
+	x, err := strconv.ParseFloat(f.Value, 64)
+	return f.Value == "false" || err == nil && x <= 0
+}
+
+// switchedOff reports whether the variables keep a part from ever dropping anything.
+func switchedOff(fields []plan.Field) bool {
+	hasTrack := slices.ContainsFunc(fields, func(f plan.Field) bool { return f.Key == "pity" && f.Written != "" })
+	return slices.ContainsFunc(fields, func(f plan.Field) bool {
+		return stops(f) && (!hasTrack || f.Key == "when" || f.Key == "count") // pity can raise a chance of 0
+	})
+}
+
+// A part is a table, a group or an entry.
+type part struct {
+	place   string // for people
+	name    string // to know it by once it is edited
+	written string // with the parts within it
+	fields  []plan.Field
+	parts   []part
+	ordered bool // the order of its parts can matter
+}
+
+func newPart(place, name string, fields []plan.Field, parts []part) part {
+	written := []string{writtenAs(fields)}
+	for _, inner := range parts {
+		written = append(written, inner.written)
+	}
+	return part{place: place, name: name, written: strings.Join(written, "\n"), fields: fields, parts: parts}
+}
+
+func (s *side) outline(table int) part {
+	p, t := s.Plan, &s.Plan.Tables[table]
+	groups := make([]part, len(t.Groups))
+	for i := range t.Groups {
+		g := &t.Groups[i]
+		entries, names, ordered := make([]part, len(g.Entries)), make([]string, len(g.Entries)), false
+		for j := range g.Entries {
+			e := &g.Entries[j]
+			names[j], ordered = entryName(p, e), ordered || !e.Weighted || e.Track != nil
+			entries[j] = newPart(fmt.Sprintf("entry %d (%s)", j+1, names[j]), names[j], p.EntryFields(e, s.Env), nil)
+		}
+		place, name := fmt.Sprint("group ", i+1), strings.Join(distinct(names), "\n")
+		if g.Name != "" {
+			place, name = place+" ("+g.Name+")", g.Name
+		}
+		groups[i] = newPart(place, name, p.GroupFields(g, s.Env), entries)
+		groups[i].ordered = ordered && g.Mode != plan.All
+	}
+	outline := newPart("", t.Name, p.TableFields(t, s.Env), groups)
+	outline.ordered = t.Pity
+	return outline
+}
+
+// edits collects what differs between two versions of a table.
+type edits struct {
+	table       string
+	hidden      []HiddenEdit
+	conditional bool
+}
+
+func (e *edits) hide(place, what string) {
+	if place != "" {
+		what = place + ": " + what
+	}
+	e.hidden, e.conditional = append(e.hidden, HiddenEdit{e.table, what}), true
+}
+
+func within(outer, place string) string { return strings.TrimPrefix(outer+", "+place, ", ") }
+
+// compare judges each edit in a part, which may lie inside one that is switched off.
+func (e *edits) compare(a, b part, place string, insideOff bool) {
+	if a.written == b.written {
+		return
+	}
+	off := insideOff || switchedOff(a.fields) || switchedOff(b.fields)
+	for i, before := range a.fields {
+		after := b.fields[i]
+		switch varies := before.Varies || after.Varies; {
+		case before.Written == after.Written:
+		case before.Key == lastDigits && a.fields[i-1].Written != b.fields[i-1].Written: // the chance says it
+		case insideOff, off && stops(before) == stops(after), before.Value == after.Value:
+			e.hide(place, describeEdit(before, after))
+		default:
+			e.conditional = e.conditional || varies
 		}
 	}
-	for _, t := range a.Tracks {
-		if after[t.Name] == nil {
-			changes = append(changes, TrackChange{Track: t.Name, Kind: Removed})
+
+	matches, last, moved, anyOff := matchParts(a.parts, b.parts), -1, false, off
+	kept := make([]bool, len(a.parts))
+	for i, inner := range b.parts {
+		if at := matches[i]; at != plan.None {
+			kept[at], moved, last = true, moved || at < last, at
+			anyOff = anyOff || switchedOff(inner.fields)
+			e.compare(a.parts[at], inner, within(place, inner.place), off)
+		} else {
+			e.compareLone(inner, within(place, inner.place), "added", off)
 		}
 	}
-	sameEntry := func(x, y *trackUse) bool {
-		return slices.ContainsFunc(x.entries, func(e [2]string) bool { return slices.Contains(y.entries, e) })
+	for i, inner := range a.parts {
+		if !kept[i] {
+			e.compareLone(inner, within(place, inner.place), "removed", off)
+		}
 	}
-	sameRules := func(x, y *trackUse) bool { return x.rules == y.rules }
-	for _, alike := range []func(x, y *trackUse) bool{sameEntry, sameRules} {
-		for i, c := range changes {
-			if c.Kind != Removed {
-				continue
+	if moved && anyOff && b.ordered {
+		e.hide(place, "reordered")
+	}
+}
+
+// lastDigits is the key of the field that follows an entry's chance.
+const lastDigits = "chance's last digits"
+
+// compareLone judges a part that only one version has.
+func (e *edits) compareLone(p part, place, what string, insideOff bool) {
+	if insideOff || switchedOff(p.fields) {
+		e.hide(place, what)
+		return
+	}
+	e.conditional = e.conditional || slices.ContainsFunc(p.fields, func(f plan.Field) bool { return f.Varies })
+	for _, inner := range p.parts {
+		e.compareLone(inner, within(place, inner.place), what, false)
+	}
+}
+
+func describeEdit(before, after plan.Field) string {
+	return fmt.Sprintf("%s %s → %s", before.Key, cmp.Or(before.Written, "none"), cmp.Or(after.Written, "none"))
+}
+
+// matchParts returns, for each later part, the earlier one that it was, or
+// plan.None. Equal parts go first, then namesakes, then groups with equal settings.
+func matchParts(before, after []part) []int {
+	matches, taken := slices.Repeat([]int{plan.None}, len(after)), make([]bool, len(before))
+	for _, key := range []func(part) string{
+		func(p part) string { return p.written },
+		func(p part) string { return p.name },
+		func(p part) string { return writtenAs(p.fields) },
+	} {
+		free := map[string][]int{}
+		for i, p := range before {
+			if !taken[i] {
+				free[key(p)] = append(free[key(p)], i)
 			}
-			if at := slices.IndexFunc(added, func(name string) bool { return alike(before[c.Track], after[name]) }); at >= 0 {
-				changes[i].Kind, changes[i].NewName = Renamed, added[at]
-				added = slices.Delete(added, at, at+1)
+		}
+		for i, p := range after {
+			if alike := free[key(p)]; matches[i] == plan.None && len(alike) > 0 {
+				matches[i], taken[alike[0]], free[key(p)] = alike[0], true, alike[1:]
 			}
 		}
 	}
-	for _, name := range added {
-		changes = append(changes, TrackChange{Track: name, Kind: Added})
+	return matches
+}
+
+// hiddenOutsideTables returns the edits to tracks whose entries are all switched
+// off, and to the defaults of variables that were given a value.
+func (c *comparison) hiddenOutsideTables() []HiddenEdit {
+	trackOn, used := map[string]bool{}, map[string]bool{}
+	for _, s := range []*side{c.a, c.b} {
+		for table := range s.Plan.Tables {
+			for track, on := range s.digest(table).tracks {
+				trackOn[track] = trackOn[track] || on
+			}
+			for _, name := range s.digest(table).vars {
+				used[name] = true
+			}
+		}
 	}
-	slices.SortFunc(changes, func(x, y TrackChange) int { return cmp.Compare(x.Track, y.Track) })
-	return changes
+	var e edits
+	a, b := c.a.Plan, c.b.Plan
+	for i := range b.Tracks {
+		after := &b.Tracks[i]
+		at, found := slices.BinarySearchFunc(a.Tracks, after.Name, func(t plan.Track, name string) int { return cmp.Compare(t.Name, name) })
+		if on, inUse := trackOn[after.Name]; found && inUse && !on {
+			e.compare(newPart("", "", a.TrackFields(&a.Tracks[at]), nil), newPart("", "", b.TrackFields(after), nil), "pity track "+after.Name, true)
+		}
+	}
+	for slot, v := range b.Vars {
+		if at := slotOf(a, v.Name, v.Kind); at >= 0 && used[v.Name] && v.Name != c.held && a.Vars[at].Default != v.Default && c.a.Env[at] == c.b.Env[slot] {
+			e.hide("variable "+v.Name, fmt.Sprintf("default %v → %v", public(v.Kind, a.Vars[at].Default), public(v.Kind, v.Default)))
+		}
+	}
+	return e.hidden
 }

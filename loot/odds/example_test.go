@@ -209,3 +209,23 @@ func ExampleChangeKind() {
 	}
 	// Output: players lose their progress on five
 }
+
+func ExampleWaitForGoal() {
+	set, err := loot.Compile(loot.Rules{Tables: []loot.Table{{Name: "armour", Groups: []loot.Group{{
+		Entries: []loot.Entry{{Item: "helm"}, {Item: "mail"}, {Item: "boots"}},
+	}}}}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	roller, err := set.Roller("armour")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fullSet := odds.Goal{Targets: []string{"helm", "mail", "boots"}}
+	wait, err := odds.WaitForGoal(context.Background(), odds.Query{Roller: roller}, fullSet)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.1f rolls on average; 90%% need %v or fewer\n", wait.Mean, wait.P90)
+	// Output: 5.5 rolls on average; 90% need 9 or fewer
+}

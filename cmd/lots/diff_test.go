@@ -1,0 +1,94 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestDiff(t *testing.T) {
+	assert.Equal(t, "No change in the odds.\n", succeed(t, "diff", boss, boss, "--fail-above", "0"))
+
+	likelier := edited(t, boss, "0.05%", "0.5%", "800-1200", "1100")
+	assert.Equal(t, `table boss changed
+  gold: mean count 950 → 1,045 (+10%)
+  mount: 1 in 2,105 → 1 in 210.5 (+900%)
+`, succeed(t, "diff", boss, likelier))
+	succeed(t, "diff", boss, likelier, "--fail-above", "900%")
+	o := lots(t, "diff", boss, likelier, "--fail-above", "899%", "--format", "csv")
+	assert.Equal(t, exitFailed, o.status)
+	assert.Contains(t, o.stderr, "largest change is 900%")
+	assert.Len(t, fromCSV(t, o.stdout), 3)
+	assert.InEpsilon(t, 9, fromJSON[struct{ Size float64 }](t, succeed(t, "diff", boss, likelier, "--format", "json")).Size, 1e-9)
+
+	shared := succeed(t, "diff", boss, edited(t, boss, "potion, weight: 3", "potion, weight: 1"))
+	assert.Regexp(t, "(?s)table boss changed.*table common changed.*arrow: 1 in 4 → 1 in 2", shared)
+
+	gated := edited(t, boss, "1 + luck", "3 + luck")
+	assert.Contains(t, succeed(t, "diff", boss, gated), "try other --var values")
+	assert.Contains(t, succeed(t, "diff", boss, gated, "--var", "level=40"), "blade: 1 in 4.211 → 1 in 2.105")
+
+	o = lots(t, "diff", banner, edited(t, banner, "five", "top"), "--fail-above", "1000%")
+	assert.Equal(t, exitFailed, o.status)
+	assert.Contains(t, o.stdout, "pity track five renamed to top")
+}
+
+func TestDiffOfWeightLists(t *testing.T) {
+	o := lotsWithInput(t, "a,1\nb,1\n", "diff", "-", tempFile(t, "new.csv", "a,1\nb,3\n"))
+	require.Equal(t, exitOK, o.status, o.stderr)
+	assert.Contains(t, o.stdout, "a: 1 in 2 → 1 in 4 (-50%)")
+}
+
+// stopped runs a diff that must fail at a threshold, in every format.
+func stopped(t *testing.T, threshold string, args ...string) (text outcome, data diffResult, rows [][]string) {
+	t.Helper()
+	run := func(format string) outcome {
+		o := lots(t, append([]string{"diff", "--fail-above", threshold, "--format", format}, args...)...)
+		require.Equal(t, exitFailed, o.status, o.stdout)
+		return o
+	}
+	return run("text"), fromJSON[diffResult](t, run("json").stdout), fromCSV(t, run("csv").stdout)
+}
+
+func TestDiffJudgesEachEdit(t *testing.T) {
+	const giant = "../../examples/loot/boss.yaml"
+	succeed(t, "diff", giant, edited(t, giant, "400-650", "400-651"), "--fail-above", "1%")
+	succeed(t, "diff", giant, edited(t, giant, "0.1%", "0.101%"), "--fail-above", "1%", "--var", "heroic=true")
+
+	text, data, _ := stopped(t, "10%", giant, edited(t, giant, "400-650", "400-651", "0.1%", "10%"))
+	assert.Contains(t, text.stdout, "hidden by the variables: table frost_giant: group 3 (mount), entry 1 (mammoth): chance 0.001 → 0.1\n")
+	assert.Contains(t, text.stdout, "with heroic=true, table frost_giant changes more: mammoth: ")
+	assert.Contains(t, text.stderr, "these variables hide")
+	assert.Len(t, data.Hidden, 1)
+
+	text, data, _ = stopped(t, "30%", giant, edited(t, giant, "5 + luck", "5.01 + 2 * luck"))
+	assert.Contains(t, text.stderr, "with other variables, the largest change is")
+	assert.Less(t, data.Size, figure(0.01))
+	assert.Greater(t, data.Worst, figure(0.3))
+}
+
+func TestDiffOfAGuarantee(t *testing.T) {
+	rules := tempFile(t, "rules.yaml", "version: 1\npity: {p: {hard: 100}}\ntables: {t: {groups: [{entries: [{item: a, chance: 5%, pity: p}]}]}}")
+	text, data, rows := stopped(t, "1%", rules, edited(t, rules, "100", "1000"))
+	assert.Contains(t, text.stdout, "guarantee of a in table t, in attempts of track p: 100 → 1,000 (+900%)\n")
+	assert.Equal(t, []guaranteeDiff{{"t", "a", "p", "", figureDiff{100, 1000}, 9}}, data.Guarantees)
+	assert.Contains(t, rows, []string{"t", "a", "p", "guarantee", "", "", "100", "1000", "9", "attempts of track p"})
+}
+
+func TestDiffOfABox(t *testing.T) {
+	text, data, _ := stopped(t, "1000%", summer, edited(t, summer, "box: summer", "box: autumn"))
+	assert.Equal(t, "box summer renamed to autumn: players find it full again\n", text.stdout)
+	assert.Equal(t, "autumn", data.Boxes[0].NewName)
+
+	text, _, _ = stopped(t, "10%", summer, edited(t, summer, "{item: crown}", "{item: crown, copies: 2}"))
+	assert.Regexp(t, "(?s)tag:legend: .*mean value of a roll: 78.8 → ", text.stdout)
+}
+
+func TestDiffAcrossARange(t *testing.T) {
+	heavier := edited(t, boss, "1 + luck", "1.01 + luck")
+	args := []string{"diff", boss, heavier, "--var", "level=1..60", "--fail-above", "2%"}
+	assert.Regexp(t, `(?s)^level=1\.\.39\n.*\nlevel=40\.\.60\n  table boss changed\n    blade: `, succeed(t, args...))
+	assert.Len(t, fromJSON[struct{ Results []diffResult }](t, succeed(t, append(args, "--format", "json")...)).Results, 60)
+	stopped(t, "2%", boss, heavier, "--var", "level=1..39")
+}

@@ -1,0 +1,187 @@
+package odds
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/alias/alias/loot/internal/plan"
+)
+
+// This file compares what a player's state refers to: tracks and boxes.
+
+// A use is the rules of a track or a box, and the entries that it stands on.
+type use struct {
+	rules   string
+	entries [][2]string // table and entry, by name
+}
+
+// eachEntry calls f for every entry of a plan.
+func eachEntry(p *plan.Plan, f func(t *plan.Table, g *plan.Group, e *plan.Entry)) {
+	for i := range p.Tables {
+		t := &p.Tables[i]
+		for j := range t.Groups {
+			for k := range t.Groups[j].Entries {
+				f(t, &t.Groups[j], &t.Groups[j].Entries[k])
+			}
+		}
+	}
+}
+
+func trackChanges(a, b *plan.Plan) []TrackChange {
+	uses := func(p *plan.Plan) map[string]*use {
+		uses := map[string]*use{}
+		for i := range p.Tracks {
+			uses[p.Tracks[i].Name] = &use{rules: writtenAs(p.TrackFields(&p.Tracks[i]))}
+		}
+		eachEntry(p, func(t *plan.Table, _ *plan.Group, e *plan.Entry) {
+			if e.Track != nil {
+				u := uses[e.Track.Name]
+				u.entries = append(u.entries, [2]string{t.Name, entryName(p, e)})
+			}
+		})
+		return uses
+	}
+	return useChanges(uses(a), uses(b))
+}
+
+func boxChanges(a, b *plan.Plan) (changes []BoxChange) {
+	uses := func(p *plan.Plan) (map[string]*use, map[string]float64) {
+		uses, tickets := map[string]*use{}, map[string]float64{}
+		for _, box := range p.Boxes {
+			var prizes []string
+			for i, prize := range box.Prizes {
+				if box.Copies[i] > 0 {
+					prizes = append(prizes, fmt.Sprintf("%q %d", prize, box.Copies[i]))
+				}
+			}
+			slices.Sort(prizes)
+			if uses[box.Name] = (&use{rules: fmt.Sprint(box.Refill, prizes)}); !box.Refill {
+				tickets[box.Name] = float64(box.Tickets)
+			}
+		}
+		eachEntry(p, func(t *plan.Table, g *plan.Group, e *plan.Entry) {
+			if g.Box != nil {
+				u := uses[g.Box.Name]
+				u.entries = append(u.entries, [2]string{t.Name, entryName(p, e)})
+			}
+		})
+		return uses, tickets
+	}
+	before, ticketsBefore := uses(a)
+	after, ticketsAfter := uses(b)
+	for _, c := range useChanges(before, after) {
+		box := BoxChange{Box: c.Track, NewName: c.NewName, Kind: c.Kind}
+		if c.Kind == Changed {
+			box.Before, box.After = orNever(ticketsBefore, box.Box), orNever(ticketsAfter, box.Box)
+		}
+		changes = append(changes, box)
+	}
+	return changes
+}
+
+// useChanges takes a name for renamed if it is gone, and a new one stands on
+// one of its entries or, failing that, has the same rules.
+func useChanges(before, after map[string]*use) []TrackChange {
+	var changes []TrackChange
+	var added []string
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		if old := before[name]; old == nil {
+			added = append(added, name)
+		} else if old.rules != after[name].rules {
+			changes = append(changes, TrackChange{Track: name, Kind: Changed})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if after[name] == nil {
+			changes = append(changes, TrackChange{Track: name, Kind: Removed})
+		}
+	}
+	sameEntry := func(x, y *use) bool {
+		return slices.ContainsFunc(x.entries, func(e [2]string) bool { return slices.Contains(y.entries, e) })
+	}
+	sameRules := func(x, y *use) bool { return x.rules == y.rules }
+	for _, alike := range []func(x, y *use) bool{sameEntry, sameRules} {
+		for i, c := range changes {
+			if c.Kind != Removed {
+				continue
+			}
+			if at := slices.IndexFunc(added, func(name string) bool { return alike(before[c.Track], after[name]) }); at >= 0 {
+				changes[i].Kind, changes[i].NewName = Renamed, added[at]
+				added = slices.Delete(added, at, at+1)
+			}
+		}
+	}
+	for _, name := range added {
+		changes = append(changes, TrackChange{Track: name, Kind: Added})
+	}
+	slices.SortFunc(changes, func(x, y TrackChange) int { return cmp.Compare(x.Track, y.Track) })
+	return changes
+}
+
+// An entryKey names an entry with a guarantee, across versions.
+type entryKey struct {
+	track, box string
+	prize      string // of a box
+	place      int    // among the table's entries with the track
+}
+
+// entryWaits returns the most rolls of its group that each entry of a table with a
+// track can take, and each that rolls a table from a box. It ignores conditions.
+func (s *side) entryWaits(table int) (keys []entryKey, targets map[entryKey]string, waits map[entryKey]float64) {
+	targets, waits = map[entryKey]string{}, map[entryKey]float64{}
+	places := map[string]int{}
+	for _, g := range s.Plan.Tables[table].Groups {
+		for i := range g.Entries {
+			var key entryKey
+			e := &g.Entries[i]
+			switch {
+			case e.Track != nil:
+				key = entryKey{track: e.Track.Name, place: places[e.Track.Name]}
+				places[key.track]++
+				waits[key] = certainAt(e, e.Value.Eval(s.Env))
+			case g.Box != nil && e.Table != plan.None && g.Box.Copies[i] > 0:
+				key = entryKey{box: g.Box.Name, prize: fmt.Sprint(g.Box.Prizes[i])}
+				waits[key] = float64(g.Box.Tickets - g.Box.Copies[i] + 1)
+			default:
+				continue
+			}
+			keys, targets[key] = append(keys, key), entryName(s.Plan, e)
+		}
+	}
+	return keys, targets, waits
+}
+
+// certainAt returns the attempt at which an entry's track forces it or, failing
+// that, raises its chance to 100%.
+func certainAt(e *plan.Entry, base float64) float64 {
+	switch {
+	case e.Track.Hard > 0:
+		return float64(e.Track.Hard)
+	case !e.Weighted && e.Effective(base, unbounded) >= 1:
+		return float64(spanOf(e, base).top + 1)
+	}
+	return math.Inf(1)
+}
+
+// entryGuarantees leaves out tracks and boxes that are renamed or removed, as
+// those are reported already.
+func (c *comparison) entryGuarantees(p tablePair, known *Changes) (all []GuaranteeChange) {
+	oldKeys, oldTargets, before := c.a.entryWaits(p.before)
+	newKeys, newTargets, after := c.b.entryWaits(p.after)
+	newKeys = slices.DeleteFunc(newKeys, func(key entryKey) bool { return oldTargets[key] != "" })
+	for _, key := range append(oldKeys, newKeys...) {
+		g := GuaranteeChange{p.name, cmp.Or(newTargets[key], oldTargets[key]), key.track, key.box, orNever(before, key), orNever(after, key)}
+		lost := func(t TrackChange) bool { return t.Kind.loses() && (t.Track == key.track || t.NewName == key.track) }
+		switch {
+		case g.Before == g.After:
+		case key.box != "" && math.IsInf(g.Size(), 1): // another prize, which the odds show
+		case key.box == "" && slices.ContainsFunc(known.Tracks, lost):
+		default:
+			all = append(all, g)
+		}
+	}
+	return all
+}

@@ -1,0 +1,263 @@
+package odds
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/markov"
+	"github.com/alias/alias/loot/internal/plan"
+)
+
+// An edit that is small at the given variables can be large at others: one of two
+// sources of an item doubles, and a condition switches the other off. No formula
+// bounds that through pity and nesting, so a diff tries other values.
+
+// A setting gives a variable a value, in each version that has it with that kind.
+type setting struct {
+	name  string
+	kind  expr.Kind
+	value expr.Value
+}
+
+func slotOf(p *plan.Plan, name string, kind expr.Kind) int {
+	slot, found := slices.BinarySearchFunc(p.Vars, name, func(v plan.Var, name string) int { return cmp.Compare(v.Name, name) })
+	if !found || p.Vars[slot].Kind != kind {
+		return plan.None
+	}
+	return slot
+}
+
+func public(kind expr.Kind, v expr.Value) loot.Value {
+	switch kind {
+	case expr.Text:
+		return loot.Text(v.Text)
+	case expr.Bool:
+		return loot.Bool(v.Num != 0)
+	}
+	return loot.Number(v.Num)
+}
+
+// with returns the comparison at other variables.
+func (c *comparison) with(settings ...setting) *comparison {
+	at := func(s *side) *side {
+		v := s.View
+		v.Env = slices.Clone(v.Env)
+		for _, set := range settings {
+			if slot := slotOf(v.Plan, set.name, set.kind); slot != plan.None {
+				v.Env[slot] = set.value
+			}
+		}
+		return newSide(c.ctx, v)
+	}
+	return &comparison{ctx: c.ctx, a: at(c.a), b: at(c.b), held: c.held}
+}
+
+// varsOf returns the variables that bear on a table in either version.
+func (c *comparison) varsOf(p tablePair) []string {
+	all := distinct(slices.Concat(c.a.digest(p.before).vars, c.b.digest(p.after).vars))
+	return slices.DeleteFunc(all, func(name string) bool { return name == c.held })
+}
+
+// needsProbes reports whether a table has variables, and can differ at some.
+func (c *comparison) needsProbes(p tablePair) bool {
+	before, after := c.a.digest(p.before), c.b.digest(p.after)
+	if before.rules != after.rules {
+		return len(c.varsOf(p)) > 0
+	}
+	for slot, v := range c.b.Plan.Vars {
+		if at := slotOf(c.a.Plan, v.Name, v.Kind); slices.Contains(after.vars, v.Name) && (at == plan.None || c.a.Env[at] != c.b.Env[slot]) {
+			return true
+		}
+	}
+	return false
+}
+
+// probe returns the worst probe of each table that has one above its size.
+// Tables with the same variables go together, to share the odds of nested ones.
+func (c *comparison) probe(tables []tablePair, sizes map[string]float64) (probes []Probe) {
+	groups := map[string][]tablePair{}
+	for _, p := range tables {
+		key := strings.Join(c.varsOf(p), " ")
+		groups[key] = append(groups[key], p)
+	}
+	worst, work := map[string]Probe{}, map[string]float64{}
+	for _, group := range groups {
+		for _, settings := range combinations(c.candidates(group), probesFor(len(group))) {
+			at := c.with(settings...)
+			for _, p := range group {
+				if c.ctx.Err() != nil {
+					return nil
+				}
+				if math.IsInf(sizes[p.name], 1) {
+					continue
+				}
+				probe := Probe{Table: p.name, Vars: map[string]loot.Value{}}
+				probe.Items, probe.Err = at.worstItems(p, c.runsOut(p))
+				if work[p.name] += at.a.actual.Spent() + at.b.actual.Spent(); work[p.name] > 2*markov.MaxWork {
+					probe.Err = &LimitError{markov.Work, markov.MaxWork}
+				}
+				if probe.Size() > sizes[p.name]+exactness*(1+sizes[p.name]) {
+					for _, s := range settings {
+						probe.Vars[s.name] = public(s.kind, s.value)
+					}
+					worst[p.name], sizes[p.name] = probe, probe.Size()
+				}
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(worst)) {
+		probes = append(probes, worst[name])
+	}
+	return probes
+}
+
+// worstItems returns a table's changes, with its boxes full or else empty if that is
+// worse. There are none if the earlier rules cannot be rolled with these variables.
+func (c *comparison) worstItems(p tablePair, runsOut bool) (changes []ItemChange, err error) {
+	c.a.actual.Renew()
+	c.b.actual.Renew()
+	if try(func() { c.a.actual.open(p.before) }) != nil {
+		return nil, nil
+	}
+	err = try(func() {
+		before, after, emptied := c.compareItems(p, runsOut)
+		if changes = itemChanges(before, after); largest(emptied) > largest(changes) {
+			changes = emptied
+		}
+	})
+	return changes, err
+}
+
+// candidates returns the other values to try for each variable of some tables.
+func (c *comparison) candidates(tables []tablePair) (all [][]setting) {
+	type variable struct {
+		name string
+		kind expr.Kind
+	}
+	values := map[variable][]expr.Value{}
+	for i, s := range []*side{c.a, c.b} {
+		seen := map[int]bool{}
+		var visit func(table int)
+		visit = func(table int) {
+			if seen[table] {
+				return
+			}
+			seen[table] = true
+			for _, e := range s.digest(table).exprs {
+				slots, constants := e.Operands()
+				if !strings.ContainsAny(e.String(), "<>=-/,") { // sums and products have no threshold
+					constants = nil
+				}
+				for _, slot := range slots {
+					v := s.Plan.Vars[slot]
+					key := variable{v.Name, v.Kind}
+					values[key] = append(values[key], around(v, constants)...)
+				}
+			}
+			for _, inner := range s.digest(table).nested {
+				visit(inner)
+			}
+		}
+		for _, p := range tables {
+			visit([]int{p.before, p.after}[i])
+		}
+	}
+	for v, list := range values {
+		slices.SortFunc(list, func(x, y expr.Value) int { return cmp.Or(cmp.Compare(x.Num, y.Num), cmp.Compare(x.Text, y.Text)) })
+		var settings []setting
+		for _, value := range slices.Compact(list) {
+			differs := func(s *side) bool {
+				slot := slotOf(s.Plan, v.name, v.kind)
+				return slot != plan.None && s.Env[slot] != value
+			}
+			if v.name != c.held && (differs(c.a) || differs(c.b)) {
+				settings = append(settings, setting{v.name, v.kind, value})
+			}
+		}
+		if settings != nil {
+			all = append(all, settings)
+		}
+	}
+	slices.SortFunc(all, func(x, y []setting) int {
+		return cmp.Or(cmp.Compare(x[0].name, y[0].name), cmp.Compare(x[0].kind, y[0].kind))
+	})
+	return all
+}
+
+// around returns values of a variable at, below and above the constants of an
+// expression that it is in. A number is negative or a fraction only where the rules suggest so.
+func around(v plan.Var, constants []expr.Value) []expr.Value {
+	values := []expr.Value{v.Default, {}}
+	switch v.Kind {
+	case expr.Bool:
+		return append(values, expr.Value{Num: 1})
+	case expr.Text:
+		for _, c := range constants {
+			if c.Text != "" {
+				values = append(values, c, expr.Value{Text: c.Text + "~"})
+			}
+		}
+		return values
+	}
+	values = append(values, expr.Value{Num: 1}, expr.Value{Num: 10}, expr.Value{Num: 100})
+	isWhole := func(x float64) bool { return x == math.Floor(x) }
+	for _, c := range constants {
+		near := []float64{c.Num - 1, c.Num, c.Num + 1}
+		if !isWhole(c.Num) {
+			if v.Default.Num != 0 && isWhole(v.Default.Num) {
+				continue
+			}
+			near = []float64{c.Num / 2, c.Num, c.Num * 2}
+		}
+		for _, x := range near {
+			if x > 0 || x < 0 && min(c.Num, v.Default.Num) < 0 {
+				values = append(values, expr.Value{Num: x})
+			}
+		}
+	}
+	return values
+}
+
+// probesFor returns how many combinations of values to try on each of so many tables.
+func probesFor(tables int) int { return max(50, min(500, 50_000/tables)) }
+
+// combinations returns each way to set some of the variables, the simplest first.
+// If those are too many, it returns each value alone, and a fixed sample of the rest.
+func combinations(candidates [][]setting, limit int) (all [][]setting) {
+	all = [][]setting{nil}
+	for _, values := range candidates {
+		if len(all)*(1+len(values)) > limit {
+			return sampleCombinations(candidates, limit)
+		}
+		for _, others := range all {
+			for _, s := range values {
+				all = append(all, append(slices.Clip(others), s))
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(x, y []setting) int { return cmp.Compare(len(x), len(y)) })
+	return all[1:]
+}
+
+func sampleCombinations(candidates [][]setting, size int) (all [][]setting) {
+	for _, s := range slices.Concat(candidates...) {
+		all = append(all, []setting{s})
+	}
+	random := rand.NewPCG(1, 2)
+	for range size {
+		var settings []setting
+		for _, values := range candidates {
+			if at := random.Uint64() % uint64(len(values)+1); at > 0 {
+				settings = append(settings, values[at-1])
+			}
+		}
+		all = append(all, settings)
+	}
+	return all
+}
