@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
 # Runs a static amd64 Linux program on an emulated Tiger Lake, which has AVX-512.
 #
-#   CGO_ENABLED=0 go test -exec "$PWD/scripts/bochs.sh" -short -run Golden .
+#   GOTOOLCHAIN=go1.24.13 CGO_ENABLED=0 go test -exec "$PWD/scripts/bochs.sh" -short -run Golden .
+#
+# Build with Go 1.24. The collector of Go 1.26 uses AVX-512 too, and under Bochs 2.7
+# it frees live objects.
 #
 # The program gets its arguments, GODEBUG, the ALIAS_* variables, and a copy of
 # this folder's Go, assembly and testdata files. Its output and exit status are
