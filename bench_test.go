@@ -21,6 +21,8 @@ func BenchmarkBuilder(b *testing.B)       { overSizes(b, workload.Build, workloa
 func BenchmarkCounts(b *testing.B)        { overSizes(b, workload.Counts, workload.Batch) }
 func BenchmarkKeyed(b *testing.B)         { overSizes(b, workload.Keyed, workload.Batch) }
 func BenchmarkFillUniform(b *testing.B)   { overSizes(b, workload.Uniform, workload.Batch) }
+func BenchmarkNewBankRows(b *testing.B)   { overSizes(b, workload.BankRows, workload.Batch) }
+func BenchmarkReplace(b *testing.B)       { overSizes(b, workload.Replace, workload.Batch) }
 
 func overSizes(b *testing.B, w *workload.Work, batch int) {
 	for _, size := range w.Sizes {

@@ -18,6 +18,8 @@ func init() {
 	register(suite{"counts", "item", atSizes(workload.Counts, "1e12 draws from #", batch, workload.Counts.Sizes...)})
 	register(suite{"keyed", "draw", atSizes(workload.Keyed, "# items", batch, workload.Keyed.Sizes...)})
 	register(suite{"uniform", "number", atSizes(workload.Uniform, "FillUniform", batch, 0)})
+	register(suite{"bankrows", "row", atSizes(workload.BankRows, "# rows", batch, workload.BankRows.Sizes...)})
+	register(suite{"replace", "replacement", atSizes(workload.Replace, "one of # tables of 5,000", batch, 1e3)})
 }
 
 // atSizes makes a contest of a work at each size, with the kernel in use first.
