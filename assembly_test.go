@@ -24,7 +24,7 @@ func TestAssemblyKeepsTheRules(t *testing.T) {
 		vector      = regexp.MustCompile(`\b([XY]\d+|[xy])\b`)
 	)
 	for arch, forbidden := range reserved {
-		files, err := filepath.Glob("*_" + arch + ".s")
+		files, err := filepath.Glob("*_" + arch + ".[hs]")
 		require.NoError(t, err)
 		require.NotEmpty(t, files)
 		private, err := filepath.Glob("internal/*/*_" + arch + ".s")

@@ -107,7 +107,55 @@ func goldenResults(t *testing.T) string {
 		require.NoError(t, err)
 		return item
 	}))
+	recordCrowds(t, r, record)
 	return b.String()
+}
+
+// recordCrowds makes each draw for a crowd with a Rand, and then with Keys.
+func recordCrowds(t *testing.T, r *Rand, record func(name string, n int, draw func(dst []int))) {
+	const n = 300
+	table, keys := mustNew(t, varied(200)), Keys{Seed: 42, Stream: 7, Tick: 1 << 40, IDs: make([]uint64, n)}
+	bank, _ := bankOfRows(t, varied(8), nil, varied(64), []float64{1e9, 1, 2})
+	which := slices.Repeat([]uint8{0, 2, 1, 3, 0}, n/5)
+	for i := range keys.IDs {
+		keys.IDs[i] = uint64(i) * 0x9e3779b97f4a7c15
+	}
+	both := func(name string, withRand, withKeys func(dst []int)) {
+		record(name, n, withRand)
+		record(name+", keyed", n, withKeys)
+	}
+	addBits := func(dst []int, floats []float32) {
+		for i, x := range floats {
+			dst[i] += int(math.Float32bits(x) >> 1)
+		}
+	}
+	floats := make([]float32, n)
+	both("FillTable", func(dst []int) { FillTable(r, dst, table) }, func(dst []int) { FillTable(keys, dst, table) })
+	both("FillBank", func(dst []int) { FillBank(r, dst, bank, which) }, func(dst []int) { FillBank(keys, dst, bank, which) })
+	both("FillMasked",
+		func(dst []int) { FillMasked(r, dst, bank, which, keys.IDs) },
+		func(dst []int) { FillMasked(keys, dst, bank, which, keys.IDs) })
+	both("FillUniform",
+		func(dst []int) { FillUniform(r, floats); addBits(dst, floats) },
+		func(dst []int) { FillUniform(keys, floats); addBits(dst, floats) })
+	for _, width := range []int{5, 200} {
+		weights := varied(n * width)
+		short := singles(weights)
+		both(fmt.Sprint("FillRows of ", width),
+			func(dst []int) { require.NoError(t, FillRows(r, dst, short)) },
+			func(dst []int) { require.NoError(t, FillRows(keys, dst, weights)) })
+		both(fmt.Sprint("FillLogits of ", width),
+			func(dst []int) { require.NoError(t, FillLogits(r, dst, short, 30, nil)) },
+			func(dst []int) { require.NoError(t, FillLogits(keys, dst, short, 0.9, nil)) })
+		record(fmt.Sprint("logProbs of ", width), n, func(dst []int) {
+			require.NoError(t, FillLogits(r, dst, short, 30, floats))
+			addBits(dst, floats)
+		})
+	}
+	record("undecided rows", 200, func(dst []int) {
+		inject(r, slices.Repeat([]uint32{math.MaxUint32 / 3}, 200))
+		require.NoError(t, FillRows(r, dst, slices.Repeat([]float32{1, 2}, 200)))
+	})
 }
 
 // The file is NewStream(42, 7) after three words, as the first release saved it.

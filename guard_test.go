@@ -41,7 +41,9 @@ func moved[E any](t *testing.T, s []E, atEnd bool) []E {
 	return to
 }
 
-func TestKernelsStayInBounds(t *testing.T) {
+func TestKernelsStayInBounds(t *testing.T) { eachKernel(t, kernelStaysInBounds) }
+
+func kernelStaysInBounds(t *testing.T) {
 	const longest, canary = 600, -7
 	choice := rand.New(rand.NewPCG(3, 3))
 	dstMemory, whichMemory := guarded[int](t, longest), guarded[int](t, longest)
@@ -81,6 +83,91 @@ func TestKernelsStayInBounds(t *testing.T) {
 			}
 		}
 	}
+}
+
+// onGuarded runs fill on a destination that touches a guard page, and requires
+// the portable kernel's result, in it and in the memory around it.
+func onGuarded[E comparable](t *testing.T, memory []E, length int, atEnd bool, fill func(r *Rand, dst []E)) {
+	t.Helper()
+	run := func() []E {
+		clear(memory)
+		fill(NewRand(1), against(memory, length, atEnd))
+		return slices.Clone(memory)
+	}
+	got := run()
+	kernel.With(kernel.Generic, func() { require.True(t, slices.Equal(run(), got), "length %d", length) })
+}
+
+func TestEveryTypeAndKeysStayInBounds(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		for _, test := range []func(*testing.T){staysInBounds[uint8], staysInBounds[int16], staysInBounds[int32], staysInBounds[uint64]} {
+			test(t)
+		}
+	})
+}
+
+func staysInBounds[I Index](t *testing.T) {
+	const longest = 82
+	table := mustNew(t, varied(128))
+	bank, _ := testBank(t, slices.Repeat([]int{3}, 65)...)
+	dstMemory, floatMemory := guarded[I](t, longest), guarded[float32](t, longest)
+	whichMemory, idMemory := guarded[I](t, longest), guarded[uint64](t, longest)
+	for _, atEnd := range []bool{false, true} {
+		for length := range longest {
+			which, keys := against(whichMemory, length, atEnd), Keys{IDs: against(idMemory, length, atEnd)}
+			for i := range which {
+				which[i], keys.IDs[i] = I(i%bank.Len()), uint64(i)
+			}
+			onGuarded(t, dstMemory, length, atEnd, func(_ *Rand, dst []I) { FillTable(keys, dst, table) })
+			onGuarded(t, dstMemory, length, atEnd, func(r *Rand, dst []I) { FillBank(r, dst, bank, which) })
+			onGuarded(t, dstMemory, length, atEnd, func(r *Rand, dst []I) { FillMasked(r, dst, bank, which, keys.IDs) })
+			onGuarded(t, floatMemory, length, atEnd, func(r *Rand, dst []float32) { FillUniform(r, dst) })
+		}
+	}
+}
+
+func TestRowsStayInBounds(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		dstMemory := guarded[int](t, 64)
+		for _, atEnd := range []bool{false, true} {
+			for _, width := range append([]int{6, 7, 127, 200}, testWidths...) {
+				for _, rows := range []int{1, 8, 16, 17} {
+					if width > narrowRow && rows > 1 {
+						continue
+					}
+					doubles := moved(t, varied(width*rows), atEnd)
+					short := moved(t, singles(doubles), atEnd)
+					onGuarded(t, dstMemory, rows, atEnd, func(r *Rand, dst []int) { require.NoError(t, FillRows(r, dst, short)) })
+					onGuarded(t, dstMemory, rows, atEnd, func(r *Rand, dst []int) { require.NoError(t, FillRows(r, dst, doubles)) })
+					onGuarded(t, dstMemory, rows, atEnd, func(r *Rand, dst []int) { require.NoError(t, FillLogits(r, dst, short, 50, nil)) })
+				}
+				if width <= maskBits {
+					bank, _ := testBank(t, width, 1)
+					bank.masked.weights = moved(t, bank.maskWeights(), atEnd)
+					onGuarded(t, dstMemory, 2, atEnd, func(r *Rand, dst []int) { FillMasked(r, dst, bank, []int{0, 1}, []uint64{^uint64(0), 1}) })
+				}
+			}
+		}
+	})
+}
+
+// The scratch is on the stack, where nothing would notice an overrun.
+func TestScratchHasEnoughSlack(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		scratch := against(guarded[float32](t, scratchWeights+slack), scratchWeights+slack, true)
+		logits, spans := make([]float32, scratchWeights), []span{{size: 1}}
+		for width := 1; width <= scratchWeights; width += 1 + width/maskBits*4 {
+			rows := scratchWeights / width
+			dst := scratch[scratchWeights-rows*width:]
+			subtractPeaks(dst, logits[:rows*width], width, 0)
+			exponentiate(dst[:rows*width], 1)
+			require.Equal(t, float32(1), scratch[scratchWeights-1])
+			if width <= maskBits {
+				maskRows(dst, width, logits, spans, make([]uint32, rows), make([]uint64, rows))
+				require.Zero(t, scratch[scratchWeights-1])
+			}
+		}
+	})
 }
 
 func TestBuildStaysInBounds(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 )
 
 // Both sides of every size at which a kernel changes course.
-var testSizes = []int{1, 2, 3, 7, 8, 9, 16, 17, 31, 32, 33, 100, 1000, 70_000}
+var testSizes = []int{1, 2, 3, 7, 8, 9, 16, 17, 31, 32, 33, 48, 49, 64, 65, 100, 128, 129, 1000, 70_000}
 
 func TestIntendedKernel(t *testing.T) {
 	want := os.Getenv("ALIAS_WANT_KERNEL")
@@ -146,7 +146,20 @@ func TestHotCallsDoNotAllocate(t *testing.T) {
 		require.NoError(t, err)
 		picker, err := NewPicker(make([]int, len(weights)), weights)
 		require.NoError(t, err)
+		small, _ := testBank(t, 8, 3)
+		// huge overflows, so its rows are settled exactly.
+		short, huge, ids := singles(varied(4000)), slices.Repeat([]float64{1e308}, 400), idsUpTo(100)
 		for name, call := range map[string]func(){
+			"FillTable":      func() { FillTable(r, make([]uint8, 1000), table) },
+			"FillBank":       func() { FillBank(r, make([]uint8, 1000), bank, make([]int16, 1000)) },
+			"keyed":          func() { FillTable(Keys{IDs: make([]uint64, 100)}, make([]int, 100), table) },
+			"FillUniform":    func() { FillUniform(Keys{IDs: ids}, make([]float32, 100)) },
+			"FillMasked":     func() { FillMasked(r, make([]int, 100), small, make([]int, 100), make([]uint64, 100)) },
+			"FillRows":       func() { _ = FillRows(r, make([]int, 100), make([]float32, 800)) },
+			"wide rows":      func() { _ = FillRows(r, make([]int, 2), short) },
+			"settled rows":   func() { _ = FillRows(Keys{IDs: ids}, make([]int, 100), huge) },
+			"FillLogits":     func() { _ = FillLogits(r, make([]int, 100), make([]float32, 800), 1, make([]float32, 100)) },
+			"long logits":    func() { _ = FillLogits(r, make([]int, 2), short, 1, make([]float32, 2)) },
 			"Sample":         func() { table.Sample(r) },
 			"SampleFrom":     func() { table.SampleFrom(r) },
 			"SampleBatch":    func() { sampler.SampleBatch(make([]int, 1000)) },
@@ -194,9 +207,4 @@ func TestOneTableManyGoroutines(t *testing.T) {
 	for stream, got := range results {
 		require.Equal(t, work(stream), got)
 	}
-}
-
-func TestZeroTablePanics(t *testing.T) {
-	assert.Panics(t, func() { new(Table).Fill(NewRand(1), make([]int, 64)) })
-	assert.Panics(t, func() { new(Bank).Fill(NewRand(1), make([]int, 64), make([]int, 64)) })
 }

@@ -17,11 +17,12 @@ type source struct {
 
 // sourceOf returns the source of the words for dst.
 func sourceOf[S Source](src S, dst ints) source {
-	if keys, ok := any(src).(Keys); ok {
+	// Through a pointer, since a boxed copy of src would go to the heap.
+	if keys, ok := any(&src).(*Keys); ok {
 		mustPair(dst, "Keys.IDs", intsOf(keys.IDs))
 		return source{keyed: true, key: keys.key(), ids: keys.IDs}
 	}
-	return source{rand: any(src).(*Rand)}
+	return source{rand: *any(&src).(**Rand)}
 }
 
 // ready returns how many of n words the next peek can return, at least one.
