@@ -17,10 +17,14 @@ func BenchmarkFillTen(b *testing.B)       { overSizes(b, workload.Batches, 10) }
 func BenchmarkSample(b *testing.B)        { overSizes(b, workload.Single, workload.Batch) }
 func BenchmarkFillTableByte(b *testing.B) { overSizes(b, workload.Narrow, workload.Batch) }
 func BenchmarkBankFill(b *testing.B)      { overSizes(b, workload.Bank, workload.Batch) }
-func BenchmarkBuilder(b *testing.B)       { overSizes(b, workload.Build, workload.Batch) }
-func BenchmarkCounts(b *testing.B)        { overSizes(b, workload.Counts, workload.Batch) }
 func BenchmarkKeyed(b *testing.B)         { overSizes(b, workload.Keyed, workload.Batch) }
+func BenchmarkFillMasked(b *testing.B)    { overSizes(b, workload.Masked, workload.Batch) }
+func BenchmarkFillRows(b *testing.B)      { overSizes(b, workload.Rows, workload.Batch) }
+func BenchmarkFillRows64(b *testing.B)    { overSizes(b, workload.Rows64, workload.Batch) }
+func BenchmarkFillLogits(b *testing.B)    { overSizes(b, workload.Logits, workload.Batch) }
 func BenchmarkFillUniform(b *testing.B)   { overSizes(b, workload.Uniform, workload.Batch) }
+func BenchmarkCounts(b *testing.B)        { overSizes(b, workload.Counts, workload.Batch) }
+func BenchmarkBuilder(b *testing.B)       { overSizes(b, workload.Build, workload.Batch) }
 func BenchmarkNewBankRows(b *testing.B)   { overSizes(b, workload.BankRows, workload.Batch) }
 func BenchmarkReplace(b *testing.B)       { overSizes(b, workload.Replace, workload.Batch) }
 

@@ -17,6 +17,12 @@ func init() {
 	register(suite{"narrow", "draw", atSizes(workload.Narrow, "1e7 draws from #", 1e7, workload.Narrow.Sizes...)})
 	register(suite{"counts", "item", atSizes(workload.Counts, "1e12 draws from #", batch, workload.Counts.Sizes...)})
 	register(suite{"keyed", "draw", atSizes(workload.Keyed, "# items", batch, workload.Keyed.Sizes...)})
+	register(suite{"masked", "draw", atSizes(workload.Masked, "16 tables of #", batch, workload.Masked.Sizes...)})
+	register(suite{"rows", "row", slices.Concat(
+		atSizes(workload.Rows, "# float32", batch, workload.Rows.Sizes...),
+		atSizes(workload.Rows64, "# float64", batch, workload.Rows64.Sizes...),
+	)})
+	register(suite{"logits", "row", atSizes(workload.Logits, "# logits", batch, workload.Logits.Sizes...)})
 	register(suite{"uniform", "number", atSizes(workload.Uniform, "FillUniform", batch, 0)})
 	register(suite{"bankrows", "row", atSizes(workload.BankRows, "# rows", batch, workload.BankRows.Sizes...)})
 	register(suite{"replace", "replacement", atSizes(workload.Replace, "one of # tables of 5,000", batch, 1e3)})
