@@ -44,6 +44,7 @@ func (s *Set) Box(name string, state *State) ([]Prize, error) {
 
 // ResetBox puts back every ticket that the player has taken from a box, as at the
 // start of a day or a season. It also forgets a box that the rules no longer have.
+// A name from which nothing is taken has no effect; [Set.Boxes] lists the real ones.
 func (s *State) ResetBox(name string) {
 	if s.stocks == nil {
 		return

@@ -69,6 +69,9 @@ func review(set *Set, tables []*Table, tracks []Track) []Warning {
 		}
 	}
 	for g := range r.groups {
+		if len(r.found) > plan.MaxErrors {
+			break
+		}
 		r.heldChance(g.Chance, func() place { return placeOf(g.source, g.index) })
 		for i := range g.Entries {
 			if e := &g.Entries[i]; !e.Weighted {

@@ -297,7 +297,9 @@ func fuzzFormat(f *testing.F, name string, seeds ...string) {
 }
 
 func FuzzYAML(f *testing.F) {
-	fuzzFormat(f, "f.yaml", golden(f, "yaml")["rules.yaml"], "x-a: &a {b: [*a]}", "tables: {a: {<<: [&b {when: ! x}, *b]}}\n---\nvars: {a: !!str 1}")
+	fuzzFormat(f, "f.yaml", golden(f, "yaml")["rules.yaml"], "x-a: &a {b: [*a]}",
+		"vars: {n: 2}\nitems: {a: {tags: [x], value: 1}}\ntables: {t: {groups: [{box: b, refill: true, rolls: 1..n, entries: [{item: a, copies: 2, count: 'pow(n, 2)'}]}]}}",
+		"tables: {a: {<<: [&b {when: ! x}, *b]}}\n---\nvars: {a: !!str 1}")
 }
 
 func FuzzJSON(f *testing.F) {

@@ -41,7 +41,7 @@ const Few = 8
 
 // isFixed reports whether every roll of g has the same shares.
 func (g *Group) isFixed() bool {
-	return !g.Pity && g.Box == nil && !(g.Unique && g.Rolls.MayRepeat()) && g.OpensAlike()
+	return !g.Pity && g.Box == nil && (!g.Unique || !g.Rolls.MayRepeat()) && g.OpensAlike()
 }
 
 // OpensAlike reports whether [Group.Open] gives the same whatever the variables.

@@ -11,10 +11,11 @@ type View struct {
 	Stocks   []Stock  // by box slot; a copy, restocked
 }
 
-// A Viewer, embedded in a loot.Roller, lets package odds see inside it and shows
+// A Viewer is embedded in a loot.Roller. It lets package odds see inside, and shows
 // users nothing: its one method is private to this package.
 type Viewer[Vars, State any] func(*Vars, *State) (View, error)
 
+//nolint:unused // Inspect calls it, through a generic interface that the linter does not follow
 func (v Viewer[Vars, State]) view(vars *Vars, state *State) (View, error) {
 	if v == nil {
 		panic(ZeroRoller)
