@@ -1,6 +1,8 @@
-// Crowd steps 100,000 NPCs, each of which picks its next state from the table of
-// the state it is in. The crowd is cut into shards with one stream each, so the
-// result is the same for any number of workers.
+// Crowd runs 100,000 NPCs that spawn, choose what to do, and die.
+//
+// Every draw is keyed by the tick and the NPC's id, so there is no generator to
+// save or to share. An NPC decides the same whoever else is alive, on whichever
+// worker, and again after a rollback.
 package main
 
 import (
@@ -8,78 +10,43 @@ import (
 	"fmt"
 	"log"
 	"runtime"
-	"sync"
-
-	"github.com/alias/alias"
-)
-
-const (
-	crowdSize = 100_000
-	shardSize = 4096
-	seed      = 7
-)
-
-var (
-	states = []string{"idle", "wander", "fight", "flee"}
-
-	// transitions[s] weighs the states that follow s.
-	transitions = [][]int{
-		{70, 28, 2, 0},
-		{20, 70, 10, 0},
-		{10, 0, 60, 30},
-		{30, 20, 0, 50},
-	}
 )
 
 func main() {
 	workers := flag.Int("workers", runtime.NumCPU(), "how many goroutines step the crowd")
 	flag.Parse()
-	crowd, err := simulate(100, max(*workers, 1))
-	if err != nil {
+	if err := run(100_000, max(*workers, 1)); err != nil {
 		log.Fatal(err)
-	}
-	counts := make([]int, len(states))
-	for _, state := range crowd {
-		counts[state]++
-	}
-	for state, count := range counts {
-		fmt.Printf("%-6s %6d\n", states[state], count)
 	}
 }
 
-// simulate returns each NPC's state after some ticks.
-func simulate(ticks, workers int) ([]int, error) {
-	var tables []*alias.Table
-	for _, weights := range transitions {
-		table, err := alias.New(weights)
-		if err != nil {
-			return nil, err
-		}
-		tables = append(tables, table)
-	}
-	bank, err := alias.NewBank(tables...)
+func run(size, workers int) error {
+	g, err := newGame(7)
 	if err != nil {
-		return nil, err
+		return err
 	}
-
-	crowd := make([]int, crowdSize)
-	streams := make([]*alias.Rand, (crowdSize+shardSize-1)/shardSize)
-	for shard := range streams {
-		streams[shard] = alias.NewStream(seed, uint64(shard))
-	}
-	for range ticks {
-		var wg sync.WaitGroup
-		for worker := range workers {
-			wg.Add(1)
-			go func() {
-				defer wg.Done()
-				for shard := worker; shard < len(streams); shard += workers {
-					npcs := crowd[shard*shardSize : min((shard+1)*shardSize, crowdSize)]
-					bank.Fill(streams[shard], npcs, npcs)
-				}
-			}()
+	var w world
+	g.spawn(&w, size)
+	for w.tick < 100 {
+		if err := g.step(&w, workers); err != nil {
+			return err
 		}
-		wg.Wait()
+		if w.tick%25 == 0 {
+			report(&w)
+		}
+		g.spawn(&w, size/200)
 	}
-	return crowd, nil
+	return nil
+}
+
+func report(w *world) {
+	var counts [moves]int
+	for _, n := range w.npcs {
+		counts[n.move]++
+	}
+	fmt.Printf("tick %3d: %d alive, %d dead;", w.tick, len(w.npcs), w.spawned-uint64(len(w.npcs)))
+	for move, count := range counts {
+		fmt.Printf(" %s %d", moveNames[move], count)
+	}
+	fmt.Println()
 }
