@@ -112,7 +112,41 @@ func FuzzSavedBank(f *testing.F) {
 			tables[i] = bank.Table(i)
 		}
 		requireDefinition(t, bank, tables, words)
+		requireMasksHold(t, bank, tables, words)
 	})
+}
+
+// requireMasksHold requires masked draws to give an allowed item, if one can be drawn.
+func requireMasksHold(t *testing.T, bank *alias.Bank, tables []*alias.Table, data []byte) {
+	drawable := make([]uint64, len(tables))
+	for i, table := range tables {
+		if table == nil {
+			continue
+		}
+		if table.Len() > 64 {
+			return
+		}
+		for item, p := range table.Probabilities() {
+			if p > 0 {
+				drawable[i] |= 1 << item
+			}
+		}
+	}
+	which, allowed := make([]int, len(data)/8), make([]uint64, len(data)/8)
+	for i := range which {
+		which[i], allowed[i] = i%len(tables), binary.LittleEndian.Uint64(data[8*i:])
+	}
+	for i, item := range onEveryKernel(t, alias.NewRand(1), func(r *alias.Rand) []int {
+		dst := make([]int, len(which))
+		alias.FillMasked(r, dst, bank, which, allowed)
+		return dst
+	}) {
+		if possible := drawable[which[i]] & allowed[i]; possible == 0 {
+			require.Equal(t, -1, item)
+		} else {
+			require.NotZero(t, possible&(1<<item), "item %d of %b", item, possible)
+		}
+	}
 }
 
 // FuzzSavedSampler checks that whatever loads draws the same in a batch as one by one.
@@ -162,5 +196,6 @@ func FuzzBankRows(f *testing.F) {
 		}
 		requireDefinition(t, bank, tables, words)
 		requireDefinition(t, builder.Bank(), replaced, words)
+		requireMasksHold(t, builder.Bank(), replaced, words)
 	})
 }
