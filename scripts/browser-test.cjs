@@ -7,7 +7,7 @@ const { chromium } = require("playwright-core");
 const [executablePath, folder] = process.argv.slice(2);
 const screens = [
   { name: "wide", width: 1100, colorScheme: "light" },
-  { name: "tablet", width: 600, colorScheme: "dark" },
+  { name: "tablet", width: 720, colorScheme: "dark" },
   { name: "narrow", width: 320, colorScheme: "light" },
 ];
 
@@ -46,19 +46,41 @@ function drawsChinese() {
   return picture("星") !== picture("剑");
 }
 
+// Checks that a plot's curve runs to its right edge, and up to a share of its height.
+async function assertReaches(figure, curveClass, share) {
+  const [frame, curve] = await figure.locator("svg").evaluate((svg, selector) =>
+    [svg, svg.querySelector(selector)].map((e) => e.getBoundingClientRect().toJSON()), curveClass);
+  assert.ok(frame.width > 150 && frame.height > 100, "the plot is too small to read");
+  assert.ok(Math.abs(curve.top - (frame.bottom - share * frame.height)) < 3, "the curve has the wrong height");
+  assert.ok(Math.abs(curve.right - frame.right) < 3, "the curve stops short");
+}
+
+// Checks that each figure of the rates stands under its own heading.
+async function assertColumnsLineUp(page) {
+  const edges = await page.locator("#odds tr").evaluateAll((rows) => rows.map((row) =>
+    [...row.children].slice(1).filter((cell) => cell.offsetWidth).map((cell) => Math.round(cell.getBoundingClientRect().right))));
+  for (const row of edges.filter((cells) => cells.length)) assert.deepEqual(row, edges[0]);
+}
+
+async function assertNamesAreText(page) {
+  assert.equal(await page.locator("#injected, script, img").count(), 0, "a name became markup");
+  const names = await page.locator("#odds tbody th").allInnerTexts();
+  for (const name of [
+    "<img id=injected src=pixel.png>",
+    `"><script>document.title='injected'</script>`,
+    "gnp\\u202e.exe\\u009b",
+  ]) assert.ok(names.includes(name), `${name} is not shown as text`);
+}
+
 const checks = {
   async banner(page) {
     assert.ok(await page.evaluate(drawsChinese), "no Chinese font is installed");
-    const star = page.locator("#odds tr", { hasText: "星辉剑士" }).locator("td:not(.bar)");
-    assert.deepEqual(await star.allInnerTexts(), ["1.6052%", "1 in 62.3", "0.016052"]);
+    const star = page.locator("#odds tr", { hasText: "星辉剑士" }).locator("td");
+    assert.deepEqual(await star.allInnerTexts(), ["0.6%", "1.6052%", "1 in 62.3", "0.016052"]);
 
     // A hard pity takes the chance from the floor of its plot to the ceiling.
     assert.equal(await page.locator("#pity figure").count(), 2);
-    const plot = page.locator("#pity figure", { hasText: "星辉剑士" }).locator("svg");
-    const [frame, curve] = await plot.evaluate((svg) =>
-      [svg, svg.querySelector(".chance")].map((e) => e.getBoundingClientRect().toJSON()));
-    assert.ok(frame.width > 150 && frame.height > 100, "the plot is too small to read");
-    assert.ok(Math.abs(curve.top - frame.top) < 3 && Math.abs(curve.right - frame.right) < 3, "the curve misses its corner");
+    await assertReaches(page.locator("#pity figure", { hasText: "星辉剑士" }), ".second", 1);
 
     // Three chances and one mean count, each on its interval and within the band.
     const marks = await page.locator("#simulation .strip svg").evaluateAll((all) => all.map((svg) =>
@@ -72,16 +94,25 @@ const checks = {
   },
 
   async hostile(page) {
-    assert.equal(await page.locator("#injected, script, img").count(), 0, "a name became markup");
     assert.equal(await page.title(), "Drop rates: </title><h1 id=injected>\\u202e");
-    const names = await page.locator("#odds tbody th").allInnerTexts();
-    for (const name of [
-      "<img id=injected src=pixel.png>",
-      `"><script>document.title='injected'</script>`,
-      "gnp\\u202e.exe\\u009b",
-    ]) assert.ok(names.includes(name), `${name} is not shown as text`);
+    await assertNamesAreText(page);
   },
+  hostile_players: assertNamesAreText,
 };
+
+for (const [lang, words] of Object.entries({
+  en: { featured: "Any 160 rolls in a row give at least one Ember Witch.", bow: "Storm Bow" },
+  zh: { featured: "每连续 160 次抽取内必定获得余烬魔女。", bow: "风暴之弓" },
+})) {
+  checks[`players_${lang}`] = async (page) => {
+    assert.equal(await page.locator("#guarantees li").last().innerText(), words.featured);
+    assert.equal(await page.locator("#odds .tier").count(), 3);
+  };
+  checks[`box_${lang}`] = async (page) => assert.deepEqual(await page.locator("#boxes td").allInnerTexts(), ["1", "3", "6", "10"]);
+  checks[`goal_${lang}`] = (page) => assertReaches(page.locator("#goal figure"), ".main", 1);
+  // The bow rises to 12.5%, on a scale of 20%.
+  checks[`range_${lang}`] = (page) => assertReaches(page.locator("#sweep figure", { hasText: words.bow }), ".main", 12.5 / 20);
+}
 
 async function main() {
   const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
@@ -103,7 +134,10 @@ async function main() {
         assert.deepEqual(complaints, []);
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth) <= screen.width, "the page scrolls sideways");
         assert.deepEqual(await page.evaluate(misplacedText), []);
-        assert.ok((await page.locator("#odds tbody th").first().boundingBox()).width >= 120, "the names are squeezed");
+        for (const name of await page.locator("#odds tbody th").all()) {
+          assert.ok((await name.boundingBox()).width >= 120, "the names are squeezed");
+        }
+        await assertColumnsLineUp(page);
         await check(page);
         await page.close();
       }

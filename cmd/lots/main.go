@@ -3,11 +3,12 @@
 // Usage:
 //
 //	lots draw LIST           draw items from a weight list
-//	lots check PATH...       report every error in loot rules
+//	lots check PATH...       report errors and warnings in loot rules
 //	lots roll PATH...        roll a table
 //	lots replay RECEIPT PATH...  reproduce saved rolls
 //	lots odds PATH...        compute exact odds
 //	lots simulate PATH...    compare real rolls with the odds
+//	lots audit LOG PATH...   compare a live game's drops with the odds
 //	lots diff OLD NEW        show what a change does to the odds
 //	lots bench [LIST]        time the kernels on this machine
 //

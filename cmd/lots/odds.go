@@ -28,11 +28,13 @@ shows the chance of getting there in time.`,
   lots odds banner.yaml --rolls 10 --state player.json
   lots odds rules.yaml --table dragon --until helm --until boots
   lots odds banner.yaml --until tag:legend --copies 3 --rolls 200
-  lots odds banner.yaml --html odds.html`,
+  lots odds banner.yaml --html odds.html
+  lots odds banner.yaml --publish rates.html --title "Summer Banner" --lang zh`,
 		Args: needArgs("PATH..."),
 		RunE: func(_ *cobra.Command, paths []string) error { return a.odds(paths, f) },
 	}
 	f.register(a, cmd)
+	f.registerPublish(cmd)
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
@@ -87,6 +89,9 @@ func (a *app) odds(paths []string, f queryFlags) error {
 		return err
 	}
 	defer page.discard()
+	if f.publish != "" && sweep.values != nil {
+		return usagef("--publish is for one value of each variable; --html can chart a range")
+	}
 
 	var notes []string
 	results, err := compute(a, "computing", func() ([]*oddsResult, error) {
@@ -110,7 +115,7 @@ func (a *app) odds(paths []string, f queryFlags) error {
 	}
 
 	basis := describeBasis(q.Roller.Set(), int64(f.rolls), f.state)
-	if err := page.write(&report.Page{Query: results[0].query, Basis: basis, Odds: results[0].all}); err != nil || page.replacesOutput() {
+	if err := page.write(&report.Page{Query: results[0].query}, f, sweep, results); err != nil || page.replacesOutput() {
 		return err
 	}
 	switch a.format {

@@ -126,7 +126,7 @@ func TestHTML(t *testing.T) {
 	args := []string{"simulate", banner, "-n", "10000", "--seed", "1", "--html"}
 	assert.Contains(t, succeed(t, append(args, page)...), "Table banner")
 	html := readFile(t, page)
-	for _, want := range []string{"星辉剑士", "1.6052%", "1 in 62.3", "Observed against expected", "<dt>Certain by</dt><dd>90</dd>"} {
+	for _, want := range []string{"星辉剑士", "1.6052%", "1 in 62.3", "Observed against expected", "<dt>Most attempts</dt><dd>90</dd>"} {
 		assert.Contains(t, html, want)
 	}
 	assert.Equal(t, 2, strings.Count(html, "<figure"), "a curve for each track")

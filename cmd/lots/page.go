@@ -4,6 +4,9 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
+	"fmt"
+	"io"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -12,67 +15,198 @@ import (
 	"github.com/alias/alias/loot/odds"
 )
 
-// pageFlags are the flags that ask for an HTML page.
-type pageFlags struct{ html string }
-
-func (f *pageFlags) register(cmd *cobra.Command) {
-	cmd.Flags().Var((*fileName)(&f.html), "html", "also write a self-contained page to FILE")
+// pageFlags are the flags that ask for HTML pages.
+type pageFlags struct {
+	html, publish string
+	title, names  string
+	lang          report.Language
 }
 
-// A pageFile is where --html goes: a file, standard output or nowhere.
+func (f *pageFlags) register(cmd *cobra.Command) {
+	cmd.Flags().Var((*fileName)(&f.html), "html", "also write the designer's page, with charts, to FILE")
+	cmd.Flags().StringVar(&f.title, "title", "", "the page's title, as `TEXT`")
+	cmd.Flags().Var((*fileName)(&f.names), "names", "read the page's names for items, tags and variables from FILE")
+	cmd.Flags().Var(&f.lang, "lang", "the page's language, en or zh (default en)")
+	complete(cmd, "title")
+	complete(cmd, "lang", "en", "zh")
+}
+
+func (f *pageFlags) registerPublish(cmd *cobra.Command) {
+	cmd.Flags().Var((*fileName)(&f.publish), "publish", "also write the page for players to FILE")
+}
+
+// pages are where --html and --publish go.
+type pages struct {
+	a                 *app
+	options           report.Options
+	designer, players pageFile
+}
+
+// A pageFile is a file, standard output or nowhere.
 type pageFile struct {
-	a    *app
-	path string
+	path string // "-" for standard output
 	file *atomicfile.File
 }
 
 // checkPages refuses flags that would lose something, and writes nothing yet.
-func (a *app) checkPages(f pageFlags, inputs []string) (*pageFile, error) {
-	if !a.isStdout(f.html) {
-		return &pageFile{a: a, path: f.html}, a.refuseOverwrite("--html", f.html, htmlPage, inputs)
+func (a *app) checkPages(f pageFlags, inputs []string) (p *pages, err error) {
+	p = &pages{a: a, options: report.Options{Lang: f.lang, Title: f.title}}
+	switch {
+	case f.html+f.publish == "" && f.title+f.names+string(f.lang) != "":
+		return nil, usagef("--title, --names and --lang are for a page, and no page is asked for")
+	case a.isStdout(f.html) && a.isStdout(f.publish):
+		return nil, usagef("--html and --publish both want standard output")
+	}
+	inputs = append(inputs, f.names)
+	if p.designer, err = a.checkPage("--html", f.html, append(inputs, f.publish)); err != nil {
+		return nil, err
+	}
+	if p.players, err = a.checkPage("--publish", f.publish, inputs); err != nil {
+		return nil, err
+	}
+	p.options.Names, err = a.loadNames(f.names)
+	return p, err
+}
+
+func (a *app) checkPage(flag, path string, others []string) (pageFile, error) {
+	if !a.isStdout(path) {
+		return pageFile{path: path}, a.refuseOverwrite(flag, path, htmlPage, others)
 	}
 	if a.format != formatText {
-		return nil, usagef("--html %s and --format both want standard output", f.html)
+		return pageFile{}, usagef("%s %s and --format both want standard output", flag, path)
 	}
-	return &pageFile{a: a, path: "-"}, nil
+	return pageFile{path: "-"}, nil
 }
 
-func (p *pageFile) open() (err error) {
-	if p.wanted() && !p.replacesOutput() {
-		p.file, err = atomicfile.Create(p.path)
+func (p *pages) files() []*pageFile { return []*pageFile{&p.designer, &p.players} }
+
+func (p *pages) open() (err error) {
+	for _, f := range p.files() {
+		if f.path == "" || f.path == "-" {
+			continue
+		}
+		if f.file, err = atomicfile.Create(f.path); err != nil {
+			p.discard()
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
-func (p *pageFile) wanted() bool         { return p.path != "" }
-func (p *pageFile) replacesOutput() bool { return p.path == "-" }
+func (p *pages) wanted() bool         { return p.designer.path+p.players.path != "" }
+func (p *pages) replacesOutput() bool { return p.designer.path == "-" || p.players.path == "-" }
 
-func (p *pageFile) discard() {
-	if p.file != nil {
-		p.file.Discard()
+func (p *pages) discard() {
+	for _, f := range p.files() {
+		if f.file != nil {
+			f.file.Discard()
+		}
 	}
 }
 
-// write adds the pity curves to the page and writes it, if one is wanted.
-func (p *pageFile) write(page *report.Page) (err error) {
+// write adds to the page what only pages show, and writes those that are wanted.
+// The results are those of the sweep, if they are within reach.
+func (p *pages) write(page *report.Page, f queryFlags, s sweep, results []*oddsResult) error {
 	if !p.wanted() {
 		return nil
 	}
-	page.Curves, err = compute(p.a, "computing", func() ([]odds.Curve, error) { return odds.Curves(p.a.ctx, page.Query) })
-	if errors.Is(err, odds.ErrLimit) {
-		p.a.notef("the page has no pity curves: %v", err)
-	} else if err != nil {
+	page.Options, page.Rolls, page.Saved = p.options, int64(f.rolls), f.state != ""
+	if results != nil {
+		page.Odds, page.Tags = results[0].all, results[0].tagItems()
+	}
+	if s.values != nil {
+		page.Sweep = sweepChart(f.goal(), s, results)
+	}
+	if err := p.addParts(page, f.goal(), results); err != nil {
 		return err
 	}
-	if p.replacesOutput() {
-		return page.Write(p.a.out)
+	if p.players.path != "" {
+		p.a.printWarnings(page.Query.Roller.Set())
+		if keys := page.Unnamed(); len(keys) > 0 {
+			p.a.notef("players will see these as the rules spell them, unless --names has them: %s", someOf(keys))
+		}
 	}
-	_, err = compute(p.a, "writing", func() (bool, error) {
-		w := bufio.NewWriter(p.file)
-		return true, cmp.Or(page.Write(w), w.Flush())
+	return cmp.Or(p.save(p.designer, page.WriteForDesigner), p.save(p.players, page.WriteForPlayers))
+}
+
+// addParts leaves out, with a note, those that the designer's page can do without
+// if they are out of reach.
+func (p *pages) addParts(page *report.Page, goal odds.Goal, results []*oddsResult) (err error) {
+	a, q := p.a, page.Query
+	optional := func(part string, err error) error {
+		if errors.Is(err, odds.ErrLimit) {
+			a.notef("the page has no %s: %v", part, err)
+			return nil
+		}
+		return err
+	}
+	page.Disclosure, err = compute(a, "computing", func() (*odds.Disclosure, error) { return odds.Disclose(a.ctx, q) })
+	if err != nil && p.players.path != "" {
+		return fmt.Errorf("--publish: %w", err)
+	}
+	if err = optional("base rates or guarantees", err); err != nil || p.designer.path == "" || page.Sweep != nil {
+		return err
+	}
+	page.Curves, err = compute(a, "computing", func() ([]odds.Curve, error) { return odds.Curves(a.ctx, q) })
+	if err = optional("pity curves", err); err != nil || results == nil || results[0].Goal == nil {
+		return err
+	}
+	page.Goal, err = compute(a, "computing", func() (*report.Goal, error) {
+		wait := results[0].Goal.wait()
+		rolls := report.GoalRolls(wait, page.Rolls)
+		chances, err := odds.GoalChances(a.ctx, q, goal, rolls)
+		if err != nil {
+			return nil, err
+		}
+		return &report.Goal{Goal: goal, Wait: wait, Rolls: rolls, Chances: chances}, nil
+	})
+	return optional("curve of the goal", err)
+}
+
+func (p *pages) save(f pageFile, write func(io.Writer) error) error {
+	switch f.path {
+	case "":
+		return nil
+	case "-":
+		return write(p.a.out)
+	}
+	_, err := compute(p.a, "writing", func() (bool, error) {
+		w := bufio.NewWriter(f.file)
+		return true, cmp.Or(write(w), w.Flush())
 	})
 	if err != nil {
 		return err
 	}
-	return p.file.Commit()
+	return f.file.Commit()
+}
+
+func sweepChart(goal odds.Goal, s sweep, results []*oddsResult) *report.Sweep {
+	chart := &report.Sweep{Var: s.name, Goal: goal}
+	for i, r := range results {
+		point := report.Point{At: s.values[i], Odds: r.all, Tags: r.tagItems()}
+		if r.Goal != nil {
+			point.MeanRolls, point.GoalChance = r.Goal.Mean.orNaN(), r.Goal.Chance.orNaN()
+		}
+		chart.Points = append(chart.Points, point)
+	}
+	return chart
+}
+
+func (r *oddsResult) tagItems() (tags []odds.Item) {
+	for _, t := range r.Tags {
+		tags = append(tags, odds.Item{ID: t.Tag, Chance: t.Chance, Mean: t.Mean})
+	}
+	return tags
+}
+
+func (g *goalOdds) wait() odds.GoalWait {
+	n := g.Needed
+	return odds.GoalWait{Wait: odds.Wait{P50: float64(n.P50), P90: float64(n.P90), P99: float64(n.P99), Most: float64(n.Most)}, Mean: g.Mean.orNaN()}
+}
+
+func (f *figure) orNaN() float64 {
+	if f == nil {
+		return math.NaN()
+	}
+	return float64(*f)
 }

@@ -75,7 +75,7 @@ func describeGoal(g odds.Goal) string {
 
 // loadQuery loads what the flags name. It opens the page too, so that a wrong
 // path is reported before any long work. The caller must discard the page.
-func (a *app) loadQuery(paths []string, f queryFlags) (q odds.Query, s sweep, page *pageFile, err error) {
+func (a *app) loadQuery(paths []string, f queryFlags) (q odds.Query, s sweep, page *pages, err error) {
 	if page, err = a.checkPages(f.pageFlags, append([]string{f.state}, paths...)); err != nil {
 		return q, s, nil, err
 	}

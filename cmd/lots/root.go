@@ -31,6 +31,7 @@ func (a *app) commands() []*cobra.Command {
 		a.replayCommand(),
 		a.oddsCommand(),
 		a.simulateCommand(),
+		a.auditCommand(),
 		a.diffCommand(),
 		a.benchCommand(),
 	}

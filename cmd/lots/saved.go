@@ -14,20 +14,25 @@ import (
 
 var errEmptyState = errors.New("the file is empty")
 
-// loadState reads a player's pity counters. An empty path is a new player.
-func (a *app) loadState(path string) (*loot.State, error) {
-	state := new(loot.State)
-	if path == "" {
-		return state, nil
-	}
-	data, err := await(a.ctx, 0, func() ([]byte, error) {
+// readAtMost returns the start of a file's text, in UTF-8.
+func (a *app) readAtMost(path string, size int64) ([]byte, error) {
+	return await(a.ctx, 0, func() ([]byte, error) {
 		r, err := a.open(path)
 		if err != nil {
 			return nil, err
 		}
 		defer r.Close() //nolint:errcheck // only read
-		return io.ReadAll(io.LimitReader(ledger.WithoutBOM(r), ledger.MaxStateSize+1))
+		return io.ReadAll(io.LimitReader(ledger.WithoutBOM(r), size))
 	})
+}
+
+// loadState reads a player's pity counters and boxes. An empty path is a new player.
+func (a *app) loadState(path string) (*loot.State, error) {
+	state := new(loot.State)
+	if path == "" {
+		return state, nil
+	}
+	data, err := a.readAtMost(path, ledger.MaxStateSize+1)
 	switch {
 	case err != nil:
 		return nil, err

@@ -61,6 +61,9 @@ func (a *app) simulate(paths []string, f simulateFlags) error {
 		return err
 	}
 	defer page.discard()
+	if page.wanted() && sweep.values != nil {
+		return usagef("--html shows one simulation; lots odds --html can chart a range")
+	}
 
 	sim := odds.Simulation{
 		Rolls: int64(f.times), Seed: a.resolveSeed(f.seed), Workers: int(min(f.workers, maxWorkers)),
@@ -88,7 +91,7 @@ func (a *app) simulate(paths []string, f simulateFlags) error {
 	}
 	a.noteUnchecked(results)
 	if page.wanted() {
-		if err := a.writeSimulationPage(page, results[0].query, results[0].report, sim.Seed); err != nil {
+		if err := a.writeSimulationPage(page, f.queryFlags, results[0], sim.Seed); err != nil {
 			return err
 		}
 	}
@@ -176,13 +179,16 @@ func (a *app) noteUnchecked(results []*simulateResult) {
 	}
 }
 
-func (a *app) writeSimulationPage(page *pageFile, q odds.Query, result *odds.Report, seed uint64) error {
-	basis := describeBasis(q.Roller.Set(), 0, "")
-	items, err := compute(a, "computing", func() ([]odds.Item, error) { return odds.LongRun(a.ctx, q) })
-	if errors.Is(err, odds.ErrLimit) {
-		basis = "Exact long-run odds are out of reach for these rules. The observed figures below are estimates."
-	} else if err != nil {
+func (a *app) writeSimulationPage(page *pages, f queryFlags, r *simulateResult, seed uint64) error {
+	exact, err := compute(a, "computing", func() ([]*oddsResult, error) {
+		exact := &oddsResult{Rolls: int64(f.rolls), query: r.query}
+		if err := a.answer(exact, f, func(string) {}); err != nil {
+			return nil, err
+		}
+		return []*oddsResult{exact}, nil
+	})
+	if err != nil && !errors.Is(err, odds.ErrLimit) {
 		return err
 	}
-	return page.write(&report.Page{Query: q, Basis: basis, Odds: items, Simulation: result, Seed: seed, Verdict: describeVerdict(result)})
+	return page.write(&report.Page{Query: r.query, Simulation: r.report, Seed: seed}, f, sweep{}, exact)
 }

@@ -152,6 +152,12 @@ func (a *app) printSimulations(s sweep, results []*simulateResult, player string
 
 var verdictStyles = map[odds.Verdict]term.Style{odds.Disagrees: term.Red, odds.TooFewRolls: term.Yellow}
 
+// shortVerdict keeps a table within 80 cells, by "too few".
+func shortVerdict(v odds.Verdict) string {
+	short, _, _ := strings.Cut(v.String(), " rolls")
+	return short
+}
+
 func estimateColumns(first string) []term.Column {
 	return columns(first, ">expected", ">observed", ">"+term.Percent(odds.Confidence)+" interval")
 }
@@ -185,9 +191,8 @@ func (a *app) printObservations(set *loot.Set, r *odds.Report) {
 	table := term.Table{Columns: append(estimateColumns("item"), columns("verdict")...)}
 	for _, o := range rows {
 		style := verdictStyles[o.Verdict]
-		verdict, _, _ := strings.Cut(o.Verdict.String(), " rolls") // "too few" keeps the table within 80 cells
 		table.Rows = append(table.Rows, term.Row{
-			Cells: append(newEstimate(o.Chance).text(o.ID, term.Percent), verdict),
+			Cells: append(newEstimate(o.Chance).text(o.ID, term.Percent), shortVerdict(o.Verdict)),
 			Bar:   o.Chance.Observed / highest,
 			Style: style,
 		})

@@ -210,27 +210,38 @@ func (c *Chain) AtMostOnce(label int32) bool {
 // That is the longest path among the other edges. Paths end at the nodes in stop,
 // and stopped reports whether that may have shortened it.
 func (c *Chain) Most(sure []bool, stop []int32) (most float64, stopped bool) {
+	return c.mostFrom(1, sure, stop)
+}
+
+// MostFromAnyState is like Most, for rolls that start wherever the chain can be.
+func (c *Chain) MostFromAnyState(sure []bool) float64 {
+	most, _ := c.mostFrom(int32(c.states), sure, nil)
+	return most
+}
+
+// mostFrom starts from any of the first so many states.
+func (c *Chain) mostFrom(starts int32, sure []bool, stop []int32) (most float64, stopped bool) {
 	c.budget.Spend(4 * c.size())
 	stops := make([]bool, c.Nodes())
 	for _, node := range stop {
 		stops[node] = true
 	}
 	waiting := make([]int32, c.Nodes())
-	reached := []int32{0}
+	var reached []int32
+	for state := range starts {
+		reached = append(reached, state)
+	}
 	for i := 0; i < len(reached); i++ {
 		for _, e := range c.from(int(reached[i])) {
 			if to := c.target(e); !sure[e.Label] && !stops[reached[i]] {
-				if to == 0 {
-					return math.Inf(1), false
-				}
-				if waiting[to]++; waiting[to] == 1 {
+				if waiting[to]++; waiting[to] == 1 && to >= starts {
 					reached = append(reached, to)
 				}
 			}
 		}
 	}
 	missed := make([]int32, c.Nodes()) // whole rolls, on the longest way to each node
-	ready := []int32{0}
+	ready := slices.DeleteFunc(slices.Clone(reached[:starts]), func(state int32) bool { return waiting[state] > 0 })
 	for i := 0; i < len(ready); i++ {
 		for _, e := range c.from(int(ready[i])) {
 			if sure[e.Label] || stops[ready[i]] {

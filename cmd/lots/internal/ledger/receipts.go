@@ -64,6 +64,7 @@ func WithoutBOM(r io.Reader) io.Reader {
 // stand in arrays, as a database exports them.
 type Reader struct {
 	limit   io.LimitedReader
+	source  io.Reader // of the decoder
 	decoder *json.Decoder
 	inArray bool
 }
@@ -71,15 +72,32 @@ type Reader struct {
 // NewReader returns a Reader of the receipts in r.
 func NewReader(r io.Reader) *Reader {
 	rr := &Reader{limit: io.LimitedReader{R: WithoutBOM(r)}}
-	rr.decoder = json.NewDecoder(&rr.limit)
+	rr.source = &rr.limit
+	rr.decoder = json.NewDecoder(rr.source)
 	return rr
 }
 
 // Next returns the next receipt, or io.EOF. Reading can go on after an error
-// that wraps [loot.ErrBadReceipt].
+// that wraps [loot.ErrBadReceipt], and after others if SkipLine succeeds.
 func (rr *Reader) Next() (*loot.Receipt, error) {
 	receipt := new(loot.Receipt)
 	return receipt, rr.decode(receipt)
+}
+
+// SkipLine moves past a line that Next could not read, such as one that a crash cut
+// short, and reports whether there is more. In an array it cannot.
+func (rr *Reader) SkipLine() bool {
+	if rr.inArray || rr.limit.N == 0 {
+		return false
+	}
+	rr.source = io.MultiReader(rr.decoder.Buffered(), rr.source)
+	for next := []byte{0}; next[0] != '\n'; {
+		if _, err := io.ReadFull(rr.source, next); err != nil {
+			return false
+		}
+	}
+	rr.decoder = json.NewDecoder(rr.source)
+	return true
 }
 
 func (rr *Reader) decode(into json.Unmarshaler) error {

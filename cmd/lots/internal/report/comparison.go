@@ -3,11 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"html/template"
 	"math"
 	"slices"
 
 	"github.com/alias/alias/cmd/lots/internal/term"
-	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
 )
 
@@ -18,10 +18,11 @@ const maxChartRows = 200
 type comparison struct {
 	Checked  bool // there are expected figures
 	Class    string
+	Summary  template.HTML
 	Ticks    []tick
 	Band     span
 	Rows     []comparisonRow
-	Omitted  int64
+	Omitted  int
 	OffScale bool // some mark is
 }
 
@@ -35,8 +36,9 @@ type (
 )
 
 type comparisonRow struct {
-	Name, Verdict, Class string
-	Marks                []mark
+	Name, Verdict template.HTML
+	Class         string
+	Marks         []mark
 }
 
 type mark struct {
@@ -46,19 +48,32 @@ type mark struct {
 	OffScale                   bool
 }
 
-func compare(set *loot.Set, r *odds.Report) *comparison {
-	items := slices.DeleteFunc(slices.Clone(r.Items), func(o odds.Observation) bool {
-		return o.Hits == 0 && o.Chance.Expected == 0
-	})
-	rank := func(o odds.Observation) float64 { // disagreements come first, so they are never omitted
+// An observation is of an item or a tag.
+type observation struct {
+	odds.Observation
+	name template.HTML
+}
+
+func (v *view) compare(r *odds.Report) *comparison {
+	var items []observation
+	for i, o := range slices.Concat(r.Items, r.Tags) {
+		switch {
+		case o.Hits == 0 && o.Chance.Expected == 0:
+		case i < len(r.Items):
+			items = append(items, observation{o, v.item(o.ID)})
+		default:
+			items = append(items, observation{o, v.anyWithTag(o.ID)})
+		}
+	}
+	rank := func(o observation) float64 { // disagreements come first, so they are never omitted
 		if o.Verdict == odds.Disagrees {
 			return 2
 		}
 		return o.Chance.Observed
 	}
-	slices.SortStableFunc(items, func(a, b odds.Observation) int { return cmp.Compare(rank(b), rank(a)) })
+	slices.SortStableFunc(items, func(a, b observation) int { return cmp.Compare(rank(b), rank(a)) })
 
-	c := &comparison{Checked: r.Limit == nil, Class: class(r.Verdict), Omitted: int64(max(0, len(items)-maxChartRows))}
+	c := &comparison{Checked: r.Limit == nil, Class: class(r.Verdict), Summary: v.summary(r), Omitted: max(0, len(items)-maxChartRows)}
 	items = items[:min(len(items), maxChartRows)]
 	x := axisFor(items)
 	c.Band = x.span(-odds.Tolerance, odds.Tolerance)
@@ -70,15 +85,29 @@ func compare(set *loot.Set, r *odds.Report) *comparison {
 		c.Ticks = append(c.Ticks, tick{50 + 50*at, label})
 	}
 	for _, o := range items {
-		row := comparisonRow{Name: set.Item(o.ID).Name, Verdict: o.Verdict.String(), Class: class(o.Verdict)}
-		row.Marks = append(row.Marks, x.mark(o.Chance, term.Percent))
-		if CountMatters(o) {
-			row.Marks = append(row.Marks, x.mark(o.Mean, func(n float64) string { return "×" + term.Number(n) }))
+		row := comparisonRow{Name: o.name, Verdict: v.Lang.say(o.Verdict.String()), Class: class(o.Verdict)}
+		row.Marks = append(row.Marks, x.mark(v.Lang, o.Chance, term.Percent))
+		if CountMatters(o.Observation) {
+			row.Marks = append(row.Marks, x.mark(v.Lang, o.Mean, func(n float64) string { return "×" + term.Number(n) }))
 		}
 		c.OffScale = c.OffScale || slices.ContainsFunc(row.Marks, func(m mark) bool { return m.OffScale })
 		c.Rows = append(c.Rows, row)
 	}
 	return c
+}
+
+func (v *view) summary(r *odds.Report) template.HTML {
+	all := slices.Concat(r.Items, r.Tags)
+	alike := len(slices.DeleteFunc(slices.Clone(all), func(o odds.Observation) bool { return o.Verdict != r.Verdict }))
+	switch r.Verdict {
+	case odds.Agrees:
+		return v.Lang.say("Agrees: every item is within %s of its exact odds.", term.Percent(odds.Tolerance))
+	case odds.Disagrees:
+		return v.Lang.say("Disagrees for %s of %s.", term.Count(alike), term.Count(len(all)))
+	case odds.TooFewRolls:
+		return v.Lang.say("Too few rolls to tell for %s of %s. None disagrees.", term.Count(alike), term.Count(len(all)))
+	}
+	return v.Lang.say("Unchecked: these figures are estimates, with no exact odds to compare.")
 }
 
 // CountMatters reports whether an item's mean count says more than its chance,
@@ -102,7 +131,7 @@ type axis float64
 
 // axisFor returns the narrowest axis that holds the figures with a verdict.
 // An item too rare to judge would squeeze all the others into a point.
-func axisFor(items []odds.Observation) axis {
+func axisFor(items []observation) axis {
 	farthest := 0.0
 	for _, o := range items {
 		for _, e := range []odds.Estimate{o.Chance, o.Mean} {
@@ -128,11 +157,15 @@ func (x axis) at(difference float64) float64 {
 
 func (x axis) span(low, high float64) span { return span{x.at(low), x.at(high) - x.at(low)} }
 
-func (x axis) mark(e odds.Estimate, format func(float64) string) mark {
+func (x axis) mark(l Language, e odds.Estimate, format func(float64) string) mark {
+	expected := "?"
+	if !math.IsNaN(e.Expected) {
+		expected = format(e.Expected)
+	}
 	return mark{
 		Observed: format(e.Observed),
-		Expected: format(e.Expected),
-		Detail:   format(e.Low) + " to " + format(e.High),
+		Expected: expected,
+		Detail:   fmt.Sprintf(l.words("%s to %s"), format(e.Low), format(e.High)),
 		At:       x.at(e.Observed/e.Expected - 1),
 		OffScale: math.Abs(e.Observed/e.Expected-1) > float64(x),
 		Interval: x.span(e.Low/e.Expected-1, e.High/e.Expected-1),

@@ -1,7 +1,12 @@
 package report
 
 import (
+	"maps"
 	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -35,7 +40,8 @@ func TestComparison(t *testing.T) {
 		observed("common", odds.Agrees, odds.Estimate{Observed: 0.5, Low: 0.49, High: 0.51, Expected: 0.5}),
 		observed("wrong", odds.Disagrees, odds.Estimate{Observed: 0.115, Low: 0.11, High: 0.12, Expected: 0.1}),
 	}}
-	c := compare(chest(t).Set(), r)
+	v := &view{Page: &Page{Query: odds.Query{Roller: chest(t)}}}
+	c := v.compare(r)
 	assert.Equal(t, []tick{{0, "-20%"}, {25, "-10%"}, {50, "0"}, {75, "+10%"}, {100, "+20%"}}, c.Ticks)
 	require.Len(t, c.Rows, 3)
 	wrong, common, rare := c.Rows[0].Marks[0], c.Rows[1].Marks[0], c.Rows[2].Marks[0]
@@ -47,8 +53,8 @@ func TestComparison(t *testing.T) {
 	for i := range maxChartRows {
 		r.Items = append(r.Items, observed(strconv.Itoa(i), odds.Agrees, r.Items[2].Chance))
 	}
-	c = compare(chest(t).Set(), r)
-	assert.Equal(t, "wrong", c.Rows[0].Name)
+	c = v.compare(r)
+	assert.Equal(t, isolated("wrong"), c.Rows[0].Name)
 	assert.EqualValues(t, 3, c.Omitted)
 }
 
@@ -58,7 +64,7 @@ func TestEstimatesAreNotPassedOffAsOdds(t *testing.T) {
 		Items: []odds.Observation{observed("gold", odds.Unchecked, odds.Estimate{Observed: 0.5, Low: 0.4, High: 0.6, Expected: math.NaN()})},
 	}}
 	var html strings.Builder
-	require.NoError(t, page.Write(&html))
+	require.NoError(t, page.WriteForDesigner(&html))
 	assert.Contains(t, html.String(), "Estimates from simulation")
 	assert.Contains(t, html.String(), "40% to 60%")
 	assert.NotRegexp(t, "NaN|<table|Expected|ZgotmplZ", html.String())
@@ -80,5 +86,53 @@ func TestAttemptTicks(t *testing.T) {
 			labels = append(labels, tick.Label)
 		}
 		assert.Equal(t, want, strings.Join(labels, " "))
+	}
+}
+
+func TestLinePath(t *testing.T) {
+	assert.Equal(t, "M0.00 100.00L0.00 100.00L25.00 50.00M100.00 0.00L100.00 0.00", linePath([]float64{1, 2, 3, 5}, []float64{0, 1, math.Inf(1), 2}, 2))
+}
+
+func TestRoundTicks(t *testing.T) {
+	assert.Equal(t, []tick{{0, "-10"}, {25, "0"}, {50, "10"}, {75, "20"}, {100, "30"}}, roundTicks([]float64{-10, 30}))
+	assert.Equal(t, []tick{{50, "7"}}, roundTicks([]float64{7}))
+}
+
+func TestGoalRolls(t *testing.T) {
+	never := math.Inf(1)
+	for _, c := range []struct {
+		wait                 odds.Wait
+		atLeast, first, last int64
+	}{
+		{odds.Wait{P50: 70, P90: 75, P99: 78, Most: 80}, 0, 1, 80},
+		{odds.Wait{P50: 1, P90: 1, P99: 1, Most: 1}, 10, 1, 10},
+		{odds.Wait{P50: 700, P90: 2000, P99: never, Most: never}, 0, 15, 3000},
+		{odds.Wait{P50: never, P90: never, P99: never, Most: never}, math.MaxInt64, 5e12, 1e15},
+	} {
+		rolls := GoalRolls(odds.GoalWait{Wait: c.wait}, c.atLeast)
+		assert.Equal(t, []int64{c.first, c.last}, []int64{rolls[0], rolls[len(rolls)-1]})
+	}
+}
+
+func TestEveryPhraseHasItsChinese(t *testing.T) {
+	used := map[string]bool{}
+	for _, verdict := range []odds.Verdict{odds.Agrees, odds.Disagrees, odds.TooFewRolls, odds.Unchecked} {
+		used[verdict.String()] = true
+	}
+	phrase := regexp.MustCompile(`(?:\{\{say |(?:Lang|\bl)\.(?:say|words|list)\()"([^"]+)"`)
+	files, err := filepath.Glob("*")
+	require.NoError(t, err)
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		require.NoError(t, err)
+		for _, match := range phrase.FindAllStringSubmatch(string(source), -1) {
+			used[match[1]] = true
+		}
+	}
+	assert.Equal(t, slices.Sorted(maps.Keys(used)), slices.Sorted(maps.Keys(chinese)))
+
+	for english := range chinese {
+		args := slices.Repeat([]any{"x"}, strings.Count(english, "%s"))
+		assert.NotContains(t, English.say(english, args...)+Chinese.say(english, args...), "%!", english)
 	}
 }

@@ -1,0 +1,222 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/alias/alias/cmd/lots/internal/ledger"
+	"github.com/alias/alias/cmd/lots/internal/term"
+	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/odds"
+)
+
+type auditFlags struct {
+	tableFlags
+	rolls, players count // both 0 for a log of receipts
+}
+
+func (a *app) auditCommand() *cobra.Command {
+	var f auditFlags
+	cmd := &cobra.Command{
+		Use:   "audit LOG PATH...",
+		Short: "Compare what a live game dropped with its rules",
+		Long: `Hold what a game dropped against the exact odds of its rules.
+
+LOG holds receipts. Each is replayed, and judged by its own variables and prior
+state, so the test is sound under pity. With --rolls, LOG is instead a list of
+items and their total counts.
+
+Each item agrees, disagrees, or has too few rolls to tell. The exit status is 1
+if any disagrees, if a receipt does not replay, or if the rules cannot drop an
+item in the log.`,
+		Example: `  lots audit receipts.jsonl rules/
+  zcat receipts.jsonl.gz | lots audit - rules/ --table banner
+  lots audit totals.csv rules/ --table dragon --var level=50 --rolls 250000`,
+		Args: needArgs("LOG", "PATH..."),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch given := cmd.Flags().Changed; {
+			case given("rolls") && f.rolls == 0:
+				return usagef("--rolls must be at least 1")
+			case f.rolls == 0 && (given("var") || given("players")):
+				return usagef("--var and --players go with --rolls; a receipt has its own variables and state")
+			case given("players") && (f.players == 0 || f.players > min(f.rolls, math.MaxInt32)):
+				return usagef("--players must be from 1 to %d", min(f.rolls, math.MaxInt32))
+			case f.rolls > 0:
+				return a.auditTotals(args[0], args[1:], f)
+			}
+			return a.auditReceipts(args[0], args[1:], f.table)
+		},
+	}
+	f.register(a, cmd)
+	cmd.Flag("table").Usage = "the `TABLE` that the totals are of, or the only one whose receipts count"
+	cmd.Flag("var").Usage = "with --rolls: set a variable, as `NAME=VALUE`; may be repeated"
+	cmd.Flags().Var(&f.rolls, "rolls", "LOG lists the total counts of N rolls")
+	cmd.Flags().Var(&f.players, "players", "with --rolls and pity: assume that N new players shared the rolls evenly")
+	a.formatFlag(cmd)
+	a.fileFlags(cmd)
+	return cmd
+}
+
+// maxNamed is how many rejected receipts an audit names.
+const maxNamed = 20
+
+// A receiptAudit is an audit of a log, under way or done.
+type receiptAudit struct {
+	*odds.Audit
+	table         string // if not empty, the receipts of others are skipped
+	read, skipped int64
+	rejected      int64
+	firstRejected []rejection
+}
+
+type rejection struct {
+	Receipt int64  `json:"receipt"` // from 1, so the line in a log of one to a line
+	Reason  string `json:"reason"`
+}
+
+func (a *app) auditReceipts(path string, rulePaths []string, table string) error {
+	file, err := await(a.ctx, 0, func() (io.ReadCloser, error) { return a.open(path) })
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	set, err := a.loadRules(rulePaths...)
+	if err == nil && table != "" {
+		_, err = set.Roller(table)
+	}
+	if err != nil {
+		return err
+	}
+
+	audit := &receiptAudit{Audit: odds.NewAudit(set), table: table}
+	progress := a.progress("auditing, bytes", sizeOf(file))
+	findings, err := await(a.ctx, 0, func() (*odds.Findings, error) {
+		err := a.readLog(audit, ledger.NewReader(io.TeeReader(file, progressWriter{progress})))
+		return audit.Findings(), err
+	})
+	progress.Stop()
+	switch {
+	case a.ctx.Err() != nil:
+		return a.ctx.Err()
+	case err != nil:
+		return fmt.Errorf("%s: %w", displayName(path), err)
+	case audit.read == 0:
+		return fmt.Errorf("%s holds no receipt", displayName(path))
+	case audit.read == audit.skipped:
+		return fmt.Errorf("%s holds no receipt of table %q", displayName(path), table)
+	case audit.skipped > 0:
+		a.notef("%s of other tables skipped", plural(audit.skipped, "receipt"))
+	}
+	result := newAuditResult(set, findings)
+	if result.Receipts, result.Rejected = audit.read-audit.skipped, audit.rejected; audit.rejected > 0 {
+		result.Rejections, result.Verdict = audit.firstRejected, odds.Disagrees.String()
+	}
+	return a.printAudit(displayName(path), result)
+}
+
+func (audit *receiptAudit) reject(reason string) {
+	if audit.rejected++; audit.rejected <= maxNamed {
+		audit.firstRejected = append(audit.firstRejected, rejection{audit.read, reason})
+	}
+}
+
+// readLog goes on past a receipt that is wrong, if the next can be found.
+func (a *app) readLog(audit *receiptAudit, log *ledger.Reader) error {
+	for {
+		receipt, err := log.Next()
+		if errors.Is(err, io.EOF) || a.ctx.Err() != nil {
+			return nil
+		}
+		audit.read++
+		switch {
+		case err != nil && audit.read == 1:
+			return fmt.Errorf("receipt 1: %w\nfor a list of items and their total counts, give --rolls N", err)
+		case err != nil:
+			if audit.reject(err.Error()); !errors.Is(err, loot.ErrBadReceipt) && !log.SkipLine() {
+				return nil
+			}
+		case audit.table != "" && receipt.Table != audit.table:
+			audit.skipped++
+		default:
+			if err := audit.Add(a.ctx, receipt); errors.Is(err, loot.ErrBadReceipt) || errors.Is(err, loot.ErrOtherRules) {
+				audit.reject(err.Error())
+			} else if err != nil {
+				return fmt.Errorf("receipt %d: %w", audit.read, err)
+			}
+		}
+	}
+}
+
+// sizeOf returns the size of a file, or 0 for a stream.
+func sizeOf(r io.Reader) int64 {
+	if f, ok := r.(fs.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return 0
+}
+
+// A progressWriter counts the bytes written to it as work done.
+type progressWriter struct{ *term.Progress }
+
+func (w progressWriter) Write(p []byte) (int, error) {
+	w.Add(int64(len(p)))
+	return len(p), nil
+}
+
+func (a *app) auditTotals(path string, rulePaths []string, f auditFlags) error {
+	counts, err := a.loadTotals(path)
+	if err != nil {
+		return err
+	}
+	q, err := a.loadTable(rulePaths, f.tableFlags)
+	if err != nil {
+		return err
+	}
+	findings, err := compute(a, "computing", func() (*odds.Findings, error) {
+		return odds.AuditTotals(a.ctx, q, odds.Totals{Rolls: int64(f.rolls), Counts: counts, Players: int(f.players)})
+	})
+	if err != nil {
+		return err
+	}
+	result, report := newAuditResult(q.Roller.Set(), findings), findings.Tables[q.Roller.Name()]
+	var missing []string
+	for _, o := range report.Items {
+		if _, ok := counts[o.ID]; !ok && o.Mean.Expected != 0 {
+			missing = append(missing, o.ID)
+		}
+	}
+	if missing != nil {
+		a.notef("not in %s, so taken never to have dropped: %s", displayName(path), someOf(missing))
+	}
+	if f.players > 0 {
+		result.Assumes = fmt.Sprintf("%s shared the rolls evenly, and pity and boxes only even out luck", plural(int64(f.players), "new player"))
+	}
+	return a.printAudit(displayName(path), result)
+}
+
+// loadTotals reads a list of items and counts, as it would a weight list.
+func (a *app) loadTotals(path string) (map[string]int64, error) {
+	list, err := a.loadList(path)
+	if errors.As(err, new(*loot.Error)) {
+		return nil, fmt.Errorf("%w\nwith --rolls, LOG is read as a weight list of items and their total counts; a row for %q is ignored", err, loot.Nothing)
+	} else if err != nil {
+		return nil, err
+	}
+	counts := make(map[string]int64, len(list.Items))
+	for i, item := range list.Items {
+		count := list.Weights[i]
+		if count != math.Trunc(count) || count > 1<<53 {
+			return nil, fmt.Errorf("%s: the total of %q is %s; want a whole number up to 2^53", displayName(path), item, exact(count))
+		}
+		counts[item] = int64(count)
+	}
+	delete(counts, loot.Nothing)
+	return counts, nil
+}

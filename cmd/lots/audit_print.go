@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/alias/alias/cmd/lots/internal/term"
+	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/odds"
+)
+
+// An auditResult is what lots audit prints.
+type auditResult struct {
+	Verdict    string         `json:"verdict"`
+	Receipts   int64          `json:"receipts"` // 0 for totals
+	Rejected   int64          `json:"rejected"`
+	Rejections []rejection    `json:"rejections"` // the first few
+	Impossible []string       `json:"impossible"`
+	Assumes    string         `json:"assumes,omitempty"`
+	Tables     []auditedTable `json:"tables"`
+
+	set *loot.Set
+}
+
+type auditedTable struct {
+	Table   string `json:"table"`
+	Rolls   int64  `json:"rolls"`
+	Verdict string `json:"verdict"`
+	observations
+
+	report *odds.Report
+}
+
+func newAuditResult(set *loot.Set, f *odds.Findings) *auditResult {
+	r := &auditResult{Verdict: f.Verdict.String(), Rejections: []rejection{}, Impossible: append([]string{}, f.Impossible...), Tables: []auditedTable{}, set: set}
+	for _, name := range slices.Sorted(maps.Keys(f.Tables)) {
+		report := f.Tables[name]
+		r.Tables = append(r.Tables, auditedTable{name, report.Rolls, report.Verdict.String(), observe(set, report), report})
+	}
+	return r
+}
+
+// printAudit prints the figures, and returns an error that names all that is wrong.
+func (a *app) printAudit(log string, r *auditResult) error {
+	var faults []error
+	switch a.format {
+	case formatJSON:
+		faults = append(faults, printJSON(a.out, r))
+	case formatCSV:
+		printCSV(a.out, append([]string{"table", "rolls"}, observationColumns...)...)
+		for _, t := range r.Tables {
+			for _, row := range t.rows() {
+				printCSV(a.out, append([]string{t.Table, itoa(t.Rolls)}, row...)...)
+			}
+		}
+	default:
+		a.printAuditText(r)
+	}
+	if r.Assumes != "" {
+		a.notef("this assumes that %s; receipts need no such assumption", r.Assumes)
+	}
+	for _, t := range r.Tables {
+		switch {
+		case t.report.Limit != nil:
+			a.notef("table %s: nothing to compare with: %v", t.Table, t.report.Limit)
+		case slices.ContainsFunc(t.report.Items, func(o odds.Observation) bool { return o.Verdict == odds.Unchecked }):
+			a.notef("totals cannot show each player's pity or boxes, so the items that those bear on are unchecked; audit receipts, or say how many --players rolled")
+		}
+		if t.report.Verdict == odds.Disagrees {
+			faults = append(faults, fmt.Errorf("the drops of table %q disagree with the exact odds", t.Table))
+		}
+	}
+	for _, rejected := range r.Rejections {
+		faults = append(faults, fmt.Errorf("%s: receipt %d: %s", log, rejected.Receipt, rejected.Reason))
+	}
+	if r.Rejected > 0 {
+		faults = append(faults, fmt.Errorf("%s of %s did not replay", term.Count(r.Rejected), plural(r.Receipts, "receipt")))
+	}
+	for _, item := range r.Impossible {
+		faults = append(faults, fmt.Errorf("%s has %q where the rules cannot drop it", log, item))
+	}
+	return errors.Join(faults...)
+}
+
+func (a *app) printAuditText(r *auditResult) {
+	for i, t := range r.Tables {
+		if i > 0 {
+			fmt.Fprintln(a.out)
+		}
+		if r.Receipts > 0 {
+			a.printLine(term.Plain, "Table %s, %s. Chance of at least one in a roll.", t.Table, plural(t.Rolls, "receipt"))
+			a.printObservations(r.set, t.report)
+		} else {
+			a.printLine(term.Plain, "Table %s, %s. Total counts.", t.Table, plural(t.Rolls, "roll"))
+			a.printTotals(r, t.report)
+		}
+	}
+	if r.Rejected > 0 && len(r.Tables) > 0 {
+		a.printLine(term.Red, "That leaves out %s that did not replay.", plural(r.Rejected, "receipt"))
+	}
+}
+
+func (a *app) printTotals(r *auditResult, report *odds.Report) {
+	total := func(mean float64) string { return term.Number(mean * float64(report.Rolls)) }
+	table := term.Table{Columns: append(estimateColumns("item"), columns("verdict")...)}
+	for _, o := range report.Items {
+		cells := newEstimate(o.Mean).text(label(o.ID, r.set.Item(o.ID).Name), total)
+		table.Rows = append(table.Rows, term.Row{Cells: append(cells, shortVerdict(o.Verdict)), Style: verdictStyles[o.Verdict]})
+	}
+	summary, style := describeVerdict(report), cmp.Or(verdictStyles[report.Verdict], term.Bold)
+	if len(r.Impossible) > 0 {
+		summary, style = fmt.Sprintf("Disagrees: the rules cannot drop %s.", someOf(r.Impossible)), term.Red
+	} else if report.Verdict == odds.Unchecked && report.Limit == nil {
+		summary = "Unchecked where pity or a box bears on an item. None of the others disagrees."
+	}
+	fmt.Fprintln(a.out)
+	table.Print(a.out, a.screen)
+	fmt.Fprintln(a.out)
+	a.printLine(style, "%s", summary)
+}

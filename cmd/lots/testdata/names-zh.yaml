@@ -1,0 +1,12 @@
+witch: 余烬魔女
+knight: 潮汐骑士
+bow: 风暴之弓
+fan: 铁扇
+dust: 星尘
+crown: 盛夏王冠
+gem: 宝石
+tag:legend: 传说
+tag:epic: 史诗
+var:level: 等级
+var:season: 季节
+var:season=winter: 冬季
