@@ -174,8 +174,8 @@ func (a *app) answer(r *oddsResult, f queryFlags, note func(string)) (err error)
 	}
 	switch {
 	case r.Rolls > 0:
-	case a.runsOut(r):
-		note("a box without refill is empty in the long run; add --rolls N for a player's next rolls")
+	case a.runsOut(q):
+		note(runsOutNote)
 	case f.state != "" && f.until == nil:
 		note("these are long-run odds; add --rolls N for what this player can expect next")
 	}
@@ -189,14 +189,18 @@ func (t targets) cover(item loot.Item, all []odds.Item) bool {
 	})
 }
 
+const runsOutNote = "a box without refill is empty in the long run; add --rolls N for a player's next rolls"
+
 // runsOut reports whether the next roll can drop an item that later ones never do.
-func (a *app) runsOut(r *oddsResult) bool {
-	if len(r.query.Roller.Set().Boxes()) == 0 {
+func (a *app) runsOut(q odds.Query) bool {
+	if len(q.Roller.Set().Boxes()) == 0 {
 		return false
 	}
-	first, _ := odds.Next(a.ctx, r.query, 1) // nil on an error, which only costs a note
-	for i, item := range first {
-		if item.Chance > 0 && r.all[i].Chance == 0 {
+	// Each is nil on an error, which only costs a note.
+	first, _ := odds.Next(a.ctx, q, 1)
+	later, _ := odds.LongRun(a.ctx, q)
+	for i := range min(len(first), len(later)) {
+		if first[i].Chance > 0 && later[i].Chance == 0 {
 			return true
 		}
 	}

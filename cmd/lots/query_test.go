@@ -46,6 +46,7 @@ func TestOddsOfAGoal(t *testing.T) {
 func TestOddsOfABoxThatRunsOut(t *testing.T) {
 	rules := edited(t, summer, "refill: true", "refill: false")
 	assert.Contains(t, lots(t, "odds", rules, "-t", "summer").stderr, "empty in the long run")
+	assert.Contains(t, lots(t, "simulate", rules, "-t", "summer", "-n", "100").stderr, "empty in the long run")
 	assert.Empty(t, lots(t, "odds", rules, "-t", "skeleton").stderr)
 	assert.InEpsilon(t, 0.1, oddsOf(t, rules, "-t", "summer", "--rolls", "10")["crown"].Chance, 1e-12)
 }

@@ -90,6 +90,9 @@ func (a *app) simulate(paths []string, f simulateFlags) error {
 		return err
 	}
 	a.noteUnchecked(results)
+	if f.rolls == 0 && a.runsOut(results[0].query) {
+		a.notef(runsOutNote)
+	}
 	if page.wanted() {
 		if err := a.writeSimulationPage(page, f.queryFlags, results[0], sim.Seed); err != nil {
 			return err

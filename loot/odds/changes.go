@@ -169,7 +169,8 @@ func largest[C interface{ Size() float64 }](changes []C) (size float64) {
 func (c *Changes) Worst() float64 { return max(c.Size(), largest(c.Probes)) }
 
 // Size returns the largest change at the given variables: that of an item in a
-// table that both versions have, or of a guarantee or a box.
+// table that both versions have, or of a guarantee or a box. [Changes.Worst] takes
+// in other variables too.
 //
 // It is +Inf where players lose something, or no figure tells the change: for a
 // removed table, a removed or renamed track or box, a table whose odds are

@@ -152,10 +152,10 @@ func (c *comparison) compareTables(p tablePair, t *TableChange, changes *Changes
 	}
 	guarantees := c.entryGuarantees(p, changes)
 	if before.values != after.values { // or else the odds need not be computed to be equal
-		t.Err = try(func() {
-			c.compareOdds(p, t)
-			guarantees = c.withItemGuarantees(p, t, guarantees)
-		})
+		if t.Err = try(func() { c.compareOdds(p, t) }); t.Err == nil {
+			// The longest wait can be out of reach where the odds are not. The entries' own then stand for it.
+			_ = try(func() { guarantees = c.withItemGuarantees(p, t, guarantees) })
+		}
 	}
 	changes.Guarantees = append(changes.Guarantees, guarantees...)
 }

@@ -24,8 +24,9 @@ type GoalReport struct {
 	P50, P90, P99, Mean Estimate
 	Chance              Estimate // of reaching the goal within the simulation's Span
 
-	// Verdict is Agrees if Mean and Chance do. It is Disagrees if a figure is outside
-	// its interval, but for a mean above it, or if a player waited past a guarantee.
+	// Verdict is Agrees if Mean and Chance do, and Disagrees if an expected value is
+	// outside its interval or a player waited past a guarantee. But a mean that is
+	// observed too low is TooFewRolls: a few very long waits may have gone unseen.
 	Verdict Verdict
 	// Limit says why the verdict is Unchecked. Otherwise it is nil.
 	Limit *LimitError
