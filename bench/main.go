@@ -64,7 +64,8 @@ type row struct {
 
 type options struct {
 	only, docs      string
-	rounds, tries   int
+	rounds          int
+	patience        time.Duration
 	list, benchstat bool
 }
 
@@ -72,8 +73,8 @@ func main() {
 	var o options
 	flag.StringVar(&o.only, "run", "", "time only the contests whose suite/name matches this `regexp`")
 	flag.BoolVar(&o.list, "list", false, "name the contests, and time none")
-	flag.IntVar(&o.rounds, "rounds", 15, "how many times each rival is timed; a slow contest stops after 5 rounds and 4 seconds")
-	flag.IntVar(&o.tries, "tries", 1, "repeat a noisy contest up to this many times, and keep the steadiest")
+	flag.IntVar(&o.rounds, "rounds", 15, "how many times each rival is timed; a slow contest stops after 5 rounds and 3 seconds")
+	flag.DurationVar(&o.patience, "patience", 0, "repeat a noisy contest for up to this long, and keep the steadiest")
 	flag.BoolVar(&o.benchstat, "benchstat", false, "print in the form that benchstat reads")
 	flag.StringVar(&o.docs, "docs", "", "rewrite the tables and the chart in this `folder`, and the READMEs above it")
 	flag.Parse()
@@ -85,8 +86,8 @@ func main() {
 
 func run(out io.Writer, o options) error {
 	switch {
-	case o.rounds < 1 || o.tries < 1:
-		return errors.New("-rounds and -tries must be at least 1")
+	case o.rounds < 1:
+		return errors.New("-rounds must be at least 1")
 	case o.docs != "" && (o.only != "" || o.list || o.benchstat):
 		return errors.New("the docs name their own contests: leave out -run, -list and -benchstat")
 	case o.docs != "":
@@ -146,15 +147,15 @@ func (s suite) measure(o options) (rows []row) {
 
 func (c contest) measure(o options) (steadiest []timing.Result) {
 	race := timing.NewRace(c.rivals(), max(c.slice, 2*time.Millisecond))
-	for try := 0; try == 0 || try < o.tries && worstSpread(steadiest) > timing.NoiseLimit; try++ {
+	for first := time.Now(); steadiest == nil || worstSpread(steadiest) > timing.NoiseLimit && time.Since(first) < o.patience; {
 		for i := range race.Results {
 			race.Results[i].Rounds = nil
 		}
 		runtime.GC() // not during the first round
-		for round, start := 0, time.Now(); round < o.rounds && (round < 5 || time.Since(start) < 4*time.Second); round++ {
+		for round, start := 0, time.Now(); round < o.rounds && (round < 5 || time.Since(start) < 3*time.Second); round++ {
 			race.Round()
 		}
-		if try == 0 || worstSpread(race.Results) < worstSpread(steadiest) {
+		if steadiest == nil || worstSpread(race.Results) < worstSpread(steadiest) {
 			steadiest = slices.Clone(race.Results)
 		}
 	}

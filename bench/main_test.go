@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -30,9 +31,9 @@ func TestEveryRivalDrawsByWeight(t *testing.T) {
 
 func TestRunPrintsForBenchstat(t *testing.T) {
 	var out strings.Builder
-	require.NoError(t, run(&out, options{only: "^single/uniform 8$", rounds: 2, tries: 2, benchstat: true}))
+	require.NoError(t, run(&out, options{only: "^single/uniform 8$", rounds: 2, patience: time.Millisecond, benchstat: true}))
 	assert.Len(t, regexp.MustCompile(`(?m)^BenchmarkAlias/single/uniform_8/by=\w+\t1\t[\d.]+ ns/op$`).FindAllString(out.String(), -1), 4)
-	assert.ErrorContains(t, run(&out, options{only: "no such thing", rounds: 2, tries: 1}), "no contest matches")
+	assert.ErrorContains(t, run(&out, options{only: "no such thing", rounds: 2}), "no contest matches")
 }
 
 func TestTablesGoIntoTheDocs(t *testing.T) {
