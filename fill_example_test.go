@@ -29,7 +29,7 @@ func ExampleFillTable() {
 	terrain, _ := alias.New([]int{6, 3, 1})
 	tiles := make([]Tile, 12)
 	alias.FillTable(alias.NewRand(1), tiles, terrain)
-	fmt.Println(tiles)
+	fmt.Printf("%d\n", tiles)
 	// Output:
 	// [0 1 0 0 0 2 0 0 0 0 2 0]
 }
@@ -40,7 +40,7 @@ func ExampleFillBank() {
 	states, r := make([]uint8, 8), alias.NewRand(1)
 	for range 3 {
 		alias.FillBank(r, states, next, states)
-		fmt.Println(states)
+		fmt.Printf("%d\n", states)
 	}
 	// Output:
 	// [0 1 1 0 1 0 1 1]

@@ -148,7 +148,7 @@ func TestHugeCounts(t *testing.T) {
 		for _, counts := range [][bins]float64{quantiles, endings} {
 			chi2 := 0.0
 			for _, count := range counts {
-				chi2 += math.Pow(count-draws/bins, 2) / (draws / bins)
+				chi2 += (count - draws/bins) * (count - draws/bins) / (draws / bins)
 			}
 			require.Greater(t, distuv.ChiSquared{K: bins - 1}.Survival(chi2), 1e-4, "p = %v", p)
 		}
