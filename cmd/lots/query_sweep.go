@@ -147,8 +147,10 @@ func printResults[T any](a *app, s sweep, results []T) error {
 	if s.values == nil {
 		return printJSON(a.out, results[0])
 	}
-	return printJSON(a.out, struct {
-		Var     string `json:"var"`
-		Results []T    `json:"results"`
-	}{s.name, results})
+	return printJSON(a.out, sweepResults[T]{s.name, results})
+}
+
+type sweepResults[T any] struct {
+	Var     string `json:"var"`
+	Results []T    `json:"results"`
 }

@@ -76,11 +76,15 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Draw from weight lists; check, roll and analyse loot tables",
 		Long: `Lots draws from weight lists, and checks, rolls and analyses loot tables.
 
+A PATH is a file of loot rules, a weight list such as lines of "slime,60", or a
+folder of them.
+
 A file name of - means standard input. Messages go to standard error. The exit
 status is 0 on success, 1 for bad input or a failed check, 2 for wrong usage.`,
 		Example: `  lots draw monsters.csv -n 5
   lots roll rules.yaml --table dragon --var level=50 --explain
-  lots odds rules.yaml --table dragon`,
+  lots odds rules.yaml --table dragon
+  lots odds banner.yaml --publish rates.html`,
 		Version:                    version(),
 		SilenceErrors:              true,
 		SilenceUsage:               true,

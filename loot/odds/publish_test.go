@@ -2,11 +2,16 @@ package odds
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/alias/alias"
+	"github.com/alias/alias/loot"
 )
 
 func disclose(t *testing.T, rules string) *Disclosure {
@@ -74,4 +79,55 @@ func TestDisclosedGuarantees(t *testing.T) {
 	} {
 		assert.Equal(t, c.want, fmt.Sprint(disclose(t, c.rules).Guarantees), c.rules)
 	}
+}
+
+// No real player of random rules waits longer than was published.
+func TestDisclosedGuaranteesHold(t *testing.T) {
+	slow(t)
+	var repeating, first int
+	for seed := range uint64(*ruleSets) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		spec, _, endless := randomSpec(r)
+		set, err := loot.Compile(spec.rules(r))
+		require.NoError(t, err)
+		if endless {
+			continue
+		}
+		q := queryOf(t, set)
+		d, err := Disclose(t.Context(), q)
+		require.NoError(t, err, "seed %d", seed)
+		for _, g := range d.Guarantees {
+			if g.Repeats {
+				repeating++
+			} else {
+				first++
+			}
+			for player := range uint64(20) {
+				require.Less(t, longestDrought(t, q, g, alias.NewRand(player)), g.Within, "seed %d: %+v", seed, g)
+			}
+		}
+	}
+	assert.Greater(t, min(repeating, first), *ruleSets/50)
+}
+
+// longestDrought returns the most misses in a row that count against a guarantee.
+func longestDrought(t *testing.T, q Query, g Guarantee, src *alias.Rand) (longest float64) {
+	state, misses := new(loot.State), 0.0
+	for range 50 {
+		drops, err := q.Roller.Roll(nil, src, nil, state)
+		require.NoError(t, err)
+		gives := func(items []string) bool {
+			return slices.ContainsFunc(drops, func(d loot.Drop) bool { return slices.Contains(items, d.Item) })
+		}
+		switch {
+		case gives(g.Items) && !g.Repeats:
+			return longest
+		case gives(g.Items):
+			misses = 0
+		case g.Among == nil || gives(g.Among):
+			misses++
+			longest = max(longest, misses)
+		}
+	}
+	return longest
 }
