@@ -25,12 +25,23 @@ var (
 type Pos struct {
 	File         string
 	Line, Column int
+	Sheet        string // of a workbook, in which Line is the row
 }
 
 // String returns "file:line:column", without the parts that are unknown.
+// In a workbook it returns the sheet and the cell, as in "drops.xlsx:Boss!D7".
 func (p Pos) String() string {
 	s := p.File
-	if p.Line > 0 {
+	if p.Sheet != "" {
+		s += ":" + p.Sheet
+	}
+	if p.Sheet != "" && p.Line > 0 {
+		letters := ""
+		for c := p.Column; c > 0; c = (c - 1) / 26 {
+			letters = string(rune('A'+(c-1)%26)) + letters
+		}
+		s += "!" + letters + strconv.Itoa(p.Line)
+	} else if p.Line > 0 {
 		s += ":" + strconv.Itoa(p.Line)
 		if p.Column > 0 {
 			s += ":" + strconv.Itoa(p.Column)
@@ -40,7 +51,7 @@ func (p Pos) String() string {
 }
 
 func (p Pos) compare(q Pos) int {
-	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Sheet, q.Sheet), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
 }
 
 // An Origin says where a part of the [Rules] was written, so that errors can

@@ -49,10 +49,11 @@ type checkFault struct {
 	Line    int    `json:"line"`
 	Column  int    `json:"column"`
 	Message string `json:"message"`
+	Sheet   string `json:"sheet,omitempty"`
 }
 
 func faultAt(pos loot.Pos, message string) checkFault {
-	return checkFault{pos.File, pos.Line, pos.Column, message}
+	return checkFault{pos.File, pos.Line, pos.Column, message, pos.Sheet}
 }
 
 func (a *app) check(paths []string, strict bool) error {
@@ -103,10 +104,10 @@ func (a *app) printCheck(r checkResult) error {
 	case a.format == formatJSON:
 		return printJSON(a.out, r)
 	case a.format == formatCSV:
-		printCSV(a.out, "file", "line", "column", "message", "severity")
+		printCSV(a.out, "file", "line", "column", "message", "severity", "sheet")
 		printFaults := func(severity string, faults []checkFault) {
 			for _, f := range faults {
-				printCSV(a.out, f.File, strconv.Itoa(f.Line), strconv.Itoa(f.Column), f.Message, severity)
+				printCSV(a.out, f.File, strconv.Itoa(f.Line), strconv.Itoa(f.Column), f.Message, severity, f.Sheet)
 			}
 		}
 		printFaults("error", r.Errors)

@@ -19,7 +19,7 @@ func TestCheck(t *testing.T) {
 	result := fromJSON[checkResult](t, o.stdout)
 	assert.False(t, result.OK)
 	require.Len(t, result.Errors, 2)
-	assert.Equal(t, checkFault{broken, 7, 13, result.Errors[0].Message}, result.Errors[0])
+	assert.Equal(t, checkFault{File: broken, Line: 7, Column: 13, Message: result.Errors[0].Message}, result.Errors[0])
 	assert.True(t, strings.HasPrefix(lines(o.stderr)[1], broken+":15:20: "), o.stderr)
 	assert.Len(t, fromCSV(t, lots(t, "check", broken, "--format", "csv").stdout), 3)
 }

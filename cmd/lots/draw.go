@@ -30,8 +30,8 @@ func (a *app) drawCommand() *cobra.Command {
 		Short: "Draw items from a weight list",
 		Long: `Draw items from a weight list, and print one a line.
 
-LIST is a CSV or TSV file with a column of items and a column of weights.
-Memory use does not grow with -n.`,
+LIST is a CSV, TSV or .xlsx file with a column of items and a column of weights,
+or a YAML or JSON map of items to weights. Memory use does not grow with -n.`,
 		Example: `  lots draw monsters.csv -n 5
   lots draw monsters.csv -n 1e9 --counts
   lots draw entrants.csv -n 3 --distinct --weight tickets --seed 2025
@@ -133,7 +133,9 @@ func (a *app) drawLine(item string) string {
 	var line bytes.Buffer
 	switch a.format {
 	case formatJSON:
-		_ = printJSON(&line, map[string]string{"item": item}) // a string always encodes
+		_ = printJSON(&line, struct {
+			Item string `json:"item"`
+		}{item}) // a string always encodes
 	case formatCSV:
 		printCSV(&line, item)
 	default:
@@ -173,7 +175,10 @@ func (a *app) printCounts(list *lootfile.List, chances []float64, counts []int64
 		for i, item := range list.Items {
 			items[i] = tally{item, counts[i], chances[i]}
 		}
-		return printJSON(a.out, map[string]any{"draws": n, "items": items})
+		return printJSON(a.out, struct {
+			Draws int64   `json:"draws"`
+			Items []tally `json:"items"`
+		}{n, items})
 	case a.format == formatCSV:
 		printCSV(a.out, "item", "count", "chance")
 		for i, item := range list.Items {

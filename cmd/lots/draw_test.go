@@ -28,7 +28,7 @@ func TestDrawGivesTheLibrarysDraws(t *testing.T) {
 	args := []string{"draw", monsters, "-n", "20001", "--seed", "7"}
 	o := lots(t, args...)
 	assert.Equal(t, want, lines(o.stdout))
-	assert.Equal(t, "lots: kernel "+alias.Kernel()+"\n", o.stderr)
+	assert.Equal(t, "lots: "+monsters+`: took "monster" for the item and "weight" for the weight`+"\nlots: kernel "+alias.Kernel()+"\n", o.stderr)
 	assert.Equal(t, append([]string{"item"}, want...), lines(succeed(t, append(args, "--format", "csv")...)))
 	assert.Equal(t, `{"item":"`+want[0]+`"}`, lines(succeed(t, append(args, "--format", "json")...))[0])
 
@@ -47,7 +47,7 @@ func TestDrawGivesTheLibrarysDraws(t *testing.T) {
 }
 
 func TestDrawDistinct(t *testing.T) {
-	const list = "a,4\nnever,0\nb,1\n"
+	const list = "item,weight\na,4\nnever,0\nb,1\n"
 	o := lotsWithInput(t, list, "draw", "-", "--distinct", "-n", "2")
 	assert.ElementsMatch(t, []string{"a", "b"}, lines(o.stdout))
 	o = lotsWithInput(t, list, "draw", "-", "--distinct", "-n", "3")
@@ -69,6 +69,20 @@ func TestDrawFileFlags(t *testing.T) {
 	o = lotsWithInput(t, gbk, "draw", "-", "--encoding", "gbk")
 	assert.Equal(t, "金币\n", o.stdout)
 	assert.NotContains(t, o.stderr, "--encoding")
+}
+
+func TestWorkbooks(t *testing.T) {
+	const folder = "../../loot/lootfile/xlsx/testdata"
+	const book = folder + "/libreoffice.xlsx"
+	o := lots(t, "draw", book)
+	assert.Equal(t, exitFailed, o.status)
+	assert.Contains(t, o.stderr, `choose one of "Boss", "宝箱" with --sheet`)
+	assert.Equal(t, "1234567890123\t0\n金币\t0\n", succeed(t, "draw", book, "--sheet", "宝箱", "--counts", "-n", "0"))
+
+	assert.Contains(t, lots(t, "check", folder).stderr, "name it outright or use --workbooks")
+	assert.Equal(t, succeed(t, "check", book), succeed(t, "check", folder, "--workbooks"))
+	o = lots(t, "check", book, "--format", "json")
+	assert.Contains(t, o.stdout, `"sheet":"Notes"`)
 }
 
 // A cancellingWriter discards its input, and presses Ctrl-C after enough.

@@ -3,12 +3,14 @@ package main
 import (
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/alias/alias/internal/sheet"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/lootfile"
+	_ "github.com/alias/alias/loot/lootfile/xlsx" // reads workbooks
 )
 
 // fileFlags gives cmd the flags that say how to read a sheet.
@@ -18,6 +20,12 @@ func (a *app) fileFlags(cmd *cobra.Command) {
 	flags.StringVar(&a.loader.Weight, "weight", "", "the `COLUMN` of a weight list that holds the weights")
 	flags.StringVar(&a.loader.Encoding, "encoding", "", "text encoding by `NAME`, such as utf-8 or gbk (default: detected)")
 	flags.StringVar(&a.loader.Decimal, "decimal", "", "decimal `MARK` of a sheet, . or , (default: detected)")
+	flags.StringVar(&a.loader.Sheet, "sheet", "", "read only the sheet of this `NAME` in a workbook")
+	if cmd.Name() != "draw" && cmd.Name() != "bench" { // which take no folder
+		flags.BoolVar(&a.loader.Workbooks, "workbooks", false, "also read the .xlsx workbooks in a folder")
+	}
+	a.loader.FieldName = func(field string) string { return "--" + strings.ToLower(field) }
+	complete(cmd, "sheet")
 	complete(cmd, "item")
 	complete(cmd, "weight")
 	complete(cmd, "encoding", "utf-8", "utf-16le", "utf-16be", "gbk", "gb18030", "windows-1252")

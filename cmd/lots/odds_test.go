@@ -95,7 +95,7 @@ func TestSimulate(t *testing.T) {
 
 // Sound rules disagree only by chance, so this looks for a seed that raises a false alarm.
 func TestSimulateFailsOnDisagreement(t *testing.T) {
-	list := tempFile(t, "coin.csv", "a,1\nb,1\nc,1\n")
+	list := tempFile(t, "coin.csv", "item,weight\na,1\nb,1\nc,1\n")
 	set, err := lootfile.Load(list)
 	require.NoError(t, err)
 	roller, err := set.Roller("coin")

@@ -34,6 +34,7 @@ func (a *app) commands() []*cobra.Command {
 		a.auditCommand(),
 		a.diffCommand(),
 		a.benchCommand(),
+		a.schemaCommand(),
 	}
 }
 

@@ -21,6 +21,8 @@ const monthPattern = `(jan|feb|mar|mär|mrz|apr|may|mai|jun|jul|aug|sep|sept|oct
 // number, and how to undo it. It returns "" if there is no sign of that.
 func Damage(cell string) string {
 	switch {
+	case cell == Uncalculated:
+		return "is a formula with no saved result: open the workbook in a spreadsheet and save it again"
 	case isFormulaError(cell):
 		return fmt.Sprintf("%s is a spreadsheet's error value: mend the formula and save again", Quote(cell))
 	case isOverflow(cell):
@@ -38,26 +40,23 @@ var roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
 // Name returns a cell as the name of an item or a table, or else what is wrong
 // with it. Accents are composed, so that names that look the same are the same.
 func Name(cell string) (name, fault string) {
-	plain := true
-	for _, r := range cell {
-		plain = plain && (' ' <= r && r < 0x300 || 0x4e00 <= r && r <= 0x9fff) // Latin and Chinese, which compose with nothing
-	}
 	switch {
 	case isFormulaError(cell):
 		return "", Damage(cell)
 	case len(cell) > 6 && cell[len(cell)-3] == '+' && roundedID.MatchString(cell):
 		return "", fmt.Sprintf("%s is a long id that a spreadsheet has rounded: format the column as text and enter the ids again", Quote(cell))
-	case plain:
-		return cell, ""
 	case strings.Contains(cell, "\n"):
 		return "", fmt.Sprintf("%s runs over several lines: remove the line break, or close its quote", Quote(cell))
 	case strings.Contains(cell, "\x00"):
-		return "", fmt.Sprintf("%s has a NUL in it: if this is text at all, name its encoding with --encoding", Quote(cell))
+		return "", fmt.Sprintf("%s has a NUL in it: if this is text at all, name its encoding", Quote(cell))
 	}
 	return norm.NFC.String(cell), ""
 }
 
-var formulaErrors = []string{"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
+// Uncalculated stands in a workbook's cell for a formula that was saved without its result.
+const Uncalculated = "#FORMULA!"
+
+var formulaErrors = []string{Uncalculated, "#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
 
 func isFormulaError(text string) bool {
 	return strings.HasPrefix(text, "#") && slices.ContainsFunc(formulaErrors, func(e string) bool { return strings.HasPrefix(text, e) })

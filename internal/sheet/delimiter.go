@@ -10,14 +10,14 @@ import (
 var delimiters = []string{"\t", ";", ",", "|", "，", "；", ": "}
 
 // findDelimiter goes by Excel's hint, or else by the header, or else by the data.
-func (r *Reader) findDelimiter() {
+func (t *textSource) findDelimiter() {
 	var sample, comments []string
-	for i, l := range r.unsplit {
+	for i, l := range t.ahead {
 		text := strings.TrimLeft(l.text, `" `)
 		if mark, ok := strings.CutPrefix(strings.ToLower(text), "sep="); ok && len(sample) == 0 {
 			// Excel's own hint. A spreadsheet that saves the line again pads it.
 			if _, size := utf8.DecodeRuneInString(mark); size > 0 {
-				r.delimiter, r.unsplit = mark[:size], r.unsplit[i+1:]
+				t.delimiter, t.ahead = mark[:size], t.ahead[i+1:]
 				return
 			}
 		}
@@ -30,11 +30,11 @@ func (r *Reader) findDelimiter() {
 	if len(sample) == 0 {
 		sample = comments // they may be items that start with #
 	}
-	if r.delimiter = headerDelimiter(sample); r.delimiter == "" {
-		r.delimiter = r.voteOnDelimiter(sample)
+	if t.delimiter = headerDelimiter(sample); t.delimiter == "" {
+		t.delimiter = t.voteOnDelimiter(sample)
 	}
-	if r.delimiter == "\t" && tabsLineUp(sample) {
-		r.delimiter = spaces
+	if t.delimiter == "\t" && tabsLineUp(sample) {
+		t.delimiter = spaces
 	}
 }
 
@@ -74,18 +74,17 @@ func isSpacedHeader(text string) bool {
 }
 
 // voteOnDelimiter picks the delimiter under which the lines look most like data.
-func (r *Reader) voteOnDelimiter(sample []string) string {
+func (t *textSource) voteOnDelimiter(sample []string) string {
+	countData := func(d string) int { return count(sample, func(text string) bool { return isData(text, d) }) }
 	votes := make([]int, len(delimiters))
 	for i, d := range delimiters {
-		votes[i] = countData(sample, d)
+		votes[i] = countData(d)
 	}
-	most, spaced := slices.Max(votes), countData(sample, spaces)
-	if most == 0 && spaced == 0 {
-		// No line has a number. Any delimiter that is there gives the clearest complaint.
-		for _, d := range delimiters {
-			if slices.ContainsFunc(sample, func(text string) bool { return strings.Contains(text, d) }) {
-				return d
-			}
+	most, spaced := slices.Max(votes), countData(spaces)
+	for _, d := range delimiters {
+		// If no line has a number, any delimiter that is there gives the clearest complaint.
+		if most == 0 && spaced == 0 && slices.ContainsFunc(sample, func(text string) bool { return strings.Contains(text, d) }) {
+			return d
 		}
 	}
 	if most == 0 || spaced >= most && slices.ContainsFunc(sample, isSpacedHeader) {
@@ -109,7 +108,7 @@ func (r *Reader) voteOnDelimiter(sample []string) string {
 		if slices.ContainsFunc(sample, hasSpacedNumber) || first > 0 && isData(sample[first-1], spaces) {
 			return spaces
 		}
-		r.Notef(0, `read as split by commas, though spaces would fit too; a first line "sep=," or "sep= " settles it`)
+		t.warnf(0, `read as split by commas, though spaces would fit too; a first line "sep=," or "sep= " settles it`)
 	}
 	return d
 }
@@ -124,17 +123,7 @@ func hasSpacedNumber(text string) bool {
 	})
 }
 
-func countData(sample []string, delimiter string) int {
-	n := 0
-	for _, text := range sample {
-		if isData(text, delimiter) {
-			n++
-		}
-	}
-	return n
-}
-
-// isData reports whether a line splits into a number and something more.
+// isData reports whether a line splits into a number, or a range at one end, and more.
 func isData(text, delimiter string) bool {
 	cells, _ := split(nil, text, delimiter)
 	if delimiter == "\t" || delimiter == spaces {
@@ -143,5 +132,5 @@ func isData(text, delimiter string) bool {
 			return false
 		}
 	}
-	return Row{Cells: cells}.filled() >= 2 && slices.ContainsFunc(cells, isNumber)
+	return Row{Cells: cells}.filled() >= 2 && (slices.ContainsFunc(cells, isNumber) || isRange(cells[0]) || isRange(cells[len(cells)-1]))
 }

@@ -3,193 +3,121 @@ package sheet
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
-	"io/fs"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/simplifiedchinese"
-	utf16 "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// window is how many bytes a guess at the encoding looks at.
-const window = 64 << 10
-
-type charset struct {
-	name string
-	encoding.Encoding
+// otherFormats holds, by the ways in which they start, files that are no tables of text.
+var otherFormats = map[string]string{
+	"PK\x03\x04":                      "a zip archive or a workbook: name it .xlsx if it is one, or save it as CSV",
+	"\xd0\xcf\x11\xe0":                "an old or locked workbook (.xls, .et): open it and save it as CSV, or as .xlsx with no password",
+	"<?xml <html <!DOCTYPE <!doctype": "XML or a web page: open it in a spreadsheet and save it as CSV",
+	"\x1f\x8b":                        "compressed with gzip: unpack it first",
+	"%PDF-":                           "a PDF: copy the table into a spreadsheet and save it as CSV",
 }
 
-var (
-	utf8Set    = charset{name: "UTF-8"} // needs no decoding
-	utf16LESet = charset{"UTF-16LE", utf16.UTF16(utf16.LittleEndian, utf16.IgnoreBOM)}
-	utf16BESet = charset{"UTF-16BE", utf16.UTF16(utf16.BigEndian, utf16.IgnoreBOM)}
-	gbkSet     = charset{"GB18030", simplifiedchinese.GB18030} // a superset of GBK and GB2312
-	westernSet = charset{"Windows-1252", charmap.Windows1252}
-)
-
-// UTF-32LE comes before UTF-16LE, whose mark begins its own.
-var byteOrderMarks = []struct {
-	mark string
-	charset
-}{
-	{"\xef\xbb\xbf", utf8Set},
-	{"\xff\xfe\x00\x00", charset{"UTF-32LE", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)}},
-	{"\x00\x00\xfe\xff", charset{"UTF-32BE", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)}},
-	{"\xff\xfe", utf16LESet},
-	{"\xfe\xff", utf16BESet},
-	{"\x84\x31\x95\x33", gbkSet},
+// otherLabels are names that users' scripts give. GB18030 is a superset of GBK and GB2312.
+var otherLabels = map[string]string{
+	"utf-8-sig": "utf-8", "utf16": "utf-16le", "utf16le": "utf-16le", "utf16be": "utf-16be",
+	"gbk": "gb18030", "gb2312": "gb18030", "cp936": "gb18030", "latin-1": "latin1",
 }
 
-var otherFormats = []struct{ magic, message string }{
-	{"PK\x03\x04", "this is a workbook (.xlsx, .ods) or a zip archive: open it and save it as CSV"},
-	{"\xd0\xcf\x11\xe0", "this is a workbook (.xls, .et): open it and save it as CSV"},
-	{"<?xml", "this is XML: open it in a spreadsheet and save it as CSV"},
-	{"<html", "this is a web page: open it in a spreadsheet and save it as CSV"},
-	{"<!DOCTYPE", "this is a web page: open it in a spreadsheet and save it as CSV"},
-	{"<!doctype", "this is a web page: open it in a spreadsheet and save it as CSV"},
-	{"\x1f\x8b", "this is compressed with gzip: unpack it first"},
-	{"%PDF-", "this is a PDF: copy the table into a spreadsheet and save it as CSV"},
-}
-
-func charsetNamed(label string) (charset, bool) {
-	label = strings.ReplaceAll(strings.ToLower(label), "_", "-")
-	switch label {
-	case "utf-8", "utf8", "utf-8-sig":
-		return utf8Set, true
-	case "utf16", "utf16le":
-		return utf16LESet, true
-	case "utf16be":
-		return utf16BESet, true
-	case "gbk", "gb2312", "cp936":
-		return gbkSet, true
-	case "latin-1":
-		return westernSet, true
+// encodingNamed returns nil for an unknown label.
+func encodingNamed(label string) encoding.Encoding {
+	dashed := strings.ReplaceAll(strings.ToLower(label), "_", "-")
+	for _, name := range []string{otherLabels[dashed], label, dashed} {
+		if enc, err := htmlindex.Get(name); err == nil && enc != encoding.Replacement {
+			return enc
+		}
 	}
-	enc, err := htmlindex.Get(label)
-	return charset{label, enc}, err == nil && enc != encoding.Replacement
+	enc, _ := ianaindex.IANA.Encoding(label)
+	return enc
 }
 
-// A decoder turns a file into UTF-8. When nothing states the encoding, it passes
-// ASCII through and guesses only at the first other byte, however late that is.
+// A decoder reads a file as UTF-8.
 type decoder struct {
-	source
+	Options
+	io.Reader
 	raw     *bufio.Reader
-	text    io.Reader // nil until the encoding is known
-	charset charset
+	charset string
+	lossy   bool // bytes that do not fit the encoding become U+FFFD
 }
 
-func newDecoder(src source, r io.Reader) (*decoder, *Error) {
-	d := &decoder{source: src, raw: bufio.NewReaderSize(&stickyReader{r: r}, window)}
-	if err := src.Check(); err != nil {
-		return nil, d.errorf(0, 0, "%v", err)
+func newDecoder(r io.Reader, opts Options) (*decoder, *Error) {
+	if err := opts.Check(); err != nil {
+		return nil, Errorf(0, 0, "%v", err)
 	}
+	// A transform.Reader repeats its first error, so looking ahead neither loses a failure nor asks a terminal for a second end.
+	d := &decoder{Options: opts, raw: bufio.NewReaderSize(transform.NewReader(r, transform.Nop), window)}
 	head, err := d.raw.Peek(4096)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, ReadError(src.name, err)
+		return nil, ReadError(err)
 	}
-	for _, f := range otherFormats {
-		if bytes.HasPrefix(head, []byte(f.magic)) {
-			return nil, d.errorf(0, 0, "%s", f.message)
+	for starts, what := range otherFormats {
+		if slices.ContainsFunc(strings.Fields(starts), func(start string) bool { return bytes.HasPrefix(head, []byte(start)) }) {
+			return nil, Errorf(0, 0, "this is %s", what)
 		}
 	}
-	for _, bom := range byteOrderMarks {
-		if bytes.HasPrefix(head, []byte(bom.mark)) {
-			_, _ = d.raw.Discard(len(bom.mark)) // cannot fail: the bytes are buffered
-			d.use(bom.charset)
-			return d, nil
-		}
+	var unmarked transform.Transformer = &guesser{decoder: d, wide: guessUTF16(head)}
+	if enc := rareMarks[string(head[:min(4, len(head))])]; enc != nil {
+		_, _ = d.raw.Discard(4) // cannot fail: the bytes are buffered
+		unmarked, d.charset, d.lossy = enc.NewDecoder(), "text", true
+	} else if opts.Encoding != "" {
+		unmarked = d.use(opts.Encoding)
 	}
-	if named, ok := charsetNamed(src.Encoding); ok {
-		d.use(named)
-	} else if wide, ok := guessUTF16(head); ok {
-		d.guessed(wide)
-	}
+	d.Reader = transform.NewReader(d.raw, unicode.BOMOverride(unmarked))
 	return d, nil
 }
 
-// ReadError describes a failure to open or read the named file.
-func ReadError(name string, err error) *Error {
-	reason := err
-	var path *fs.PathError
-	if errors.As(err, &path) {
-		reason = path.Err // the name is given once, in front
+// use returns the decoder for a known label. UTF-8 is left as it is, for check.
+func (d *decoder) use(label string) transform.Transformer {
+	enc := encodingNamed(label)
+	if d.lossy = enc != unicode.UTF8; !d.lossy {
+		return transform.Nop
 	}
-	return &Error{File: name, Message: reason.Error(), Cause: err}
+	d.charset = label
+	return enc.NewDecoder()
 }
 
-// A stickyReader repeats its first error, so that looking ahead neither loses
-// a failure nor asks a terminal for a second end of input.
-type stickyReader struct {
-	r   io.Reader
-	err error
-}
-
-func (s *stickyReader) Read(p []byte) (n int, err error) {
-	if s.err == nil {
-		n, s.err = s.r.Read(p)
+// check refuses a decoded line that shows the encoding to be wrong.
+func (d *decoder) check(line int, text string) *Error {
+	if utf8.ValidString(text) && (!d.lossy || !strings.Contains(text, "\uFFFD")) {
+		return nil
 	}
-	return n, s.err
-}
-
-func (d *decoder) use(c charset) {
-	d.charset, d.text = c, d.raw
-	if c.Encoding != nil {
-		d.text = c.NewDecoder().Reader(d.raw)
-	}
-}
-
-func (d *decoder) guessed(c charset) {
-	d.use(c)
-	if c.Encoding != nil {
-		d.Notef(0, "the encoding is a guess: read as %s; --encoding settles it", c.name)
-	}
-}
-
-func (d *decoder) Read(p []byte) (int, error) {
-	if d.text != nil {
-		return d.text.Read(p)
-	}
-	// The last ASCII byte is held back: the guess needs to know whether it is a letter.
-	ahead, _ := d.raw.Peek(window) // an error comes again from Read
-	ascii := 0
-	for ascii < len(ahead) && ascii <= len(p) && ahead[ascii] < utf8.RuneSelf {
-		ascii++
-	}
-	if ascii > 1 {
-		return d.raw.Read(p[:ascii-1])
-	}
-	d.guessed(guessCharset(ahead, len(ahead) == window))
-	return d.text.Read(p)
-}
-
-// garbled reports whether decoded text shows that the encoding is wrong.
-func (d *decoder) garbled(text []byte) bool {
-	if d.charset.Encoding == nil {
-		return !utf8.Valid(text)
-	}
-	return bytes.Contains(text, []byte("\uFFFD"))
+	return Errorf(line, 0, "%s is not valid %s: name the file's encoding with %s, or save it as UTF-8", Quote(text), cmp.Or(d.charset, "UTF-8"), d.Name("Encoding"))
 }
 
 // Text decodes the whole of a file that is not a table, with LF as its line end.
 // Such files are UTF-8 by their standards, so valid UTF-8 overrules an encoding
 // that the caller gave for the sake of sheets beside them.
-func Text(name string, data []byte, opts Options) ([]byte, *Error) {
+func Text(data []byte, opts Options) ([]byte, *Error) {
 	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
 		opts.Encoding = "utf-8"
 	}
-	lines, err := newLineReader(source{name, opts}, bytes.NewReader(data), 4*len(data)+1)
+	d, fault := newDecoder(bytes.NewReader(data), opts)
+	if fault != nil {
+		return nil, fault
+	}
+	decoded, err := io.ReadAll(d)
 	if err != nil {
-		return nil, err
+		return nil, ReadError(err)
 	}
-	text := make([]byte, 0, len(data)+1)
-	for lines.next() {
-		text = append(append(text, lines.text...), '\n')
+	text, number := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), 1
+	for line := range strings.SplitSeq(text, "\n") {
+		if fault := d.check(number, line); fault != nil {
+			return nil, fault
+		}
+		number++
 	}
-	return text, lines.err
+	return []byte(strings.TrimSuffix(text, "\n") + "\n"), nil
 }

@@ -1,16 +1,68 @@
 package sheet
 
+// This file reads what has no standard byte order mark, no stated encoding, and
+// is not UTF-8. It stays because users' files rely on it. Do not extend it: for
+// any other file, the answer is to state the encoding.
+
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
+// window is how many bytes a guess looks at.
+const window = 64 << 10
+
+// rareMarks are the byte order marks that x/text does not look for.
+var rareMarks = map[string]encoding.Encoding{
+	"\xff\xfe\x00\x00": utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM),
+	"\x00\x00\xfe\xff": utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM),
+	"\x84\x31\x95\x33": simplifiedchinese.GB18030,
+}
+
+// A guesser passes ASCII through, and guesses at the first other byte, however late that is.
+type guesser struct {
+	transform.NopResetter
+	*decoder
+	wide    string // UTF-16, if the start of the file looks so
+	last    byte   // passed through
+	guessed transform.Transformer
+}
+
+func (g *guesser) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	if g.guessed != nil {
+		return g.guessed.Transform(dst, src, atEOF)
+	}
+	name := g.wide
+	if name == "" {
+		for ; nSrc < min(len(src), len(dst)) && src[nSrc] < utf8.RuneSelf; nSrc++ {
+			dst[nSrc], g.last = src[nSrc], src[nSrc]
+		}
+		if nSrc == len(src) {
+			return nSrc, nSrc, nil
+		} else if nSrc > 0 {
+			return nSrc, nSrc, transform.ErrShortDst
+		}
+		ahead, _ := g.raw.Peek(window) // an error comes again from Read
+		sample := slices.Concat([]byte{g.last}, src, ahead)
+		name = guessCharset(sample[:min(window, len(sample))], len(sample) >= window)
+	}
+	if g.guessed = g.use(name); g.lossy {
+		g.warnf(0, "the encoding is a guess: read as %s; %s settles it", name, g.Name("Encoding"))
+	}
+	return g.guessed.Transform(dst, src, atEOF)
+}
+
 // guessUTF16 looks for the zero halves of digits, delimiters and line ends.
-func guessUTF16(head []byte) (charset, bool) {
+func guessUTF16(head []byte) string {
 	var little, big, zeros int
 	for i := 0; i+1 < len(head); i += 2 {
 		switch first, second := head[i], head[i+1]; {
@@ -24,77 +76,34 @@ func guessUTF16(head []byte) (charset, bool) {
 	}
 	most, rest := max(little, big), min(little, big)+zeros
 	if most < 3 || most < len(head)/16 || most < 4*rest {
-		return charset{}, false
+		return ""
 	}
 	if little > big {
-		return utf16LESet, true
+		return "UTF-16LE"
 	}
-	return utf16BESet, true
+	return "UTF-16BE"
 }
 
 // guessCharset tells UTF-8, GB18030 and Windows-1252 apart. If cut, the sample
 // may end in the middle of a character.
-func guessCharset(sample []byte, cut bool) charset {
-	if cut {
-		// No character of UTF-8 or GB18030 has a byte below '0' inside it.
-		end := len(sample)
-		for end > 0 && sample[end-1] >= '0' {
-			end--
-		}
-		if end > 1 {
-			sample = sample[:end]
-		}
+func guessCharset(sample []byte, cut bool) string {
+	// No character of UTF-8 or GB18030 has a byte below '0' inside it.
+	if end := bytes.LastIndexFunc(sample, func(r rune) bool { return r < '0' }); cut && end > 0 {
+		sample = sample[:end+1]
 	}
-	var good, bad int
-	for rest := sample; len(rest) > 0; {
-		r, size := utf8.DecodeRune(rest)
-		if size > 1 {
-			good++
-		} else if r == utf8.RuneError {
-			bad++
-		}
-		rest = rest[size:]
-	}
-	if bad == 0 && passesForUTF8(sample) {
-		return gbkSet
-	}
+	valid := bytes.ToValidUTF8(sample, nil)
+	good, bad := count(valid, func(c byte) bool { return c >= 0xc0 }), len(sample)-len(valid) // characters past ASCII, and stray bytes
 	// UTF-8 with a stray byte is still UTF-8, and earns an error at that line.
-	if bad == 0 || good >= 10*bad {
-		return utf8Set
+	if good >= 10*bad {
+		return "UTF-8"
 	}
-	decoded, _ := gbkSet.NewDecoder().Bytes(sample) // bad bytes become U+FFFD, never an error
+	decoded, _ := simplifiedchinese.GB18030.NewDecoder().Bytes(sample) // bad bytes become U+FFFD, never an error
 	broken := bytes.Count(decoded, []byte("\uFFFD"))
 	western, other := countRuns(sample)
 	if western > other || 10*broken > other {
-		return westernSet
+		return "Windows-1252"
 	}
-	return gbkSet
-}
-
-// alphabets holds the two-byte characters of UTF-8 that names are commonly written in.
-var alphabets = &unicode.RangeTable{R16: []unicode.Range16{
-	{Lo: 0x00a0, Hi: 0x017f, Stride: 1}, // Latin
-	{Lo: 0x0300, Hi: 0x045f, Stride: 1}, // accents, Greek and Cyrillic
-	{Lo: 0x0531, Hi: 0x0587, Stride: 1}, // Armenian
-	{Lo: 0x05d0, Hi: 0x05ea, Stride: 1}, // Hebrew
-	{Lo: 0x0621, Hi: 0x06cc, Stride: 1}, // Arabic
-}}
-
-// passesForUTF8 reports whether valid UTF-8 is really a few Chinese characters:
-// 药水 in GBK is ҩˮ in UTF-8, which is a word in no language.
-func passesForUTF8(sample []byte) bool {
-	odd := false
-	for i, r := range string(sample) {
-		if r < utf8.RuneSelf {
-			continue
-		}
-		if utf8.RuneLen(r) != 2 || sample[i+1] < 0xa1 {
-			return false
-		}
-		inWord := i > 0 && 'a' <= sample[i-1] && sample[i-1] <= 'z' || i+2 < len(sample) && 'a' <= sample[i+2] && sample[i+2] <= 'z'
-		odd = odd || !inWord && !unicode.Is(alphabets, r)
-	}
-	return odd
+	return "GB18030"
 }
 
 // countRuns sorts the runs of non-ASCII bytes into those that look like accents

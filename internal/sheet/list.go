@@ -1,7 +1,9 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
+	"hash/maphash"
 	"math"
 	"slices"
 	"strings"
@@ -18,130 +20,180 @@ type List struct {
 	// Scaled, if not empty, says that the weights are written as chances and
 	// what they add up to, which is not a whole.
 	Scaled string
-	// Chances is set if the header leaves no doubt that they are chances.
+	// Chances is set if their header or their signs leave no doubt that they are chances.
 	Chances bool
-	// Unread, if not empty, names the other columns whose headers are unknown.
-	Unread string
+	// Unread holds the other columns whose headers are unknown.
+	Unread []int
+	// Comma is set if that is the decimal mark.
+	Comma bool
 }
 
 type listReader struct {
 	*Reader
 	layout
-	tally
-	unit      float64
-	numbers   Numbers
-	totals    totals
-	largest   float64
-	percent   sighting // the first weight written as a percentage
-	overOne   sighting // the first plain weight over 1
-	anyBare   bool     // whether some weight is neither a percentage nor a fraction
-	oneIn     bool     // the header says that 128 stands for 1/128
-	notedTail bool
-	errs      []*Error
+	items   itemIndex
+	weights []sums
+	faces   []faces
+
+	unit     float64
+	oneIn    bool // the header says that 128 stands for 1/128
+	numbers  Numbers
+	totals   totals
+	largest  float64
+	percent  sighting // the first weight written as a percentage
+	overOne  sighting // the first plain weight over 1
+	anyBare  bool     // whether some weight is neither a percentage nor a fraction
+	notedCut bool
+	errs     []*Error
 }
 
-// ReadList reads the rest of r as a weight list. It keeps nothing of a row but
-// a new item and the sum of its weights.
-func (r *Reader) ReadList() (List, []*Error) {
+// ReadList reads the rest of r as a weight list. It keeps nothing of a row but a new
+// item and the sum of its weights; visit, if not nil, sees each row that is good.
+func (r *Reader) ReadList(visit func(item string, row Row)) (List, []*Error) {
 	where, err := r.findLayout()
 	if err != nil {
 		return List{}, []*Error{err}
 	}
 	l := &listReader{Reader: r, layout: where, unit: 1}
-	if unit := r.header.Unit(l.weight); unit != "" && r.header.Role(l.weight) != "" {
+	if unit := r.Header.Unit(l.weight); unit != "" && r.Header.Role(l.weight) != "" && !l.die {
 		if size, err := unit.Float(); err == nil {
 			l.unit = size
 		}
 	}
-	l.oneIn = oneIn.MatchString(Narrow(r.header.Name(l.weight)))
-	for _, title := range r.header.titles {
-		if title.Comment && !r.header.certain {
-			l.report(l.checkComment(title))
+	l.oneIn = oneIn.MatchString(Narrow(r.Header.Name(l.weight)))
+	err = r.Each(l.fits, func(row Row) bool {
+		item, err := l.add(row)
+		if l.report(err); err == nil && item != "" && visit != nil {
+			visit(item, row)
 		}
-	}
-	for row, ok := r.Next(); ok; row, ok = r.Next() {
-		if l.report(l.add(row)); len(l.errs) >= maxListErrors {
-			return List{}, append(l.errs, r.errorf(row.Line, 0, "stopped here after %d errors", maxListErrors))
+		if len(l.errs) >= maxListErrors {
+			l.errs = append(l.errs, Errorf(row.Line, 0, "stopped here after %d errors", maxListErrors))
 		}
+		return len(l.errs) < maxListErrors
+	})
+	if err != nil {
+		l.errs = append(l.errs, err)
 	}
-	if err := r.Err(); err != nil {
-		return List{}, append(l.errs, err)
+	if err != nil || len(l.errs) >= maxListErrors {
+		return List{}, l.errs
 	}
 	return l.finish()
 }
 
 func (l *listReader) report(err *Error) {
-	if err != nil {
+	if err != nil && len(l.errs) < maxListErrors {
 		l.errs = append(l.errs, err)
 	}
 }
 
-// checkComment refuses a comment that would also do as a row, such as "#1 fan,5".
-func (l *listReader) checkComment(row Row) *Error {
-	weight := row.Cell(l.weight)
-	if l.Spaced() && l.weight == l.width-1 {
-		weight = row.Cells[len(row.Cells)-1]
+// fits reports whether a title or a comment would do as a row. Where nothing
+// speaks against that, as in "#1 fan,5", it refuses the row.
+func (l *listReader) fits(row Row) bool {
+	weight, inTable := row.Cell(l.weight), !l.Header.certain || row.Line > l.Header.Rows[0].Line
+	switch {
+	case row.Comment == NoComment:
+		return row.Cell(l.item) != "" && looksLikeValue(weight)
+	case inTable && l.weight == 0 && isOverflow(weight) && row.Cell(l.item) != "" && row.words == 0:
+		l.report(Errorf(row.Line, 1, "the weight %s", Damage(weight)))
+	case inTable && row.Comment == hashed && l.weight > 0 && isNumber(weight):
+		l.report(Errorf(row.Line, 1, commentOrItem, Quote(row.Cells[0])))
+	default:
+		return len(row.Cells) > 1 && isNumber(uncommented(row).Cell(l.weight))
 	}
-	if l.weight == 0 && isOverflow(weight) && row.Cell(l.item) != "" && !l.Spaced() {
-		return l.errorf(row.Line, 1, "the weight %s", Damage(weight))
-	}
-	if !IsRemark(row.Cells[0]) && l.weight > 0 && isNumber(weight) {
-		return l.errorf(row.Line, 1, commentOrItem, Quote(row.Cells[0]))
-	}
-	return nil
+	return false
 }
 
-func (l *listReader) add(row Row) *Error {
-	if row.Comment {
-		return l.checkComment(row)
+// add enters a row, and returns its item.
+func (l *listReader) add(row Row) (string, *Error) {
+	if row.fault != "" {
+		return "", Errorf(row.Line, l.item+1, "%s", row.fault)
 	}
-	if err := l.fit(&row); err != nil {
-		return err
+	if err := l.checkWhole(row); err != nil {
+		return "", err
 	}
 	item, fault := Name(row.Cell(l.item))
-	cell := row.Cell(l.weight)
-	reading, ok := ParseNumber(cell)
-	if !ok {
+	if fault != "" {
+		return "", Errorf(row.Line, l.item+1, "the item %s", fault)
+	}
+	cell := row.Numeral(l.weight)
+	if !isDigits(cell) {
 		cell = CutComment(cell)
-		reading, ok = ParseNumber(cell)
 	}
-	switch {
-	case fault != "":
-		return l.errorf(row.Line, l.item+1, "the item %s", fault)
-	case item == "" && cell == "":
-		if IsRemark(row.Cells[slices.IndexFunc(row.Cells, func(c string) bool { return c != "" })]) {
-			return nil
-		}
-		return l.errorf(row.Line, l.item+1, "%s has no item and no weight: fill them in, or start the line with \"# \" to make it a comment", quoteRow(row))
-	case item == "":
-		return l.errorf(row.Line, l.item+1, "the weight %s has no item: name it, or delete the row if it is a total", Quote(cell))
-	case cell == "":
-		return l.errorf(row.Line, l.weight+1, "%s has no weight: give it one (0 is never drawn), or start the line with \"# \" to make it a comment", Quote(item))
-	case ok && l.oneIn && reading.Point.Bare():
-		return l.errorf(row.Line, l.weight+1, "under %s, %s is no weight: write 1/%s, or rename the column", Quote(l.header.Name(l.weight)), Quote(cell), reading.Point)
-	case !ok:
-		if damage := Damage(cell); damage != "" {
-			return l.errorf(row.Line, l.weight+1, "the weight %s", damage)
-		}
-		return l.errorf(row.Line, l.weight+1, "the weight %s of %s is not a number: write it like 12, 0.5, 25%% or 1/128", Quote(cell), Quote(item))
+	if item == "" || cell == "" {
+		return "", l.incomplete(row, item, cell)
 	}
-	weight, err := l.value(reading.Point)
-	commaWeight := weight
-	if err == nil && reading.Comma != reading.Point {
-		commaWeight, err = l.value(reading.Comma)
-	}
+	weight, err := l.weigh(item, sighting{row.Line, l.weight + 1, cell})
 	if err != nil {
-		return l.errorf(row.Line, l.weight+1, "the weight %s of %s %v", Quote(cell), Quote(item), err)
+		return "", err
 	}
-	l.numbers.Add(reading, cell, row.Line, l.weight)
-	l.watchScale(reading.Point, weight, sighting{row.Line, l.weight + 1, cell})
 	label := sighting{row.Line, l.item + 1, item}
 	if l.item > 0 && l.weight > 0 && IsTotal(row.Cells[0]) {
 		label = sighting{row.Line, 1, row.Cells[0]}
 	}
-	l.totals.add(label, sums{weight, commaWeight})
-	l.tally.add(sighting{row.Line, l.item + 1, item}, sums{weight, commaWeight})
-	return nil
+	l.totals.add(label, weight)
+	i := l.items.number(item)
+	if i == len(l.weights) {
+		l.weights = append(slices.Grow(l.weights, cap(l.items.ends)-i), sums{}) // in step, which copies far less than append alone
+	}
+	sum := &l.weights[i]
+	if sum[0], sum[1] = sum[0]+weight[0], sum[1]+weight[1]; math.IsInf(max(sum[0], sum[1]), 0) {
+		return "", Errorf(row.Line, l.weight+1, "the sum of the weights of %s %v", Quote(item), errTooLarge)
+	}
+	return item, nil
+}
+
+// incomplete refuses a row that lacks its item or its weight, unless it only holds a remark.
+func (l *listReader) incomplete(row Row, item, cell string) *Error {
+	const comment = `or start the line with "# " to make it a comment`
+	switch {
+	case item == "" && cell == "" && IsRemark(trim(strings.Join(row.Cells, " "))):
+		return nil
+	case strings.Contains(row.text, "\u200b") && (item == "" || row.words == 1):
+		return Errorf(row.Line, l.item+1, invisibleItem)
+	case item == "" && cell == "":
+		return Errorf(row.Line, l.item+1, "%s has no item and no weight: fill them in, %s", quoteRow(row), comment)
+	case item == "":
+		return Errorf(row.Line, l.item+1, "the weight %s has no item: name it, or delete the row if it is a total", Quote(cell))
+	}
+	return Errorf(row.Line, l.weight+1, "%s has no weight: give it one (0 is never drawn), %s", Quote(item), comment)
+}
+
+const invisibleItem = "the item is only an invisible character, the zero-width space U+200B: type a name in its place"
+
+// weigh returns the weight in a cell, under each reading of the decimal mark.
+func (l *listReader) weigh(item string, at sighting) (weight sums, fault *Error) {
+	reading, ok := ParseNumber(at.cell)
+	advice := "a number: write it like 12, 0.5, 25% or 1/128"
+	if l.die {
+		var f faces
+		f, ok = parseFaces(at.cell)
+		size := Number(fmt.Sprint(f.high - f.low + 1))
+		reading, advice = Reading{Point: size, Comma: size}, "a range of a die, as others are: write it like 61-90"
+		f.sighting = at
+		l.faces = append(l.faces, f)
+	}
+	switch {
+	case !ok && Damage(at.cell) != "":
+		return weight, Errorf(at.line, at.column, "the weight %s", Damage(at.cell))
+	case !ok:
+		if len(l.Header.Rows) == 0 && at.line == l.First[0].Line {
+			advice += "; if this line is the header, give that name to " + l.Name("Weight")
+		}
+		return weight, Errorf(at.line, at.column, "the weight %s of %s is not %s", Quote(at.cell), Quote(item), advice)
+	case l.oneIn && reading.Point.Bare():
+		return weight, Errorf(at.line, at.column, "under %s, %s is no weight: write 1/%s, or rename the column", Quote(l.Header.Name(l.weight)), Quote(at.cell), reading.Point)
+	}
+	var err error
+	weight[0], err = l.value(reading.Point)
+	if weight[1] = weight[0]; err == nil && reading.Comma != reading.Point {
+		weight[1], err = l.value(reading.Comma)
+	}
+	if err != nil {
+		return weight, Errorf(at.line, at.column, "the weight %s of %s %v", Quote(at.cell), Quote(item), err)
+	}
+	l.numbers.Add(reading, at.cell, at.line, l.weight)
+	l.watchScale(reading.Point, weight[0], at)
+	return weight, nil
 }
 
 func (l *listReader) value(n Number) (float64, error) {
@@ -175,46 +227,95 @@ func (l *listReader) watchScale(n Number, weight float64, here sighting) {
 	}
 }
 
-func (l *listReader) finish() (List, []*Error) {
-	if l.flush(); l.overflow.line > 0 {
-		l.report(l.errorf(l.overflow.line, l.weight+1, "the sum of the weights of %s %v", Quote(l.overflow.cell), errTooLarge))
+// An itemIndex numbers items in order of first appearance. Unlike a map it holds no
+// pointer for each, which makes a list of ten million items twice as fast to read.
+type itemIndex struct {
+	text  strings.Builder // all the items, end to end
+	ends  []int
+	slots []struct{ hash, number uint32 } // open addressing; numbers count from 1, so 0 is free
+}
+
+var seed = maphash.MakeSeed()
+
+func (x *itemIndex) number(item string) int {
+	if old := x.slots; len(x.ends) >= len(old)/4*3 {
+		x.slots, x.ends = make([]struct{ hash, number uint32 }, max(16, 2*len(old))), slices.Grow(x.ends, len(x.ends))
+		for _, s := range old {
+			if s.number != 0 {
+				x.slots[x.find(s.hash, "")] = s // no item is ""
+			}
+		}
+	}
+	hash := uint32(maphash.String(seed, item))
+	s := &x.slots[x.find(hash, item)]
+	if s.number == 0 {
+		x.text.Grow(len(item)) // doubles
+		x.text.WriteString(item)
+		x.ends = append(x.ends, x.text.Len())
+		s.hash, s.number = hash, uint32(len(x.ends))
+	}
+	return int(s.number - 1)
+}
+
+// find returns the slot of an item, or the free one where it belongs.
+func (x *itemIndex) find(hash uint32, item string) uint32 {
+	for i := hash; ; i++ {
+		i &= uint32(len(x.slots) - 1)
+		if s := x.slots[i]; s.number == 0 || s.hash == hash && x.item(int(s.number-1)) == item {
+			return i
+		}
+	}
+}
+
+func (x *itemIndex) item(i int) string {
+	if i == 0 {
+		return x.text.String()[:x.ends[0]]
+	}
+	return x.text.String()[x.ends[i-1]:x.ends[i]]
+}
+
+func (l *listReader) finish() (list List, errs []*Error) {
+	if l.die && len(l.errs) == 0 {
+		l.report(checkDie(l.faces, l.Header.Name(l.weight)))
 	}
 	comma, err := l.DecimalComma(&l.numbers)
 	l.report(err)
 	reading := 0
-	if comma && l.commaWeights != nil {
-		l.weights, reading = l.commaWeights, 1
+	if comma {
+		reading = 1
 	}
 	for _, t := range l.totals.rows {
 		if l.totals.isTotal(t, reading) {
-			l.report(l.errorf(t.label.line, t.label.column, "%s looks like a sum of other rows, not an item: delete the row, or start it with \"# \" (an item of that name can move up a line)", Quote(t.label.cell)))
+			l.report(Errorf(t.label.line, t.label.column, "%s looks like a sum of other rows, not an item: delete the row, or start it with \"# \" (an item of that name can move up a line)", Quote(t.label.cell)))
 		} else if len(l.errs) == 0 {
-			l.Notef(t.label.line, "kept %s as an item, since its weight is not the sum of other rows", Quote(t.label.cell))
+			l.warnf(t.label.line, "kept %s as an item, since its weight is not the sum of other rows", Quote(t.label.cell))
 		}
 	}
 	switch {
 	case len(l.errs) > 0:
 		slices.SortStableFunc(l.errs, func(a, b *Error) int { return a.Line - b.Line })
-		return List{}, l.errs
+		return list, l.errs
 	case len(l.weights) == 0:
-		return List{}, []*Error{l.errorf(0, 0, noItems)}
+		return list, []*Error{Errorf(0, 0, noItems)}
 	case l.largest == 0:
-		return List{}, []*Error{l.errorf(0, 0, "every weight is 0, so nothing can be drawn: give an item a weight above 0")}
+		return list, []*Error{Errorf(0, 0, "every weight is 0, so nothing can be drawn: give an item a weight above 0")}
 	case l.percent.line > 0 && l.overOne.line > 0:
-		l.Notef(l.overOne.line, "%s has no %% sign, unlike %s on line %d, so it counts 100 times as much as if it had", Quote(l.overOne.cell), Quote(l.percent.cell), l.percent.line)
+		l.warnf(l.overOne.line, "%s has no %% sign, unlike %s on line %d, so it counts 100 times as much as if it had", Quote(l.overOne.cell), Quote(l.percent.cell), l.percent.line)
 	}
-	list := List{Items: l.items.items(), Weights: l.weights}
-	list.Scaled, list.Chances = l.checkChances(l.totals.all[reading])
-	unknown := slices.DeleteFunc(l.header.Columns(""), func(c int) bool { return c == l.item || c == l.weight || l.header.Name(c) == "" })
-	if len(unknown) > 0 {
-		list.Unread = l.describe(unknown...)
+	list = List{Items: make([]string, len(l.weights)), Weights: make([]float64, len(l.weights)), Comma: comma}
+	for i, w := range l.weights {
+		list.Items[i], list.Weights[i] = l.items.item(i), w[reading]
 	}
+	if !l.die {
+		list.Scaled, list.Chances = l.checkChances(l.totals.all[reading])
+	}
+	list.Unread = slices.DeleteFunc(l.Header.Columns(""), func(c int) bool { return c == l.item || c == l.weight || l.Header.Name(c) == "" })
 	return list, nil
 }
 
 // checkChances returns a list's Scaled and Chances, given the sum of its weights.
 func (l *listReader) checkChances(sum float64) (scaled string, chances bool) {
-	role := l.header.Role(l.weight)
+	role := l.Header.Role(l.weight)
 	if role == Weight || role != Chance && l.anyBare {
 		return "", false
 	}
@@ -229,5 +330,59 @@ func (l *listReader) checkChances(sum float64) (scaled string, chances bool) {
 	if math.Abs(sum-1) > slack {
 		scaled = fmt.Sprintf("%.4g%%", 100*sum)
 	}
-	return scaled, role == Chance
+	return scaled, true
+}
+
+// Delimited reports whether a delimiter in a cell that lacks its quotes may have cut it in two.
+func (r *Reader) Delimited() bool { return r.delimiter != "" }
+
+// checkWhole makes sure that no delimiter has cut a row's item or weight.
+func (l *listReader) checkWhole(row Row) *Error {
+	next := l.weight + 1
+	if len(row.Cells) > l.width && l.Delimited() {
+		// Extra cells are notes, provided that they cannot be the tail of the item or the weight.
+		extra := slices.IndexFunc(row.Cells[l.width:], func(cell string) bool { return cell != "" })
+		itemWhole := l.item < l.weight && isNumber(row.Cell(l.weight)) || l.item > l.weight && l.item+1 < l.width
+		if extra >= 0 && !IsRemark(row.Cells[l.width+extra]) && (!itemWhole || looksLikeValue(row.Cell(next))) {
+			return Errorf(row.Line, l.width+extra+1, "%s has %d cells where the list has %d columns: put double quotes around a cell that has %s in it",
+				Quote(strings.Join(row.Cells, l.delimiter)), len(row.Cells), l.width, Quote(l.delimiter))
+		}
+	}
+	if next == l.item || !l.mayBeCut(row, l.weight) {
+		return nil
+	}
+	if l.isLong(row) || l.Weight == "" && l.Header.Name(next) == "" {
+		return l.cutNumber(row, l.weight)
+	}
+	if !l.notedCut && l.Header.Role(next) == Remark && (len(row.Cells[next]) == 3 || !isDigits(row.Cells[next])) {
+		l.notedCut = true
+		l.warnf(row.Line, "took %s for a note; if the weight is %s, put it in double quotes", Quote(row.Cells[next]), Quote(row.Cells[l.weight]+","+row.Cells[next]))
+	}
+	return nil
+}
+
+// mayBeCut reports whether a cell and the next would do as one number with a comma in it.
+func (r *Reader) mayBeCut(row Row, column int) bool {
+	tail := row.Cell(column + 1)
+	return r.delimiter == "," && tail != "" && isDigits(row.Cell(column)) && isNumber(row.Cell(column)+","+tail)
+}
+
+// isLong reports whether a row has more cells than the header and than most rows.
+func (r *Reader) isLong(row Row) bool {
+	return len(row.Cells) > r.usual && len(row.Cells) > r.Header.Width()
+}
+
+func (r *Reader) cutNumber(row Row, column int) *Error {
+	return Errorf(row.Line, column+2, "the %s could be %s or %s: put double quotes around a number that has a comma in it",
+		cmp.Or(r.Header.Role(column), Weight), Quote(row.Cells[column]), Quote(row.Cells[column]+","+row.Cells[column+1]))
+}
+
+// CheckCut refuses a row that is longer than the others where a comma may have
+// cut the number in a column, and so moved the cells after it along.
+func (r *Reader) CheckCut(row Row, column int) *Error {
+	likely := len(row.Cell(column+1)) == 3 || row.Cell(column) == "0" // 1,500 or 0,5
+	if likely && r.isLong(row) && !IsRemark(row.Cells[len(row.Cells)-1]) && r.mayBeCut(row, column) {
+		return r.cutNumber(row, column)
+	}
+	return nil
 }

@@ -15,20 +15,34 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// An outcome is all that reading a list gives, as text.
+// An outcome is all that reading a list gives, as text. Its notes are those that tell of a doubt.
 type outcome struct{ list, notes, errors string }
+
+func place(line, column int) string {
+	return strings.ReplaceAll(fmt.Sprintf("f:%d:%d: ", line, column), ":0", "")
+}
+
+func flagName(field string) string { return "--" + strings.ToLower(field) }
 
 func read(in io.Reader, opts Options) (List, outcome) {
 	var notes, faults, entries []string
-	opts.Note = func(message string) { notes = append(notes, message) }
+	opts.Name = flagName
+	told := opts.Note
+	opts.Note = func(n Note) {
+		if n.Doubt {
+			notes = append(notes, place(n.Line, 0)+n.Message)
+		} else if told != nil {
+			told(n)
+		}
+	}
 	var list List
-	r, err := NewReader("f", in, opts)
+	r, err := NewTextReader(in, opts)
 	errs := []*Error{err}
 	if err == nil {
-		list, errs = r.ReadList()
+		list, errs = r.ReadList(nil)
 	}
 	for _, err := range errs {
-		faults = append(faults, err.Error())
+		faults = append(faults, place(err.Line, err.Column)+err.Message)
 	}
 	for i, item := range list.Items {
 		entries = append(entries, fmt.Sprintf("%s=%.10g", item, list.Weights[i]))
@@ -149,7 +163,7 @@ func TestListsAndTheirNotes(t *testing.T) {
 		{text: "Level 1,0.5\nLevel 2,0\n", list: "Level 1=0.5|Level 2=0"},
 		{text: "Potion 2 10\nIron Sword 5\n", list: "Potion 2=10|Iron Sword=5"},
 		{text: "Iron Sword 10\nGold Coin 5\n", list: "Iron Sword=10|Gold Coin=5"},
-		{text: "fruit,votes\napple,3\n", list: "apple=3", note: `f:1: took "fruit votes" for the header`},
+		{text: "fruit,votes\napple,3\n", list: "apple=3", note: `f:1: took "fruit" for the item and "votes" for the weight, and so this line for the header`},
 		{text: "fruit,votes\napple,3\n", opts: Options{Weight: "Votes"}, list: "apple=3"},
 		{text: "city,2010,2020\nLyon,1,2\n", opts: Options{Weight: "2020"}, list: "Lyon=2"},
 		{text: "city,code,old,new\nLyon,LY,1,2\n", opts: Options{Item: "code", Weight: "4"}, list: "LY=2"},
@@ -312,16 +326,19 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	_, got = read(io.MultiReader(strings.NewReader("a,1\n\"b"), &endless{text: strings.Repeat("text\n", 1000)}), Options{})
 	assert.Contains(t, got.errors, "f:2:1: a quote opens here and never closes")
 
-	for want, nearLimit := range map[string]func(*lineReader){
-		"more than the limit of 25000000 lines": func(l *lineReader) { l.number = MaxLines - 10 },
-		"larger than the limit of 2 GiB":        func(l *lineReader) { l.size = MaxBytes - 100 },
+	for want, nearLimit := range map[string]func(*textSource){
+		"more than the limit of 25000000 lines": func(s *textSource) { s.lines = MaxLines - 10 },
+		"larger than the limit of 2 GiB":        func(s *textSource) { s.size = MaxBytes - 100 },
 	} {
-		r, err := NewReader("f", &endless{text: strings.Repeat("a,1\n", 1000)}, Options{})
+		d, err := newDecoder(&endless{text: strings.Repeat("a,1\n", 1000)}, Options{Name: flagName, Note: func(Note) {}})
 		require.Nil(t, err)
-		nearLimit(r.lines)
-		_, errs := r.ReadList()
+		source := &textSource{decoder: d}
+		r, err := source.open()
+		require.Nil(t, err)
+		nearLimit(source)
+		_, errs := r.ReadList(nil)
 		require.Len(t, errs, 1)
-		assert.ErrorContains(t, errs[0], want)
+		assert.Contains(t, errs[0].Message, want)
 	}
 }
 
@@ -439,9 +456,9 @@ func BenchmarkReadList(b *testing.B) {
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			b.SetBytes(int64(text.Len()))
 			for b.Loop() {
-				r, err := NewReader("f", strings.NewReader(text.String()), Options{})
+				r, err := NewTextReader(strings.NewReader(text.String()), Options{Name: flagName, Note: func(Note) {}})
 				require.Nil(b, err)
-				list, _ := r.ReadList()
+				list, _ := r.ReadList(nil)
 				require.Len(b, list.Items, rows)
 			}
 		})

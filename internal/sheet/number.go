@@ -3,6 +3,7 @@ package sheet
 import (
 	"errors"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -51,6 +52,9 @@ func ParseNumber(cell string) (Reading, bool) {
 	}
 	text := Narrow(cell)
 	if above, below, ok := strings.Cut(text, "/"); ok {
+		if n, ok := mixedFraction(trim(above), trim(below)); ok {
+			return Reading{Point: n, Comma: n}, true
+		}
 		a, okAbove := parseDecimal(trim(above))
 		b, okBelow := parseDecimal(trim(below))
 		return Reading{a.Point + "/" + b.Point, a.Comma + "/" + b.Comma, a.marks | b.marks}, okAbove && okBelow
@@ -64,9 +68,28 @@ func ParseNumber(cell string) (Reading, bool) {
 	return parseDecimal(text)
 }
 
+// mixedFraction reads the two sides of the slash in "1 127/128". Where the fraction
+// is not a proper one, as in "1 000/3", the space sets thousands apart.
+func mixedFraction(above, below string) (Number, bool) {
+	whole, part, _ := strings.Cut(above, " ")
+	w, errW := strconv.ParseUint(whole, 10, 31)
+	p, errP := strconv.ParseUint(trim(part), 10, 31)
+	d, errD := strconv.ParseUint(below, 10, 31)
+	if errW != nil || errP != nil || errD != nil || p >= d || part[0] == '0' {
+		return "", false
+	}
+	return Number(strconv.FormatUint(w*d+p, 10) + "/" + below), true
+}
+
 func isNumber(cell string) bool {
 	_, ok := ParseNumber(CutComment(cell))
 	return ok
+}
+
+// IsShare reports whether a cell is a number that is written as a part of a whole: 0.5, 25% or 1/8.
+func IsShare(cell string) bool {
+	n, ok := ParseNumber(cell)
+	return ok && (!n.Point.Bare() || strings.HasPrefix(string(n.Point), "0.") || strings.Contains(cell, "e-"))
 }
 
 func parseDecimal(text string) (Reading, bool) {
@@ -77,38 +100,31 @@ func parseDecimal(text string) (Reading, bool) {
 	}
 	if i := strings.IndexAny(text, "eE"); i >= 0 {
 		text, exponent = text[:i], text[i:]
-		digits := exponent[1:]
-		if strings.HasPrefix(digits, "+") || strings.HasPrefix(digits, "-") {
-			digits = digits[1:]
-		}
-		if !isDigits(digits) {
+		if _, err := strconv.ParseInt(exponent[1:], 10, 64); err != nil {
 			return Reading{}, false
 		}
 	}
-	point, asPoint := plainDecimal(text, ".", ",", exponent == "")
-	comma, asComma := plainDecimal(text, ",", ".", exponent == "")
+	point, asPoint := plainDecimal(text, ".", exponent == "")
+	comma, asComma := plainDecimal(text, ",", exponent == "")
 	var shown marks
 	switch {
 	case asPoint && asComma:
 	case asPoint:
-		comma, shown = point, markIf(text, ".", decimalPoint)|markIf(text, ",", groupingComma)
+		comma, shown = point, marksIn(text)&pointStyle
 	case asComma:
-		point, shown = comma, markIf(text, ",", decimalComma)|markIf(text, ".", groupingPoint)
+		point, shown = comma, marksIn(text)&commaStyle
 	default:
 		return Reading{}, false
 	}
 	return Reading{Number(sign + point + exponent), Number(sign + comma + exponent), shown}, true
 }
 
-func markIf(text, sign string, m marks) marks {
-	if strings.Contains(text, sign) {
-		return m
-	}
-	return 0
+func marksIn(text string) marks {
+	return marks(min(1, strings.Count(text, ".")))*(decimalPoint|groupingPoint) | marks(min(1, strings.Count(text, ",")))*(decimalComma|groupingComma)
 }
 
-// plainDecimal respells digits that have the given decimal and grouping marks.
-func plainDecimal(text, decimal, grouping string, mayGroup bool) (string, bool) {
+// plainDecimal respells digits that have the given decimal mark.
+func plainDecimal(text, decimal string, mayGroup bool) (string, bool) {
 	whole, fraction, marked := strings.Cut(text, decimal)
 	if fraction != "" && !isDigits(fraction) || whole == "" && fraction == "" {
 		return "", false
@@ -117,10 +133,10 @@ func plainDecimal(text, decimal, grouping string, mayGroup bool) (string, bool) 
 	case whole == "":
 		whole = "0"
 	case !isDigits(whole):
-		var ok bool
-		if whole, ok = ungroup(whole, grouping); !ok || !mayGroup {
+		if !mayGroup || !grouped.MatchString(whole) {
 			return "", false
 		}
+		whole = groupingMarks.Replace(whole)
 	case decimal == "." && fraction != "":
 		return text, true
 	}
@@ -130,28 +146,10 @@ func plainDecimal(text, decimal, grouping string, mayGroup bool) (string, bool) 
 	return whole + "." + fraction, true
 }
 
-// ungroup joins thousands that are set apart by the given mark, or by one that
-// is never a decimal mark.
-func ungroup(whole, mark string) (string, bool) {
-	first := strings.IndexFunc(whole, func(r rune) bool { return r < '0' || r > '9' })
-	if first < 1 || first > 3 || whole[0] == '0' {
-		return "", false
-	}
-	for _, m := range [...]string{mark, " ", "'", "’", "_"} {
-		if !strings.HasPrefix(whole[first:], m) {
-			continue
-		}
-		groups := strings.Split(whole, m)
-		for i, group := range groups[1:] {
-			indian := m == "," && len(group) == 2 && len(groups[1]) == 2 && i+2 < len(groups) // 12,34,567
-			if !isDigits(group) || len(group) != 3 && !indian {
-				return "", false
-			}
-		}
-		return strings.Join(groups, ""), true
-	}
-	return "", false
-}
+// grouped matches thousands that are all set apart by one mark, or India's 12,34,567.
+var grouped = regexp.MustCompile(`^[1-9]\d{0,2}((,\d{3})+|(\.\d{3})+|( \d{3})+|('\d{3})+|(’\d{3})+|(_\d{3})+|(,\d\d)+,\d{3})$`)
+
+var groupingMarks = strings.NewReplacer(",", "", ".", "", " ", "", "'", "", "’", "", "_", "")
 
 func isDigits(text string) bool {
 	for i := range len(text) {
@@ -177,13 +175,6 @@ var (
 // Float returns the value of n. An error completes a sentence about the cell.
 func (n Number) Float() (float64, error) {
 	text := string(n)
-	if len(text) <= 15 && isDigits(text) {
-		whole := int64(0)
-		for i := range len(text) {
-			whole = whole*10 + int64(text[i]-'0')
-		}
-		return float64(whole), nil
-	}
 	if n.Bare() {
 		if value, err := strconv.ParseFloat(text, 64); err == nil && value != 0 {
 			return value, nil
@@ -215,4 +206,63 @@ func (n Number) Float() (float64, error) {
 		return 0, errTooSmall
 	}
 	return value, nil
+}
+
+// Numbers gathers what a file's numbers show of its decimal mark.
+type Numbers struct {
+	seen     marks
+	examples [4]sighting // the first of each mark
+	unclear  sighting    // the first number that reads two ways
+	reading  Reading     // and its readings
+
+	unclearComma bool // whether a number that reads two ways has a comma
+}
+
+type sighting struct {
+	line, column int
+	cell         string
+}
+
+// Add takes note of a number, read from a cell in a column counted from 0.
+func (ns *Numbers) Add(n Reading, cell string, line, column int) {
+	if fresh := n.marks &^ ns.seen; fresh != 0 {
+		for i := range ns.examples {
+			if fresh&(1<<i) != 0 {
+				ns.examples[i] = sighting{line, column + 1, cell}
+			}
+		}
+		ns.seen |= fresh
+	}
+	if n.Point != n.Comma && !ns.unclearComma {
+		// 1,234 is more in doubt than 1.234, so it is the one to show.
+		if ns.unclearComma = strings.ContainsAny(cell, ",，"); ns.unclearComma || ns.unclear.line == 0 {
+			ns.unclear, ns.reading = sighting{line, column + 1, cell}, n
+		}
+	}
+}
+
+// DecimalComma reports, once all of a file's numbers are in ns, whether their
+// Comma readings are the right ones.
+func (r *Reader) DecimalComma(ns *Numbers) (bool, *Error) {
+	for _, pair := range [][2]int{{0, 2}, {1, 3}} { // one sign as the decimal and the grouping mark
+		if a, b := ns.examples[pair[0]], ns.examples[pair[1]]; a.line > 0 && b.line > 0 {
+			return false, Errorf(a.line, a.column, "%s has a decimal mark that sets thousands apart in %s on line %d: write all numbers one way", Quote(a.cell), Quote(b.cell), b.line)
+		}
+	}
+	point, comma, u := ns.seen&pointStyle != 0, ns.seen&commaStyle != 0, ns.unclear
+	switch {
+	case r.Decimal != "" || u.line == 0:
+		return r.Decimal == ",", nil
+	case point != comma:
+		return comma, nil
+	case !comma && r.delimiter == ",":
+		// Where the comma is the decimal mark, spreadsheets write semicolons.
+		if ns.unclearComma {
+			r.warnf(u.line, `%s is read as %s; %s "," makes it %s`, Quote(u.cell), ns.reading.Point, r.Name("Decimal"), ns.reading.Comma)
+		}
+		return false, nil
+	case !comma && r.delimiter != ";" && !ns.unclearComma:
+		return false, nil
+	}
+	return false, Errorf(u.line, u.column, `%s could be %s or %s: give the decimal mark with %s "." or ","`, Quote(u.cell), ns.reading.Point, ns.reading.Comma, r.Name("Decimal"))
 }

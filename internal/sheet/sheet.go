@@ -1,16 +1,23 @@
-// Package sheet reads tables of text as people save them: from Excel, WPS, an
-// editor or an old server's export.
+// Package sheet reads tables as people save them: from Excel, WPS, an editor or
+// an old server's export.
 //
-// It works in layers. Bytes are decoded to UTF-8 and cut into lines, a [Reader]
-// splits the lines into cells, and a [Header] says which rows name the columns.
-// [Reader.ReadList] puts these together for weight lists. Whatever the package has to
-// guess, it reports through [Options.Note]; whatever it cannot tell is an [Error].
+// A [Source] yields rows of cells: from delimited text, from text set apart by
+// spaces, or from a workbook. A [Reader] finds the header, the columns and the
+// numbers in the rows of any source.
+//
+// What the user states, by an option or a known header, decides. Otherwise the
+// reader takes a reading only if no other fits, and an [Error] names the
+// candidates if one does. It leaves out no row without a [Note].
 package sheet
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Limits on any one file.
@@ -21,19 +28,21 @@ const (
 	MaxColumns   = 16_384  // as many as Excel has
 )
 
-// Options settle what a file leaves open. The zero value works it all out.
+// Options settle what a file leaves open.
 type Options struct {
-	Encoding string // a WHATWG label, such as "gbk"
+	Encoding string // a label, such as "gbk"
 	Decimal  string // the decimal mark, "." or ","
 	Item     string // a weight list's item column: a name, or a number from 1
 	Weight   string // its weight column
-	Note     func(message string)
+
+	Name func(field string) string // what messages call one of the fields above
+	Note func(Note)
 }
 
 // Check refuses options that no file could be read under.
 func (o Options) Check() error {
-	if _, ok := charsetNamed(o.Encoding); o.Encoding != "" && !ok {
-		return fmt.Errorf("unknown encoding %s: use utf-8, utf-16, gbk, big5, shift_jis, windows-1252 or another name that web browsers know", Quote(o.Encoding))
+	if o.Encoding != "" && encodingNamed(o.Encoding) == nil {
+		return fmt.Errorf("unknown encoding %s: use utf-8, utf-16, gbk, big5, shift_jis, windows-1252 or another standard name", Quote(o.Encoding))
 	}
 	if o.Decimal != "" && o.Decimal != "." && o.Decimal != "," {
 		return fmt.Errorf(`the decimal mark must be "." or ",", not %s`, Quote(o.Decimal))
@@ -41,53 +50,45 @@ func (o Options) Check() error {
 	return nil
 }
 
+// A Note tells the user how a line was read, or the whole file if Line is 0.
+type Note struct {
+	Line    int
+	Message string
+	Doubt   bool // the user may have meant something else
+}
+
+func (o Options) notef(doubt bool, line int, format string, args ...any) {
+	o.Note(Note{line, fmt.Sprintf(format, args...), doubt})
+}
+
+func (o Options) warnf(line int, format string, args ...any) { o.notef(true, line, format, args...) }
+
 // An Error is a fault at a place in a file. Line and Column count from 1, and
-// are 0 where they do not apply. In a table, Column counts cells.
+// are 0 where they do not apply. Column counts cells.
 type Error struct {
-	File         string
 	Line, Column int
 	Message      string
 	Cause        error // the failed read, if that is the fault
 }
 
-func (e *Error) Error() string {
-	place := e.File
-	if e.Line > 0 {
-		place += ":" + strconv.Itoa(e.Line)
-		if e.Column > 0 {
-			place += ":" + strconv.Itoa(e.Column)
-		}
+// Errorf returns the fault at a place.
+func Errorf(line, column int, format string, args ...any) *Error {
+	return &Error{Line: line, Column: column, Message: fmt.Sprintf(format, args...)}
+}
+
+// ReadError describes a failure to open or read a file, without its name.
+func ReadError(err error) *Error {
+	var path *fs.PathError
+	if errors.As(err, &path) {
+		return &Error{Message: path.Err.Error(), Cause: err}
 	}
-	return place + ": " + e.Message
-}
-
-func (e *Error) Unwrap() error { return e.Cause }
-
-// A source is a file's name together with the options that it is read under.
-type source struct {
-	name string
-	Options
-}
-
-func (s source) errorf(line, column int, format string, args ...any) *Error {
-	return &Error{File: s.name, Line: line, Column: column, Message: fmt.Sprintf(format, args...)}
-}
-
-// Notef tells the user of a guess made at a line, or about the whole file if line is 0.
-func (s source) Notef(line int, format string, args ...any) {
-	if s.Note != nil {
-		s.Note(s.errorf(line, 0, format, args...).Error())
-	}
+	return &Error{Message: err.Error(), Cause: err}
 }
 
 // Quote makes a user's text safe and short enough for a one-line message.
 func Quote(text string) string {
-	const most = 60
-	runes := 0
-	for i := range text {
-		if runes++; runes > most {
-			return strconv.Quote(text[:i]) + "..."
-		}
+	if utf8.RuneCountInString(text) > 60 {
+		return fmt.Sprintf("%.60q...", text)
 	}
 	return strconv.Quote(text)
 }
@@ -95,19 +96,31 @@ func Quote(text string) string {
 // Narrow replaces full-width characters, typographic minus signs and unusual
 // spaces by their ASCII forms.
 func Narrow(text string) string {
-	return strings.Map(narrowRune, text)
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r < utf8.RuneSelf:
+		case '！' <= r && r <= '～':
+			return r - '！' + '!'
+		case r == '−' || r == '–' || r == '—':
+			return '-'
+		case isSpace(r):
+			return ' '
+		}
+		return r
+	}, text)
 }
 
-func narrowRune(r rune) rune {
-	switch {
-	case r < 0x80:
-		return r
-	case '！' <= r && r <= '～':
-		return r - '！' + '!'
-	case r == '−' || r == '–' || r == '—':
-		return '-'
-	case isSpace(r):
-		return ' '
-	}
-	return r
+// isSpace also covers what exports leave unseen around a value: padding NULs,
+// the end-of-file mark of DOS, zero-width spaces and a second byte order mark.
+func isSpace(r rune) bool {
+	return r == 0 || r == 0x1a || r == 0x200b || r == 0xfeff || r <= 0x3000 && unicode.IsSpace(r)
 }
+
+func trim(text string) string {
+	if n := len(text); n == 0 || isGraphicASCII(text[0]) && isGraphicASCII(text[n-1]) {
+		return text
+	}
+	return strings.TrimFunc(text, isSpace)
+}
+
+func isGraphicASCII(c byte) bool { return ' ' < c && c < utf8.RuneSelf }

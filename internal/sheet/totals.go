@@ -3,7 +3,7 @@ package sheet
 import (
 	"math"
 	"regexp"
-	"unicode/utf8"
+	"strings"
 )
 
 // totalPattern matches the label of a row of sums, as Key spells it.
@@ -17,22 +17,11 @@ var sectionTotal = regexp.MustCompile(`(?i) (sub)?total$|([合小][计計]|[汇�
 // IsTotal reports whether a cell is the label of a row of sums, such as
 // "Total (50 states):", "合 计" or "Weapons Total".
 func IsTotal(cell string) bool {
-	return mayBeTotal(cell) && (totalPattern.MatchString(Key(cell)) || sectionTotal.MatchString(cell))
-}
-
-// mayBeTotal turns most cells away cheaply, since every item comes through here.
-func mayBeTotal(cell string) bool {
-	var recent uint32 // the last three letters, in lower case
-	for _, r := range cell {
-		if r >= utf8.RuneSelf {
-			if r == '计' || r == '計' || r == '总' || r == '總' {
-				return true
-			}
-			r = narrowRune(r)
-		}
-		switch recent = recent<<8&0xffffff | uint32(byte(r)) | 0x20; recent {
-		case 't'<<16 | 'o'<<8 | 't', 's'<<16 | 'u'<<8 | 'm', 's'<<16 | 'a'<<8 | 'm':
-			return true
+	// Every item comes through here, so three bytes turn most away before the patterns run.
+	for text := strings.ToLower(Narrow(cell)); len(text) >= 3; text = text[1:] {
+		switch text[:3] {
+		case "tot", "sum", "sam", "计", "計", "总", "總":
+			return totalPattern.MatchString(Key(cell)) || sectionTotal.MatchString(cell)
 		}
 	}
 	return false

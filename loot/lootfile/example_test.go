@@ -50,7 +50,7 @@ func ExampleLoader() {
 	}
 	fmt.Println(list.Items, list.Weights)
 	// Output:
-	// spawns.csv: the encoding is a guess: read as Windows-1252; --encoding settles it
+	// spawns.csv: the encoding is a guess: read as Windows-1252; Loader.Encoding settles it
 	// [fée wolf] [0.5 7]
 }
 

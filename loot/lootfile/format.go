@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/alias/alias/internal/sheet"
+	"github.com/alias/alias/loot"
 )
 
 type format int
@@ -17,9 +18,13 @@ const (
 	yamlFormat
 	jsonFormat
 	bracedFormat // JSON, or else YAML in flow style
+	workbookFormat
 )
 
-var formats = map[string]format{".yaml": yamlFormat, ".yml": yamlFormat, ".json": jsonFormat, ".csv": sheetFormat, ".tsv": sheetFormat}
+var formats = map[string]format{
+	".yaml": yamlFormat, ".yml": yamlFormat, ".json": jsonFormat, ".csv": sheetFormat, ".tsv": sheetFormat,
+	".xlsx": workbookFormat, ".xlsm": workbookFormat,
+}
 
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
@@ -29,16 +34,16 @@ var (
 )
 
 // sniff finds a file's format from its extension, or else from how it starts.
-// It returns a reader of the whole file.
-func (ld *load) sniff(name string, r io.Reader) (_ format, _ io.Reader, ok bool) {
+// It returns a reader of the whole file. After a fault, the format is 0.
+func (ld *load) sniff(name string, r io.Reader) (format, io.Reader) {
 	if form, ok := formats[extension(name)]; ok {
-		return form, r, true
+		return form, r
 	}
 	const enough = 32 << 10
 	head, err := io.ReadAll(io.LimitReader(r, enough))
 	if err != nil {
-		ld.fail(sheet.ReadError(name, err))
-		return 0, nil, false
+		ld.fail(loot.Pos{File: name}, sheet.ReadError(err))
+		return 0, nil
 	}
 	whole := io.Reader(bytes.NewReader(head))
 	if len(head) == enough {
@@ -50,10 +55,12 @@ func (ld *load) sniff(name string, r io.Reader) (_ format, _ io.Reader, ok bool)
 		ascii = bytes.TrimPrefix(ascii, []byte(mark))
 	}
 	switch {
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return workbookFormat, whole
 	case bracedStart.Match(ascii):
-		return bracedFormat, whole, true
+		return bracedFormat, whole
 	case yamlStart.Match(ascii):
-		return yamlFormat, whole, true
+		return yamlFormat, whole
 	}
-	return sheetFormat, whole, true
+	return sheetFormat, whole
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tidwall/jsonc"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/alias/alias/internal/sheet"
@@ -21,7 +22,7 @@ type jsonFault struct {
 // parseJSON builds the same nodes as parseYAML, which cannot stand in for it:
 // YAML's parser refuses JSON's \/, its surrogate pairs and some of its tabs.
 func parseJSON(text []byte) (*yaml.Node, *jsonFault) {
-	p := jsonParser{text: text, plain: blankExtensions(text), at: spot{1, 1}}
+	p := jsonParser{text: text, plain: jsonc.ToJSON(text)[:len(text)], at: spot{1, 1}}
 	if !json.Valid(p.plain) {
 		err := json.Unmarshal(p.plain, new(json.RawMessage))
 		var syntax *json.SyntaxError
@@ -39,43 +40,6 @@ func parseJSON(text []byte) (*yaml.Node, *jsonFault) {
 		return nil, &jsonFault{p.at, message}
 	}
 	return p.value(), nil
-}
-
-// blankExtensions overwrites with spaces what editors allow beyond the
-// standard: comments, and a comma before a closing bracket.
-func blankExtensions(text []byte) []byte {
-	plain := bytes.Clone(text)
-	comma := -1 // a comma that follows a value, if nothing has come since
-	var last byte
-	for i := 0; i < len(plain); i++ {
-		length := 0
-		switch c, rest := plain[i], plain[i:]; {
-		case c <= ' ':
-		case c == '/' && bytes.HasPrefix(rest, []byte("//")):
-			length = bytes.IndexByte(rest, '\n')
-		case c == '/' && bytes.HasPrefix(rest, []byte("/*")):
-			if length = bytes.Index(rest[2:], []byte("*/")) + 4; length < 4 {
-				return plain
-			}
-		default:
-			if (c == '}' || c == ']') && comma >= 0 {
-				plain[comma] = ' '
-			}
-			if comma = -1; c == ',' && last != '[' && last != '{' {
-				comma = i
-			}
-			if last = c; c == '"' {
-				i += stringLength(rest) - 1
-			}
-		}
-		if length < 0 {
-			length = len(plain) - i
-		}
-		for j := range length {
-			plain[i+j] = ' '
-		}
-	}
-	return plain
 }
 
 // stringLength measures the JSON string that text starts with, quotes included.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/alias/alias/internal/sheet"
 	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // Limits, beside those of package sheet. docs/files.md states them all.
@@ -37,6 +38,8 @@ type load struct {
 	causes  []error // of failed reads
 	partial bool    // some file was given up on, so its names are missing
 
+	described []description
+
 	seen      map[string]bool
 	files     int
 	expansion int
@@ -51,6 +54,7 @@ func (ld *load) compile(paths []string) (*loot.Set, error) {
 	for _, path := range paths {
 		ld.readPath(path)
 	}
+	ld.addDescriptions()
 	if ld.partial {
 		dropUnresolved(&ld.rules)
 	}
@@ -80,10 +84,49 @@ func (ld *load) giveUpf(pos loot.Pos, format string, args ...any) {
 	ld.errorf(pos, format, args...)
 }
 
-// fail is giveUpf for the faults that package sheet finds.
-func (ld *load) fail(errs ...*sheet.Error) {
+// notef tells how a file was read, where that leaves no doubt.
+func (ld *load) notef(pos loot.Pos, format string, args ...any) {
+	if ld.Note != nil {
+		ld.Note(pos.String() + ": " + fmt.Sprintf(format, args...))
+	}
+}
+
+// warnf is notef for what the user may not have meant. It also becomes a warning of the set.
+func (ld *load) warnf(pos loot.Pos, format string, args ...any) {
+	w := loot.Warning{Pos: pos, Effect: fmt.Sprintf(format, args...)}
+	switch n := len(ld.rules.Notes); {
+	case n > plan.MaxErrors:
+		return
+	case n == plan.MaxErrors:
+		w.Effect = fmt.Sprintf("from here on, there are more notes than the %d listed", n)
+	}
+	ld.rules.Notes = append(ld.rules.Notes, w)
+	ld.notef(pos, "%s", w.Effect)
+}
+
+// options returns how to read the file or the sheet at a place.
+func (ld *load) options(at loot.Pos) sheet.Options {
+	const mostNotes = 20 // of those that leave no doubt
+	notes := 0
+	return sheet.Options{Encoding: ld.Encoding, Decimal: ld.Decimal, Item: ld.Item, Weight: ld.Weight, Name: ld.field, Note: func(n sheet.Note) {
+		if at.Line = n.Line; n.Doubt {
+			ld.warnf(at, "%s", n.Message)
+		} else if notes++; notes <= mostNotes {
+			ld.notef(at, "%s", n.Message)
+		} else if notes == mostNotes+1 {
+			ld.notef(at, "%s; later titles, comments and headers are skipped without a note", n.Message)
+		}
+	}}
+}
+
+// fail is giveUpf for the faults, if any, that package sheet finds in the file or the sheet at a place.
+func (ld *load) fail(at loot.Pos, errs ...*sheet.Error) {
 	for _, e := range errs {
-		ld.giveUpf(loot.Pos{File: e.File, Line: e.Line, Column: e.Column}, "%s", e.Message)
+		if e == nil {
+			continue
+		}
+		at.Line, at.Column = e.Line, e.Column
+		ld.giveUpf(at, "%s", e.Message)
 		if e.Cause != nil {
 			ld.causes = append(ld.causes, e.Cause)
 		}
@@ -108,14 +151,40 @@ func (e *readFailure) Is(target error) bool { return errors.Is(e.causes, target)
 
 // readFile adds a file's rules to the load.
 func (ld *load) readFile(name string, r io.Reader) {
-	form, r, ok := ld.sniff(name, r)
-	switch {
-	case !ok:
-	case form == sheetFormat:
-		ld.readSheet(name, r)
+	at := loot.Pos{File: name}
+	switch form, r := ld.sniff(name, r); form {
+	case 0:
+	case workbookFormat:
+		ld.readWorkbook(name, r)
+	case sheetFormat:
+		if rows := ld.textRows(at, r); rows != nil {
+			ld.readSheet(at, rows)
+		}
 	default:
 		ld.readTree(name, r, form)
 	}
+}
+
+// textRows starts to read a file of text as a table. After a fault, it returns nil.
+func (ld *load) textRows(at loot.Pos, r io.Reader) *sheet.Reader {
+	rows, err := sheet.NewTextReader(r, ld.options(at))
+	ld.fail(at, err)
+	return rows
+}
+
+// readAll returns the whole of a file of some kind, or reports why it cannot.
+func (ld *load) readAll(name string, r io.Reader, limit int64, kind string) (data []byte, ok bool) {
+	at := loot.Pos{File: name}
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	switch {
+	case err != nil:
+		ld.fail(at, sheet.ReadError(err))
+	case int64(len(data)) > limit:
+		ld.giveUpf(at, "the file is larger than the limit of %d MiB for %s: split it into several files", limit>>20, kind)
+	default:
+		return data, true
+	}
+	return nil, false
 }
 
 // readVersion reports whether a file of the given version can be read.

@@ -1,9 +1,14 @@
 // Package lootfile reads loot rules and weight lists from files.
 //
 // Rules may be YAML, JSON or a CSV sheet, and a weight list is a table of its
-// own. All that one call reads is compiled together, so a sheet can use the
+// own. A program that imports package xlsx, below this one, also reads workbooks.
+// All that one call reads is compiled together, so a sheet can use the
 // variables and pity tracks of a YAML file beside it. Sheets and lists are read
 // as spreadsheets save them, whatever the encoding, delimiter or number style.
+//
+// What a field of [Loader] or a known header states decides how a file is read.
+// Where nothing does and two readings fit, loading fails and names both. What is
+// doubtful in a file that loads is among the set's [loot.Set.Warnings].
 //
 // Bad input yields a [*loot.ErrorList], which [errors.As] finds, of every fault
 // with its file, line and column. In a sheet, the column counts cells. When a
@@ -14,7 +19,6 @@
 package lootfile
 
 import (
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -24,27 +28,38 @@ import (
 	"github.com/alias/alias/loot"
 )
 
-// A Loader reads files. The zero value works out what it can from each file;
-// the fields settle what it cannot, and messages refer to them by the flags of
-// the lots command. A Loader may be used by several goroutines at once, provided
-// that its Note and Stdin may.
+// A Loader reads files. The zero value works out what it can from each file, and
+// the fields settle what it cannot. A Loader may be used by several goroutines at
+// once, provided that its functions and Stdin may.
 type Loader struct {
-	// Encoding (--encoding) names the encoding of files that have no byte order
-	// mark, such as "utf-8", "gbk" or "windows-1252". YAML and JSON that are
-	// valid UTF-8 are always read as that.
+	// Encoding names the encoding of files that have no byte order mark, such as
+	// "utf-8", "gbk" or "windows-1252". YAML and JSON that are valid UTF-8 are
+	// always read as that.
 	Encoding string
 
-	// Item and Weight (--item, --weight) choose the columns of a weight list,
-	// by header or by number from 1.
+	// Item and Weight choose the columns of a weight list, by header or by number from 1.
 	Item, Weight string
 
-	// Decimal (--decimal) is the decimal mark, "." or ",", of numbers that can
-	// be read two ways, such as 1,234.
+	// Decimal is the decimal mark, "." or ",", of numbers that can be read two
+	// ways, such as 1,234.
 	Decimal string
 
-	// Note, if not nil, is told of each guess that the user should know about,
-	// in one line that starts with the file's name.
+	// Sheet names the one sheet to read of a workbook, hidden or not.
+	Sheet string
+
+	// Workbooks has the workbooks in a folder read along with its other files.
+	// A workbook that is named outright is always read.
+	Workbooks bool
+
+	// Note, if not nil, is told how each file was read where the file does not
+	// say: which columns were used, which rows were left out, and what is
+	// doubtful. Each message is one line that starts with the file's name.
 	Note func(message string)
+
+	// FieldName, if not nil, returns what messages call one of these fields, for
+	// a program that sets them from flags: "--weight" for "Weight", in place of
+	// "Loader.Weight".
+	FieldName func(field string) string
 
 	// Stdin, if not nil, is read for the path "-".
 	Stdin io.Reader
@@ -84,7 +99,8 @@ type List struct {
 	Weights []float64
 }
 
-// LoadList reads the weight list in the named file.
+// LoadList reads the weight list in the named file: a table of items and
+// weights, or a YAML or JSON map from each item to its weight.
 func (l Loader) LoadList(path string) (*List, error) {
 	ld := &load{Loader: l, fsys: osFS{}}
 	var list *List
@@ -104,38 +120,38 @@ func (l Loader) ReadList(name string, r io.Reader) (*List, error) {
 }
 
 func (ld *load) readList(name string, r io.Reader) *List {
-	form, r, ok := ld.sniff(name, r)
-	if !ok {
+	at := loot.Pos{File: name}
+	var rows *sheet.Reader
+	switch form, r := ld.sniff(name, r); {
+	case form == 0:
+	case form == workbookFormat:
+		rows, at = ld.onlySheet(name, r)
+	case ld.Sheet != "":
+		ld.errorf(at, "this is not a workbook, so it has no sheet %s", sheet.Quote(ld.Sheet))
+	case form == sheetFormat:
+		rows = ld.textRows(at, r)
+	default:
+		rows = ld.onlyMap(name, r, form)
+	}
+	if rows == nil {
 		return nil
 	}
-	if form != sheetFormat {
-		ld.errorf(loot.Pos{File: name}, "this is YAML or JSON, not a weight list: a list has an item and its weight on each line")
-		return nil
-	}
-	rows, err := sheet.NewReader(name, r, ld.options())
-	if err != nil {
-		ld.fail(err)
-		return nil
-	}
-	list, errs := rows.ReadList()
-	if len(errs) > 0 {
-		ld.fail(errs...)
+	list, errs := rows.ReadList(nil)
+	if ld.fail(at, errs...); ld.err() != nil {
 		return nil
 	}
 	if list.Scaled != "" {
-		ld.notef(loot.Pos{File: name}, scaledNote, list.Scaled)
+		ld.warnf(at, scaledNote, list.Scaled)
 	}
 	return &List{list.Items, list.Weights}
 }
 
 const scaledNote = "the chances add up to %s, and are scaled to 100%%"
 
-func (l Loader) options() sheet.Options {
-	return sheet.Options{Encoding: l.Encoding, Decimal: l.Decimal, Item: l.Item, Weight: l.Weight, Note: l.Note}
-}
-
-func (l Loader) notef(pos loot.Pos, format string, args ...any) {
-	if l.Note != nil {
-		l.Note(pos.String() + ": " + fmt.Sprintf(format, args...))
+// field returns what messages call a field of l.
+func (l Loader) field(name string) string {
+	if l.FieldName != nil {
+		return l.FieldName(name)
 	}
+	return "Loader." + name
 }

@@ -42,6 +42,13 @@ func (f files) load(l lootfile.Loader) (set *loot.Set, notes string, err error) 
 	return set, notes, err
 }
 
+func warnings(set *loot.Set) (lines string) {
+	for _, w := range set.Warnings() {
+		lines += w.String() + "\n"
+	}
+	return lines
+}
+
 func (f files) fingerprint(t *testing.T) string {
 	t.Helper()
 	set, _, err := f.load(lootfile.Loader{})
@@ -132,6 +139,9 @@ func TestEncodingsLineEndsAndNames(t *testing.T) {
 				var names []string
 				for name, text := range golden(t, form) {
 					if name != "flotsam.csv" { // Western words alone do not show a Chinese encoding
+						if name == "kraken.csv" {
+							text += "# 海怪的掉落\n" // its one Chinese name is valid UTF-8 in GB18030 too
+						}
 						var err error
 						text, err = enc.NewEncoder().String(strings.ReplaceAll(text, "\n", end))
 						require.NoError(t, err)
@@ -151,7 +161,7 @@ func TestEncodingsLineEndsAndNames(t *testing.T) {
 
 func TestEncodingOptionSparesUTF8YAML(t *testing.T) {
 	set, notes, err := files{
-		"宝箱.csv":    "\xbd\xa3,1\n",
+		"宝箱.csv":    "item,weight\n\xbd\xa3,1\n",
 		"boss.yaml": "tables: {龙: {groups: [{entries: [{from: 宝箱}]}]}}",
 	}.load(lootfile.Loader{Encoding: "gbk"})
 	require.NoError(t, err)
@@ -164,10 +174,10 @@ func TestFolders(t *testing.T) {
 		"a.csv": "x,1", "deep/er/b.tsv": "x\t1", "deep/c.yml": "tables: {c: {groups: [{entries: [{from: a}, {from: b}]}]}}",
 		".git/d.csv": "?", "~$a.csv": "?", "README.md": "?", "a.xlsx": "?", "e.xlsx": "?", "f.txt": "x 1",
 	}
-	set, notes, err := f.load(lootfile.Loader{})
+	set, err := lootfile.LoadFS(f.fs())
 	require.NoError(t, err)
 	assert.Equal(t, []string{"a", "b", "c"}, set.Tables())
-	assert.Equal(t, "e.xlsx: skipped: to load a workbook, save it as CSV\nf.txt: skipped: to load a .txt file, name it outright or rename it .csv\n", notes)
+	assert.Equal(t, "e.xlsx: skipped: to load a workbook, name it outright or use Loader.Workbooks\nf.txt: skipped: to load a .txt file, name it outright or rename it .csv\n", warnings(set))
 
 	set, err = lootfile.Loader{Stdin: strings.NewReader("x,1")}.LoadFS(f.fs(), "./deep/", "a.csv", "deep/c.yml", "f.txt", "-")
 	require.NoError(t, err)

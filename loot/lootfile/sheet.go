@@ -1,10 +1,9 @@
 package lootfile
 
 import (
-	"io"
+	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -22,17 +21,12 @@ var lootRoles = []sheet.Role{
 }
 
 // readSheet adds a loot sheet, or a weight list, to the load.
-func (ld *load) readSheet(name string, r io.Reader) {
-	rows, err := sheet.NewReader(name, r, ld.options())
-	if err != nil {
-		ld.fail(err)
+func (ld *load) readSheet(at loot.Pos, rows *sheet.Reader) {
+	if !ld.isLootSheet(rows.Header) {
+		ld.addList(at, rows)
 		return
 	}
-	if !ld.isLootSheet(rows.Header()) {
-		ld.addList(name, rows)
-		return
-	}
-	s := &lootSheet{load: ld, name: name, rows: rows}
+	s := &lootSheet{load: ld, at: at, rows: rows}
 	if s.readHeader() && s.readRows() {
 		s.addTables()
 	} else {
@@ -49,6 +43,9 @@ func (ld *load) isLootSheet(h sheet.Header) bool {
 		return false
 	}
 	numbers := len(h.Columns(sheet.Weight, sheet.Chance))
+	if extra := extraColumns(h); slices.Contains(extra, minRole) && numbers > 0 || slices.Contains(extra, boxRole) && h.Width() > 2 && (numbers == 0 || stocksBoxes(extra)) {
+		return true
+	}
 	if len(h.Columns(sheet.Count)) > 0 && numbers > 0 || len(h.Columns(sheet.Weight)) > 0 && len(h.Columns(sheet.Chance)) > 0 {
 		return true
 	}
@@ -76,46 +73,17 @@ func misspelling(h sheet.Header, column int, roles []sheet.Role) string {
 // nearMisses are usual headers in game data that are spelled much like a role.
 var nearMisses = []string{"code", "model", "height", "city"}
 
-// tableName names the table of a file that has no column for that.
-func tableName(file string) string {
-	base := filepath.Base(file)
-	if stem := strings.TrimSuffix(base, filepath.Ext(base)); stem != "" {
-		base = stem
-	}
-	return norm.NFC.String(base)
+// tableName names the table of a file or a sheet that has no column for that.
+func tableName(at loot.Pos) string {
+	base := filepath.Base(at.File)
+	return norm.NFC.String(cmp.Or(at.Sheet, strings.TrimSuffix(base, filepath.Ext(base)), base))
 }
 
-// addList adds a weight list as a table of one pick.
-func (ld *load) addList(name string, rows *sheet.Reader) {
-	origin := &loot.Origin{Pos: loot.Pos{File: name}}
-	list, errs := rows.ReadList()
-	if len(errs) > 0 {
-		ld.fail(errs...)
-		return
-	}
-	switch {
-	case list.Scaled == "":
-	case list.Chances:
-		ld.errorf(origin.Pos, "the chances add up to %s, and a weight list would scale them to 100%%: head the column \"weight\" if that is meant, or add a \"mode\" column with pick or all to keep them as they are", list.Scaled)
-	default:
-		ld.notef(origin.Pos, scaledNote, list.Scaled)
-	}
-	if list.Unread != "" && ld.Item == "" && ld.Weight == "" {
-		// They may hold counts or tables under a name that we don't know.
-		ld.notef(origin.Pos, "read as a weight list, which has no use for %s", list.Unread)
-	}
-	entries := make([]loot.Entry, len(list.Items))
-	for i, item := range list.Items {
-		entries[i] = loot.Entry{Item: item, Weight: strconv.FormatFloat(list.Weights[i], 'g', -1, 64)}
-	}
-	ld.rules.Tables = append(ld.rules.Tables, loot.Table{Name: tableName(name), Groups: []loot.Group{{Entries: entries}}, Origin: origin})
-}
-
-// A lootSheet is a CSV file with a row for each entry. Its rows are all read
+// A lootSheet is a table with a row for each entry. Its rows are all read
 // before any is understood, since the last may show what 1,234 means in the first.
 type lootSheet struct {
 	*load
-	name    string
+	at      loot.Pos // the file, and the sheet in it
 	rows    *sheet.Reader
 	columns []column
 	width   int // up to the last column that has a header
@@ -142,14 +110,14 @@ type cell struct {
 }
 
 func (s *lootSheet) pos(line, column int) loot.Pos {
-	return loot.Pos{File: s.name, Line: line, Column: column + 1}
+	return loot.Pos{File: s.at.File, Sheet: s.at.Sheet, Line: line, Column: column + 1}
 }
 
 func (s *lootSheet) readHeader() bool {
-	h := s.rows.Header()
+	h := s.rows.Header
 	line, items := h.Rows[0].Line, h.ItemColumns()
 	s.columns = make([]column, h.Width())
-	first := make(map[sheet.Role]int)
+	first, extra := make(map[sheet.Role]int), extraColumns(h)
 	ok := true
 	for i := range s.columns {
 		if h.Name(i) != "" {
@@ -159,7 +127,9 @@ func (s *lootSheet) readHeader() bool {
 		if slices.Contains(items, i) {
 			role = sheet.Item
 		}
-		if !slices.Contains(lootRoles, role) {
+		if extra[i] != "" {
+			role = extra[i]
+		} else if !slices.Contains(lootRoles, role) {
 			s.columns[i].unknown = role == ""
 			continue
 		}
@@ -176,67 +146,70 @@ func (s *lootSheet) readHeader() bool {
 			absent = append(absent, role)
 		}
 	}
+	if slices.Contains(extra, boxRole) {
+		absent = append(absent, slices.DeleteFunc([]sheet.Role{copiesRole, refillRole}, func(role sheet.Role) bool { return slices.Contains(extra, role) })...)
+	}
 	// Left out, a misspelled chance would make every drop certain.
 	for i := range s.columns {
-		if hint := misspelling(h, i, absent); hint != "" {
+		if hint := misspelling(h, i, absent); hint != "" && extra[i] == "" {
 			s.errorf(s.pos(line, i), "unknown column %s%s; head it \"note\" if it is one", sheet.Quote(h.Name(i)), hint)
 			s.columns[i].unknown = false
 		}
 	}
 	if len(items) == 0 && slices.Contains(absent, sheet.From) {
-		s.errorf(s.pos(line, 0), "a loot sheet needs a column headed \"item\" or \"from\"; to read this as a weight list, name its columns with --item and --weight")
+		s.errorf(s.pos(line, 0), "a loot sheet needs a column headed \"item\" or \"from\"; to read this as a weight list, name its columns with %s and %s", s.field("Item"), s.field("Weight"))
 		return false
 	}
 	return ok
 }
 
 func (s *lootSheet) readRows() bool {
-	size := 0
-	for row, ok := s.rows.Next(); ok; row, ok = s.rows.Next() {
-		if row.Comment {
-			if first := row.Cells[0]; !sheet.IsRemark(first) && len(row.Cells) > 1 {
-				s.notef(s.pos(row.Line, 0), "skipped the row of %s as a comment; if that is a name, put it in double quotes", sheet.Quote(first))
-			}
-			continue
-		}
+	size, ok := 0, true
+	err := s.rows.Each(func(row sheet.Row) bool {
+		// A comment may be a row that was switched off; a title is no row.
+		return row.Comment != sheet.NoComment && len(row.Cells) > 1 && slices.ContainsFunc(row.Cells[1:], func(text string) bool { return text != "" })
+	}, func(row sheet.Row) bool {
 		for _, text := range row.Cells {
 			size += len(text) + 1
 		}
-		if len(s.records) == maxSheetRows || size > maxSheetBytes {
+		if ok = len(s.records) < maxSheetRows && size <= maxSheetBytes; !ok {
 			s.errorf(s.pos(row.Line, 0), "the sheet passes the limit of %d rows or %d MiB: split it into several files", maxSheetRows, maxSheetBytes>>20)
-			return false
 		}
-		if !s.readRow(row) {
-			return false
-		}
+		ok = ok && s.readRow(row)
+		return ok
+	})
+	if !ok {
+		return false
 	}
-	err := s.rows.Err()
 	if err == nil {
 		s.comma, err = s.rows.DecimalComma(&s.numbers)
 	}
 	if err != nil {
-		s.fail(err)
+		s.fail(s.at, err)
 		return false
 	}
 	if len(s.records) == 0 {
-		s.errorf(loot.Pos{File: s.name}, "the sheet has a header but no rows")
+		s.errorf(s.at, "the sheet has a header but no rows")
 	}
 	return len(s.records) > 0
 }
 
 // readRow keeps a row's cells, and reports whether the sheet can be read on.
 func (s *lootSheet) readRow(row sheet.Row) bool {
-	if s.rows.Spaced() && len(row.Cells) != len(s.columns) {
-		s.giveUpf(s.pos(row.Line, 0), "the row has %d cells and the header %d, and spaces cannot show which is which: write - for an empty cell and put double quotes around a name with spaces, or save the sheet as CSV", len(row.Cells), len(s.columns))
+	if err := s.rows.Complete(row); err != nil {
+		s.fail(s.at, err)
 		return len(s.errs.Errors) < plan.MaxErrors
 	}
 	rec := record{line: row.Line}
 	for i, text := range row.Cells {
-		if text == "" || text == "-" && s.rows.Spaced() {
+		if text == "" {
 			continue
 		}
+		for i >= len(s.columns) && !s.rows.Delimited() {
+			s.columns = append(s.columns, column{unknown: true})
+		}
 		// Under no header, a number is the tail of one that its comma has cut.
-		if _, isNumber := sheet.ParseNumber(text); i >= len(s.columns) || i >= s.width && isNumber {
+		if _, isNumber := sheet.ParseNumber(text); i >= len(s.columns) || i >= s.width && isNumber && s.rows.Delimited() {
 			if !sheet.IsRemark(text) {
 				s.errorf(s.pos(row.Line, i), "%s is past the last column: put double quotes around a cell that has a comma in it, or add a \"note\" column", sheet.Quote(text))
 			}
@@ -244,13 +217,15 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 		}
 		c := &s.columns[i]
 		if c.unknown {
-			s.leaveOut(s.pos(row.Line, i), s.rows.Header().Name(i), text)
+			s.leaveOut(s.pos(row.Line, i), s.rows.Header.Name(i), text)
 			c.unknown = false
 		}
 		switch c.role {
 		case "":
 			continue
-		case sheet.Table, sheet.Group, sheet.Item, sheet.From, sheet.Pity:
+		case valueRole:
+			text = row.Numeral(i)
+		case sheet.Table, sheet.Group, sheet.Item, sheet.From, sheet.Pity, boxRole, tagsRole:
 			if sheet.IsRemark(text) {
 				continue
 			}
@@ -260,11 +235,11 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 			}
 			continue
 		default:
-			if text = sheet.CutComment(text); text == "" {
+			if text = sheet.CutComment(row.Numeral(i)); text == "" {
 				continue
 			}
 			if err := s.rows.CheckCut(row, i); err != nil {
-				s.fail(err)
+				s.fail(s.at, err)
 				return len(s.errs.Errors) < plan.MaxErrors
 			}
 			for _, part := range numberParts(text, c.role) {
@@ -284,11 +259,9 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 // leaveOut tells of an unknown column, at its first cell. If that looks like the
 // only chance there is, going on would make all entries alike.
 func (s *lootSheet) leaveOut(pos loot.Pos, header, text string) {
-	n, isNumber := sheet.ParseNumber(text)
-	isShare := isNumber && (!n.Point.Bare() || strings.HasPrefix(string(n.Point), "0."))
-	if isShare && header != "" && s.column(sheet.Weight) < 0 && s.column(sheet.Chance) < 0 {
+	if sheet.IsShare(text) && header != "" && s.column(sheet.Weight) < 0 && s.column(sheet.Chance) < 0 {
 		s.errorf(pos, "the sheet has no weights or chances, unless they are under %s: head that column \"weight\", \"chance\" or \"note\"", sheet.Quote(header))
 	} else {
-		s.notef(pos, "column %d, headed %s, is not one of a loot sheet's and is left out", pos.Column, sheet.Quote(header))
+		s.warnf(pos, "column %d, headed %s, is not one of a loot sheet's and is left out", pos.Column, sheet.Quote(header))
 	}
 }

@@ -19,12 +19,12 @@ var modeNames = map[string]loot.Mode{
 func (s *lootSheet) value(line int, c cell) string {
 	col, pos := s.columns[c.column], s.pos(line, c.column)
 	switch col.role {
-	case sheet.Table, sheet.Group, sheet.Item, sheet.From, sheet.Pity:
+	case sheet.Table, sheet.Group, sheet.Item, sheet.From, sheet.Pity, boxRole:
 		name, fault := sheet.Name(c.text)
 		if fault != "" {
 			s.errorf(pos, "the %s %s", col.role, fault)
 		} else if col.role == sheet.Item && name != loot.Nothing && strings.EqualFold(name, loot.Nothing) {
-			s.notef(pos, "%s is an item that drops; only %q, in lower case, drops nothing", sheet.Quote(name), loot.Nothing)
+			s.warnf(pos, "%s is an item that drops; only %q, in lower case, drops nothing", sheet.Quote(name), loot.Nothing)
 		}
 		return name
 	case sheet.Mode:
@@ -32,12 +32,12 @@ func (s *lootSheet) value(line int, c cell) string {
 			return string(mode)
 		}
 		return c.text
-	case sheet.Unique:
-		unique, ok := truth(c.text)
+	case sheet.Unique, refillRole:
+		yes, ok := truth(c.text)
 		if !ok {
-			s.errorf(pos, "unique must be yes or no, not %s", sheet.Quote(c.text))
+			s.errorf(pos, "%s must be yes or no, not %s", col.role, sheet.Quote(c.text))
 		}
-		if unique {
+		if yes {
 			return "yes"
 		}
 		return "no"
@@ -48,7 +48,7 @@ func (s *lootSheet) value(line int, c cell) string {
 	}
 	parts := numberParts(c.text, col.role)
 	switch col.role {
-	case sheet.Count, sheet.Rolls:
+	case sheet.Count, sheet.Rolls, copiesRole, minRole, maxRole:
 		return s.span(parts, c.text, pos)
 	case sheet.When, sheet.TableWhen, sheet.GroupWhen:
 		if lower := strings.ToLower(c.text); lower == "true" || lower == "false" {
@@ -97,18 +97,18 @@ func numberParts(text string, role sheet.Role) []string {
 	return []string{text}
 }
 
-// span spells a count or a range plainly. What is neither is left for the compiler to refuse.
+// span spells a count or a range plainly. What is neither is left to the compiler, as an expression.
 func (s *lootSheet) span(parts []string, text string, pos loot.Pos) string {
 	for i, part := range parts {
 		n, ok := s.number(part)
 		if !ok {
-			return text
+			return expression(strings.TrimPrefix(text, "'"))
 		}
 		parts[i] = string(n)
 	}
 	// Spreadsheets count days from 1900, which puts 2015 to 2039 here.
 	if n, ok := wholeNumber(text); ok && 42005 <= n && n <= 51135 && n%100 != 0 {
-		s.notef(pos, "%d may be a range like 2-4 that a spreadsheet took for a date; if it is meant, write %[1]d-%[1]d", n)
+		s.warnf(pos, "%d may be a range like 2-4 that a spreadsheet took for a date; if it is meant, write %[1]d-%[1]d", n)
 	}
 	return strings.Join(parts, "-")
 }

@@ -19,11 +19,12 @@ type sheetTable struct {
 
 type sheetGroup struct {
 	loot.Group
-	mode, unique string
+	mode, unique, refill string
 }
 
 // addTables turns the sheet's records into tables.
 func (s *lootSheet) addTables() {
+	s.settleBoxColumn()
 	var tables []*sheetTable
 	var table *sheetTable
 	byName, alike := make(map[string]*sheetTable), make(spellings)
@@ -33,7 +34,7 @@ func (s *lootSheet) addTables() {
 		}
 		name, pos := s.named(rec, sheet.Table)
 		if name == "" && table == nil {
-			name = tableName(s.name)
+			name = tableName(s.at)
 			if at := s.column(sheet.Table); at >= 0 && s.namesATable() {
 				s.errorf(s.pos(rec.line, at), "the first row must name its table: an empty cell continues the table above")
 			}
@@ -49,7 +50,7 @@ func (s *lootSheet) addTables() {
 	}
 	for _, t := range tables {
 		for _, g := range t.groups {
-			g.Mode, g.Unique = loot.Mode(g.mode), g.unique == "yes"
+			g.Mode, g.Unique, g.Refill = loot.Mode(g.mode), g.unique == "yes", g.refill == "yes"
 			s.noteEmptyWeights(g.Group)
 			t.Groups = append(t.Groups, g.Group)
 		}
@@ -65,7 +66,7 @@ type spellings map[string]string
 func (s *lootSheet) noteLookalike(seen spellings, name string, pos loot.Pos) {
 	key := strings.ToLower(sheet.Narrow(name))
 	if first, ok := seen[key]; ok {
-		s.notef(pos, "%s is kept apart from %s: spell them alike if they are one", sheet.Quote(name), sheet.Quote(first))
+		s.warnf(pos, "%s is kept apart from %s: spell them alike if they are one", sheet.Quote(name), sheet.Quote(first))
 	} else {
 		seen[key] = name
 	}
@@ -134,7 +135,8 @@ func (s *lootSheet) addRecord(table *sheetTable, rec record) {
 	var entry loot.Entry
 	for _, c := range rec.cells {
 		role, at := s.columns[c.column].role, s.pos(rec.line, c.column)
-		if role == sheet.Table || role == sheet.Group {
+		switch role {
+		case "", sheet.Table, sheet.Group, minRole, maxRole, tagsRole, valueRole:
 			continue
 		}
 		switch value := s.value(rec.line, c); role {
@@ -152,6 +154,10 @@ func (s *lootSheet) addRecord(table *sheetTable, rec record) {
 			s.set(&group().Rolls, group().Origin, role, value, at)
 		case sheet.Unique:
 			s.set(&group().unique, group().Origin, role, value, at)
+		case boxRole:
+			s.set(&group().Box, group().Origin, role, value, at)
+		case refillRole:
+			s.set(&group().refill, group().Origin, role, value, at)
 		default:
 			if entry.Origin == nil {
 				entry.Origin = newOrigin(at)
@@ -164,6 +170,7 @@ func (s *lootSheet) addRecord(table *sheetTable, rec record) {
 		}
 	}
 	if entry.Origin != nil {
+		s.addExtras(&entry, rec)
 		group().Entries = append(group().Entries, entry)
 	}
 }
@@ -208,7 +215,7 @@ func (s *lootSheet) noteEmptyWeights(g loot.Group) {
 		_, hasWeight := e.Origin.Fields["weight"]
 		_, hasChance := e.Origin.Fields["chance"]
 		if !hasWeight && !hasChance {
-			s.notef(s.pos(e.Origin.Pos.Line, s.column(sheet.Weight)), "%s has no weight, so it gets 1; write 1 if that is meant", sheet.Quote(e.Item+e.From))
+			s.warnf(s.pos(e.Origin.Pos.Line, s.column(sheet.Weight)), "%s has no weight, so it gets 1; write 1 if that is meant", sheet.Quote(e.Item+e.From))
 			return
 		}
 	}

@@ -101,11 +101,11 @@ func TestSheetNotes(t *testing.T) {
 		"table,item,rarity\nt,a,5\n,b,6\n": `f.csv:2:3: column 3, headed "rarity", is not one of a loot sheet's`,
 		"table,item,count\nt,a,46057\n":    "f.csv:2:3: 46057 may be a range",
 		"DropId,item,weight\n1,a,5\n":      `f.csv: read as a weight list, which has no use for "DropId"`,
-		"a,5%\nb,10%\n":                    "f.csv: the chances add up to 15%, and are scaled",
+		"item,chance\na,5\nb,10\n":         "f.csv: the chances add up to 15, and are scaled",
 		"table,item\nt,Nothing\n":          `f.csv:2:2: "Nothing" is an item that drops`,
 		"table,item\nboss,a\nBoss,b\n":     `f.csv:3:1: "Boss" is kept apart from "boss"`,
 		"table,group,item\nt,g,a\n,ｇ,b\n":  `f.csv:3:2: "ｇ" is kept apart from "g"`,
-		"table,item\nt,a\n#t,b\n":          `f.csv:3:1: skipped the row of "#t" as a comment`,
+		"table,item\nt,a\n#t,b\n":          `f.csv:3: skipped "#t b" as a comment`,
 		"table,item\n\xc1\xfa,\xbd\xa3\n":  "f.csv: the encoding is a guess: read as GB18030",
 	} {
 		_, notes, err := files{"f.csv": text}.load(lootfile.Loader{})
@@ -120,4 +120,56 @@ func TestSheetLimit(t *testing.T) {
 		t.Skip("reads a million rows")
 	}
 	files{"f.csv": "table,item\n" + strings.Repeat("t,a\n", 1_000_001)}.assertFaults(t, "f.csv:1000002:1 the limit of 1000000 rows")
+}
+
+func TestAmountsAndBoxesInSheets(t *testing.T) {
+	const gold = "{mode: all, entries: [{item: gold, chance: 100%, count: 200-500}]}"
+	for text, groups := range map[string]string{
+		"table,mode,item,chance,min,max\nt,all,gold,100%,200,500\n":     gold,
+		"掉落表,模式,物品,概率,最小数量,最大数量\nt,独立,gold,100%,200,500\n":              gold,
+		"item,weight,Min Count,Max Count\na,1,2,2\nb,3,,\nc,1,0,luck\n": "{entries: [{item: a, count: 2}, {item: b, weight: 3}, {item: c, count: 0..luck}]}",
+		"table,rolls,item,count\nt,1＋luck,a,0..2 + luck\n,,b,'1～luck\n": "{rolls: 1 + luck, entries: [{item: a, count: 0..2 + luck}, {item: b, count: 1..luck}]}",
+		"table,item,count\nt,a,\"max(1,luck)\"\n,b,(5 - luck)\n":        "{entries: [{item: a, count: 'max(1, luck)'}, {item: b, count: (5 - luck)}]}",
+		"box,refill,item,copies\nbag,yes,a,\n,,b,\"1,000.0\"\n":         "{box: bag, refill: true, entries: [{item: a}, {item: b, copies: 1000}]}",
+		"table,group,box,item,weight\nt,x,bag,a,\n,,,b,\n,y,,c,2\n":     "{name: x, box: bag, entries: [{item: a}, {item: b}]}, {name: y, entries: [{item: c, weight: 2}]}",
+
+		// A game's own columns of these names are still left out.
+		"table,item,weight,box,max\nt,a,2,gold,9\n": "{entries: [{item: a, weight: 2}]}",
+		"table,item,count,min,max\nt,a,2,10,20\n":   "{entries: [{item: a, count: 2}]}",
+		"item,copies\na,2\nb,3\n":                   "{entries: [{item: a, weight: 2}, {item: b, weight: 3}]}",
+		"item,weight,value\na,2,x\na,3,7\n":         "{entries: [{item: a, weight: 5}]}",
+	} {
+		want := files{"f.yaml": sheetVars + "tables: {t: {groups: [" + groups + "]}}"}.fingerprint(t)
+		assert.Equal(t, want, files{"t.csv": text, "vars.yaml": sheetVars}.fingerprint(t), text)
+	}
+	for text, want := range map[string]string{
+		"table,item,min,max\nt,a,2,\n":        ":2:4 has a min but no max",
+		"table,item,min,max\nt,a,5,2\n":       ":2:3 runs backward",
+		"table,item,count\nt,a,1-luck\n":      ":2:3 could be a range or a subtraction",
+		"table,box,item,copeis\nt,b,a,2\n":    `:1:4 (did you mean "copies"?)`,
+		"box,item,copies,weight\nb,a,2,3\n":   ":2:4 weight",
+		"box,refill,item\nb,sometimes,a\n":    ":2:2 refill must be yes or no",
+		"box,item,copies\nb,a,1\nother,c,1\n": `:3:1 box is "other" here but "b" on line 2`,
+	} {
+		t.Run(want, func(t *testing.T) { files{"f.csv": text, "vars.yaml": sheetVars}.assertFaults(t, "f.csv"+want) })
+	}
+}
+
+func TestTagsAndValuesInSheets(t *testing.T) {
+	set, _, err := files{
+		"a.csv":  "table,item,tags,value\nt,crown,\"legend, hat\",5000\n,gem,,0.5\n,gem,,2\n,rock,,priceless\n",
+		"b.csv":  "物品;权重;标签;价值\nore;1;metal;1,5\n",
+		"c.csv":  "item,value\ntin,3\n",
+		"z.yaml": "items: {crown: {name: Crown, tags: [gold]}}",
+	}.load(lootfile.Loader{})
+	require.NoError(t, err)
+	assert.Equal(t, "Crown", set.Item("crown").Name)
+	assert.ElementsMatch(t, []string{"gold", "legend", "hat"}, set.Item("crown").Tags)
+	assert.Equal(t, []string{"metal"}, set.Item("ore").Tags)
+	for item, want := range map[string]float64{"crown": 5000, "gem": 0.5, "rock": 0, "ore": 1.5, "tin": 0} {
+		assert.Equal(t, want, set.Item(item).Value, item)
+	}
+	assert.Equal(t, `a.csv:4:4: the value "2" is left out, since "gem" already has 0.5: give it one value
+a.csv:5:4: the value "priceless" is not a number, and is left out
+`, warnings(set))
 }

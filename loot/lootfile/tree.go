@@ -30,24 +30,41 @@ type tree struct {
 
 // readTree adds the rules of a YAML or JSON file to the load.
 func (ld *load) readTree(name string, r io.Reader, form format) {
-	data, err := io.ReadAll(io.LimitReader(r, maxTreeBytes+1))
-	if err != nil {
-		ld.fail(sheet.ReadError(name, err))
+	t, roots := ld.openTree(name, r, form)
+	at := loot.Pos{File: name}
+	if len(roots) == 1 && isWeightMap(roots[0]) && !hasKey(roots[0], "version") {
+		if rows := t.mapRows(roots[0]); rows != nil {
+			ld.addList(at, rows)
+		}
 		return
 	}
-	if len(data) > maxTreeBytes {
-		ld.giveUpf(loot.Pos{File: name}, "the file is larger than the limit of %d MiB for YAML and JSON: split it into several files", maxTreeBytes>>20)
-		return
+	parts := func() int {
+		return len(ld.rules.Vars) + len(ld.rules.Items) + len(ld.rules.Tracks) + len(ld.rules.Tables)
 	}
-	text, fault := sheet.Text(name, data, ld.options())
+	before := parts()
+	for _, root := range roots {
+		t.document(root)
+	}
+	if parts() == before && !ld.partial {
+		ld.warnf(at, "the file defines nothing, so it has no effect: write rules in it, or remove it")
+	}
+}
+
+// openTree parses a file, and returns the documents in it that are safe to walk.
+func (ld *load) openTree(name string, r io.Reader, form format) (t *tree, roots []*yaml.Node) {
+	data, ok := ld.readAll(name, r, maxTreeBytes, "YAML and JSON")
+	if !ok {
+		return nil, nil
+	}
+	text, fault := sheet.Text(data, ld.options(loot.Pos{File: name}))
 	if fault != nil {
-		ld.fail(fault)
-		return
+		ld.fail(loot.Pos{File: name}, fault)
+		return nil, nil
 	}
 	if len(bytes.TrimSpace(text)) == 0 {
 		// A file is empty for a moment while it is saved, and a reload must not take that for the rules.
 		ld.giveUpf(loot.Pos{File: name}, "the file is empty: write rules in it, or remove it")
-		return
+		return nil, nil
 	}
 	breaks := 0
 	for _, mark := range [...]string{"\n", ",", ":", "[", "{", "- ", "-\t", "? ", "?\t"} {
@@ -55,15 +72,16 @@ func (ld *load) readTree(name string, r io.Reader, form format) {
 	}
 	if breaks > maxTreeBreaks {
 		ld.giveUpf(loot.Pos{File: name}, "the file has more than the limit of %d lines, commas, colons, list dashes and opening brackets: split it into several files", maxTreeBreaks)
-		return
+		return nil, nil
 	}
-	t := &tree{load: ld, name: name, extents: make(map[*yaml.Node]extent), said: make(map[loot.Error]bool)}
-	for _, root := range t.parse(text, form) {
+	t = &tree{load: ld, name: name, extents: make(map[*yaml.Node]extent), said: make(map[loot.Error]bool)}
+	roots = t.parse(text, form)
+	for i, root := range roots {
 		if _, ok := t.measure(root, 1); !ok {
-			return
+			return t, roots[:i]
 		}
-		t.document(root)
 	}
+	return t, roots
 }
 
 func (t *tree) parse(text []byte, form format) []*yaml.Node {

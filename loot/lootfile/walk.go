@@ -37,7 +37,7 @@ func (ld *load) open(path string, read func(name string, r io.Reader)) {
 	}
 	f, err := ld.fsys.Open(path)
 	if err != nil {
-		ld.fail(sheet.ReadError(path, err))
+		ld.fail(loot.Pos{File: path}, sheet.ReadError(err))
 		return
 	}
 	defer func() { _ = f.Close() }() // nothing was written
@@ -91,7 +91,7 @@ func (ld *load) readFolder(folder string, depth int) (found int, ok bool) {
 	}
 	entries, err := fs.ReadDir(ld.fsys, folder)
 	if err != nil {
-		ld.fail(sheet.ReadError(folder, err))
+		ld.fail(loot.Pos{File: folder}, sheet.ReadError(err))
 		return 0, false
 	}
 	if ld.files += len(entries); ld.files > maxFiles {
@@ -118,20 +118,27 @@ func (ld *load) readFolder(folder string, depth int) (found int, ok bool) {
 			if found += below; !ok {
 				return found, false
 			}
+		case formats[ext] == workbookFormat && !ld.Workbooks:
+			ld.skipWorkbook(path, "name it outright or use "+ld.field("Workbooks"))
 		case formats[ext] != 0 && mode.IsRegular():
 			files = append(files, path)
 		case formats[ext] != 0:
 			ld.giveUpf(loot.Pos{File: path}, "this is a pipe or a device, which is read only if it is named outright")
 		case ext == ".txt":
-			ld.notef(loot.Pos{File: path}, "skipped: to load a .txt file, name it outright or rename it .csv")
-		case slices.Contains([]string{".xlsx", ".xlsm", ".xls", ".ods", ".et"}, ext):
-			if _, err := fs.Stat(ld.fsys, strings.TrimSuffix(path, filepath.Ext(path))+".csv"); err != nil {
-				ld.notef(loot.Pos{File: path}, "skipped: to load a workbook, save it as CSV")
-			}
+			ld.warnf(loot.Pos{File: path}, "skipped: to load a .txt file, name it outright or rename it .csv")
+		case slices.Contains([]string{".xls", ".ods", ".et"}, ext):
+			ld.skipWorkbook(path, "save it as .xlsx or CSV")
 		}
 	}
 	for _, path := range files {
 		ld.readOnce(path)
 	}
 	return found + len(files), true
+}
+
+// skipWorkbook tells of a workbook in a folder, unless its export lies beside it.
+func (ld *load) skipWorkbook(path, advice string) {
+	if _, err := fs.Stat(ld.fsys, strings.TrimSuffix(path, filepath.Ext(path))+".csv"); err != nil {
+		ld.warnf(loot.Pos{File: path}, "skipped: to load a workbook, %s", advice)
+	}
 }

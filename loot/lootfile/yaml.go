@@ -19,8 +19,14 @@ import (
 	"github.com/alias/alias/loot"
 )
 
+// newerDirective matches "%YAML 1.2" above a document. The parser refuses it, though it reads what 1.2 writes.
+var newerDirective = regexp.MustCompile(`(?m)^%YAML[ \t]+1\.2\b((?:[ \t]*(?:[#%].*)?\n)+---)`)
+
 // parseYAML returns the root of each document in text.
 func parseYAML(text []byte) ([]*yaml.Node, error) {
+	if bytes.Contains(text, []byte("%YAML")) {
+		text = newerDirective.ReplaceAll(text, []byte("%YAML 1.1$1"))
+	}
 	var roots []*yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
@@ -81,10 +87,7 @@ func yamlFault(name string, text []byte, err error) (loot.Pos, string) {
 	if strings.HasPrefix(message, "exceeded max depth") {
 		return loot.Pos{File: name, Line: max(line, 1), Column: 1}, tooDeep
 	}
-	line, source, above := faultyLine(text, max(line, 1), err)
-	if brokenKey.MatchString(above) {
-		line, source = line-1, above
-	}
+	line, source := faultyLine(text, max(line, 1), err)
 	pos := loot.Pos{File: name, Line: line, Column: len(source) - len(strings.TrimLeft(source, " ")) + 1}
 	message = "this is not valid YAML: " + strings.Trim(sheet.Quote(message), `"`)
 	for _, slip := range yamlSlips {
@@ -101,7 +104,7 @@ func yamlFault(name string, text []byte, err error) (loot.Pos, string) {
 
 // faultyLine finds the first line by which text fails in the same way. The
 // parser itself names where the enclosing block starts, or the line before.
-func faultyLine(text []byte, reported int, err error) (number int, source, above string) {
+func faultyLine(text []byte, reported int, err error) (number int, source string) {
 	var ends []int
 	for end := range text {
 		if text[end] == '\n' {
@@ -109,7 +112,7 @@ func faultyLine(text []byte, reported int, err error) (number int, source, above
 		}
 	}
 	if len(ends) == 0 {
-		return 1, string(text), ""
+		return 1, string(text)
 	}
 	i := min(reported, len(ends)) - 1
 	const searchable = 1 << 20 // each probe parses the file again
@@ -120,13 +123,22 @@ func faultyLine(text []byte, reported int, err error) (number int, source, above
 			return again != nil && again.Error() == err.Error()
 		})
 	}
-	start := bytes.LastIndexByte(text[:ends[i]], '\n') + 1
-	before := text[:max(0, start-1)]
-	return i + 1, string(text[start:ends[i]]), string(before[bytes.LastIndexByte(before, '\n')+1:])
+	lineAt := func(i int) string { return string(text[bytes.LastIndexByte(text[:ends[i]], '\n')+1 : ends[i]]) }
+	above := i - 1
+	for above >= 0 && blankLine.MatchString(lineAt(above)) {
+		above--
+	}
+	if above >= 0 && brokenKey.MatchString(lineAt(above)) {
+		i = above
+	}
+	return i + 1, lineAt(i)
 }
 
-// brokenKey matches a key that the parser takes for text, and stumbles over only on the next line.
-var brokenKey = regexp.MustCompile(`^[ -]*[^\s:#]+(：|:[\x{a0}\x{3000}])`)
+var blankLine = regexp.MustCompile(`^\s*(#|$)`)
+
+// brokenKey matches a key that the parser takes for text, or a directive with no
+// --- under it. It stumbles over those only on the next line that is not blank.
+var brokenKey = regexp.MustCompile(`^[ -]*[^\s:#]+(：|:[\x{a0}\x{3000}])|^%YAML`)
 
 // The first group of each pattern marks the place.
 var yamlSlips = []struct {
@@ -134,6 +146,7 @@ var yamlSlips = []struct {
 	advice  string
 }{
 	{regexp.MustCompile("^\\s*(```)"), "remove the code fence"},
+	{regexp.MustCompile(`^(%YAML)`), "remove this line, or write %YAML 1.2 with a line of --- under it"},
 	{regexp.MustCompile(`^ *(\t)`), "indent with spaces, not tabs"},
 	{regexp.MustCompile(`(\x{a0}|\x{3000})`), "this is a no-break or full-width space: type an ordinary one"},
 	{regexp.MustCompile(`^[ -]*[^\s:#]+(：)`), "this is a full-width colon: type an ordinary one and a space"},

@@ -1,0 +1,172 @@
+package lootfile_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/alias/alias/loot/lootfile"
+)
+
+// readList returns "item=weight" for each item, or else the error; and the notes.
+// In text, " / " ends a line.
+func readList(l lootfile.Loader, name, text string) (result, notes string) {
+	l.Note = func(message string) { notes += message + "\n" }
+	list, err := l.ReadList(name, strings.NewReader(strings.ReplaceAll(text, " / ", "\n")))
+	if err != nil {
+		return err.Error(), notes
+	}
+	var entries []string
+	for i, item := range list.Items {
+		entries = append(entries, fmt.Sprintf("%s=%v", item, list.Weights[i]))
+	}
+	return strings.Join(entries, " "), notes
+}
+
+func TestListsWithOneReading(t *testing.T) {
+	for text, want := range map[string]string{
+		"card_id,weight,is_pickup / 501,60,false / 502,30,false / 503,10,true": "501=60 502=30 503=10",
+		"is_pickup,card_id,weight / TRUE,501,60 / FALSE,502,30":                "501=60 502=30",
+		"192.168.100.200 3 / 192.168.100.201 1":                                "192.168.100.200=3 192.168.100.201=1",
+		"name,count2020 / Alpha,60 / Beta,40":                                  "Alpha=60 Beta=40",
+		"Result,Weight / int32,int32 / 结果,权重 / 3001,60 / 3002,180":             "3001=60 3002=180",
+		"item,weight / HAWAIʻI,1 / MAUI,3":                                     "HAWAIʻI=1 MAUI=3",
+		`the 50 / " 30 / of 20`:                                                `the=50 "=30 of=20`,
+		"the\t50 / \"\t30 / of\t20":                                            `the=50 "=30 of=20`,
+
+		"item,weight / a,1 127/128 / b,1": "a=1.9921875 b=1",
+		"a   1 1/2 / b   1":               "a=1.5 b=1",
+		"Potion 2 1/4 / bow 1/2":          "Potion 2=0.25 bow=0.5",
+
+		"Roll,Encounter / 1,Rats / 2,Bandits / 3,Ogre / 4,Dragon": "Rats=1 Bandits=1 Ogre=1 Dragon=1",
+		"Rats,01-60 / Bandits,61-90 / Ogre,91-00":                 "Rats=60 Bandits=30 Ogre=10",
+		"d100,Encounter / 01-60,Rats / 61-00,Ogre":                "Rats=60 Ogre=40",
+		"1d6,Foe,Number / 1,Rats,3 / 2,Bats,2 / 3–6,Rats,1":       "Rats=5 Bats=1",
+		"61-00 Ogre / 01-59 Giant Rats / 60 Bats":                 "Ogre=40 Giant Rats=59 Bats=1",
+		"age,people / 1-17,22 / 18-64,60":                         "1-17=22 18-64=60",
+
+		`{"ash": 3, "oak": 1}`:                             "ash=3 oak=1",
+		`{"version": 1.125, "#1": "1,5", "items": "50%",}`: "version=1.125 #1=1.5 items=0.5",
+	} {
+		got, _ := readList(lootfile.Loader{}, "f", text)
+		assert.Equal(t, want, got, text)
+	}
+}
+
+func TestListsThatAsk(t *testing.T) {
+	for _, c := range []struct {
+		text, ask string
+		answer    lootfile.Loader
+		want      string
+	}{
+		{
+			"ANNA     6.000  6.000     1 / BERT     5.000 11.000     2 / CARL     4.000 15.000     3 / DORA     1.000 16.000     4",
+			"column 2, column 3 or column 4 could be the weight: choose one with Loader.Weight", lootfile.Loader{Weight: "2"}, "ANNA=6 BERT=5 CARL=4 DORA=1",
+		},
+		{"gacha_id,character_id,weight / 1,501,60 / 1,502,40", `"gacha_id" or "character_id" could be the item: choose one with Loader.Item`, lootfile.Loader{Item: "2"}, "501=60 502=40"},
+		{"rarity,hero,weight / R,Ann,6 / R,Bo,3 / SR,Cy,1", `"rarity" or "hero" could be the item`, lootfile.Loader{Item: "hero"}, "Ann=6 Bo=3 Cy=1"},
+		{"card_id,weight,rarity / 501,60,R / 502,3,SSR", `"card_id" or "rarity" could be the item`, lootfile.Loader{Item: "1"}, "501=60 502=3"},
+		{`"Version","Share (Sept 2026)" / "16.0",60 / "15.0",40`, `"Version" or "Share (Sept 2026)" could be the weight`, lootfile.Loader{Weight: "2"}, "16.0=60 15.0=40"},
+		{"1,Rats / 2,Bandits / 3,Ogre", "column 1 counts 1, 2, 3", lootfile.Loader{Weight: "1"}, "Rats=1 Bandits=2 Ogre=3"},
+		{",foe / 0,Rats / 1,Bandits / 2,Ogre", "column 1 counts 1, 2, 3", lootfile.Loader{Weight: "1"}, "Rats=0 Bandits=1 Ogre=2"},
+		{"1-4,Rats,3 / 5-6,Ogre,1", "column 1 or column 3 could be the weight", lootfile.Loader{Weight: "1"}, "Rats=4 Ogre=2"},
+		{
+			"##,id,desc,shown,bonus, / ##,编号,描述,,奖励, / ,1,礼物,,Single,7001 / ,2,奖品,,Single,7002",
+			"no column is headed as a weight", lootfile.Loader{Item: "3", Weight: "2"}, "礼物=1 奖品=2",
+		},
+		{"city,q1 / Lyon,60 / Nice,40", "name the column with Loader.Weight", lootfile.Loader{Weight: "2"}, "Lyon=60 Nice=40"},
+		{"city,2020 census / Lyon,60 / Nice,40", "Loader.Weight", lootfile.Loader{Weight: "2"}, "Lyon=60 Nice=40"},
+		{"a;1,234 / b;7", "Loader.Decimal", lootfile.Loader{Decimal: ","}, "a=1.234 b=7"},
+	} {
+		got, _ := readList(lootfile.Loader{}, "f", c.text)
+		assert.Contains(t, got, c.ask)
+		assert.NotContains(t, got, "--")
+		got, _ = readList(c.answer, "f", c.text)
+		assert.Equal(t, c.want, got)
+	}
+	got, _ := readList(lootfile.Loader{Weight: "2"}, "f", "name,count2020 / Alpha,60 / Beta,40")
+	assert.Equal(t, "Alpha=60 Beta=40", got)
+}
+
+func TestRefusalsNameTheirCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"Ash,,Esche / Oak,,Eiche":            "column 2 is empty",
+		"item,weight / a, / b,":              `f:2:2: the weights are in "weight", which is empty`,
+		"item,weight / \u200b,5 / b,1":       "f:2:1: the item is only an invisible character",
+		"\u200b,5":                           "the item is only an invisible character",
+		"a 1 1/2 / b 1":                      "cannot tell where the item ends",
+		"Rats,01-60 / Ogre,62-00":            `f:2:2: "62-00" starts at 62 where 61 is next`,
+		"Rats,1-3 / Ogre,3-6":                `f:2:2: "3-6" starts at 3 where 4 is next`,
+		"d20,Foe / 1-9,Rats / 10-19,Ogre":    `f:3:1: the ranges end at 19, but the die is "d20"`,
+		"2d6,Foe / 2,Rats / 3,Bats / 4,Ogre": `f:2:1: "2" starts at 2 where 1 is next`,
+		"d6,Foe / 3-Jan,Rats / 4-6,Ogre":     `f:2:1: the weight "3-Jan" is a date`,
+		`{"ash": 3, "ash": 1}`:               `duplicate key "ash"`,
+		`{"ash": 3, / "oak": "lots"}`:        `f:2:2: the weight "lots" of "oak" is not a number`,
+		`{"ash": {"weight": 3}}`:             "this is not a weight list",
+	} {
+		got, _ := readList(lootfile.Loader{}, "f", text)
+		assert.Contains(t, got, want, text)
+	}
+}
+
+func TestNoRowIsLeftOutInSilence(t *testing.T) {
+	got, notes := readList(lootfile.Loader{}, "f", "Words / item weight / the 50 / ; 30 / -- 10 / # 5 / # rare ones / item weight / of 10")
+	assert.Equal(t, "the=50 of=10", got)
+	assert.Equal(t, []string{`f:1: skipped "Words"`, `f:4: skipped "; 30"`, `f:5: skipped "-- 10"`, `f:6: skipped "# 5"`, `f:8: skipped "item weight"`},
+		regexp.MustCompile(`(?m)^f:\d+: skipped ".*"`).FindAllString(notes, -1))
+
+	_, notes = readList(lootfile.Loader{}, "f", "item,weight / a,1"+strings.Repeat(" / # b,2", 500))
+	assert.Equal(t, 21, strings.Count(notes, "\n"))
+	assert.Contains(t, notes, "later titles, comments and headers are skipped without a note")
+}
+
+func TestColumnsAreToldUnlessTheHeaderNamesBoth(t *testing.T) {
+	for _, c := range []struct {
+		text   string
+		loader lootfile.Loader
+		want   string
+	}{
+		{"item,weight / a,1", lootfile.Loader{}, ""},
+		{"city,pop / a,1", lootfile.Loader{Item: "city", Weight: "pop"}, ""},
+		{"a,1", lootfile.Loader{}, "f: took column 1 for the item and column 2 for the weight\n"},
+		{"city,weight / a,1", lootfile.Loader{}, "f: took \"city\" for the item and \"weight\" for the weight\n"},
+		{"name,old,new / a,1,2", lootfile.Loader{Weight: "3"}, "f: took \"name\" for the item and \"new\" for the weight\n"},
+	} {
+		_, notes := readList(c.loader, "f", c.text)
+		assert.Equal(t, c.want, notes)
+	}
+}
+
+func TestMapsAreWeightLists(t *testing.T) {
+	want := files{"t.csv": "ash,3\noak,1\n"}.fingerprint(t)
+	assert.Equal(t, want, files{"t.json": `{"ash": 3, "oak": 1}`}.fingerprint(t))
+	assert.Equal(t, want, files{"t.yaml": "ash: 3\noak: 1\n"}.fingerprint(t))
+	got, notes := readList(lootfile.Loader{}, "t.yaml", "007: 3 / oak: 1")
+	assert.Equal(t, "007=3 oak=1", got+notes)
+}
+
+func TestChancesAreNotScaledIntoOnePick(t *testing.T) {
+	for name, text := range map[string]string{
+		"f.csv": "1/1 potion\n1/2 horn\n1/10 helm\n", "f.tsv": "gold,100%\npotion,50%\n", "f.yaml": "gold: 100%\npotion: 50%\n",
+	} {
+		files{name: text}.assertFaults(t, name+" the chances add up to 1")
+	}
+}
+
+func TestDoubtsReachTheProgram(t *testing.T) {
+	set, err := lootfile.LoadFS(files{"a.csv": "1001,5\n1002,7\n", "b.csv": "Ores\n\ntin,1\n# lead,2\n", "c.yaml": "# to do\nvars:\n"}.fs())
+	require.NoError(t, err)
+	assert.Equal(t, `a.csv:1: both columns are numbers: took column 1 for the item and column 2 for the weight; Loader.Weight settles it
+b.csv:1: skipped "Ores" as a title
+c.yaml: the file defines nothing, so it has no effect: write rules in it, or remove it
+`, warnings(set))
+}
+
+func TestWorkbooksNeedTheirPackage(t *testing.T) {
+	_, err := lootfile.LoadFS(files{"f.xlsx": "PK\x03\x04"}.fs(), "f.xlsx")
+	assert.ErrorContains(t, err, "import package loot/lootfile/xlsx")
+}

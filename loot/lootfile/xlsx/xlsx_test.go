@@ -1,0 +1,220 @@
+package xlsx
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
+
+	"github.com/alias/alias/loot"
+	"github.com/alias/alias/loot/lootfile"
+)
+
+// testdata/libreoffice.xlsx is the sample as LibreOffice saves it, with its formula worked out:
+//
+//	go test -run TestSample -sample /tmp/libreoffice.xlsx
+//	soffice --headless --convert-to xlsx --outdir testdata /tmp/libreoffice.xlsx
+var samplePath = flag.String("sample", "", "write the sample workbook to this file")
+
+type (
+	// A shown is a number with a format: one that is built in, or a code.
+	shown struct {
+		value float64
+		id    int
+		code  string
+	}
+	formula string
+	grid    [][]any
+	tab     struct {
+		name string
+		rows grid
+	}
+)
+
+func build(t testing.TB, tabs ...tab) *excelize.File {
+	f := excelize.NewFile()
+	require.NoError(t, f.SetSheetName("Sheet1", tabs[0].name))
+	for _, tab := range tabs {
+		_, err := f.NewSheet(tab.name)
+		require.NoError(t, err)
+		for y, row := range tab.rows {
+			for x, value := range row {
+				at, _ := excelize.CoordinatesToCellName(x+1, y+1)
+				switch v := value.(type) {
+				case formula:
+					require.NoError(t, f.SetCellFormula(tab.name, at, string(v)))
+				case shown:
+					style := &excelize.Style{NumFmt: v.id}
+					if v.code != "" {
+						style.CustomNumFmt = &v.code
+					}
+					id, err := f.NewStyle(style)
+					require.NoError(t, err)
+					require.NoError(t, f.SetCellValue(tab.name, at, v.value))
+					require.NoError(t, f.SetCellStyle(tab.name, at, at, id))
+				default:
+					require.NoError(t, f.SetCellValue(tab.name, at, v))
+				}
+			}
+		}
+	}
+	return f
+}
+
+func save(t testing.TB, f *excelize.File) []byte {
+	buffer, err := f.WriteToBuffer()
+	require.NoError(t, err)
+	return buffer.Bytes()
+}
+
+func load(l lootfile.Loader, data []byte) (*loot.Set, error) {
+	return l.LoadFS(fstest.MapFS{"f.xlsx": {Data: data}}, "f.xlsx")
+}
+
+func sample(t testing.TB, twelve any) []byte {
+	f := build(t,
+		tab{"Notes", grid{{"Changes"}, {"Version", "Description"}, {1.1, "Rarer crown"}}},
+		tab{"Boss", grid{
+			{"Drops of the boss"},
+			{},
+			{"group", "mode", "unique", "item", "from", "weight", "chance (%)", "count"},
+			{"always", "all", nil, "crown", nil, nil, shown{value: 0.0025, id: 9}},
+			{nil, nil, nil, "gold", nil, nil, 12.5, "200-500"},
+			{nil, nil, nil, "gem", nil, nil, shown{value: 0.125, id: 12}, shown{value: 1500, id: 3}},
+			{"# ring", nil, nil, "ring"},
+			{"prize", "pick", true, "007", nil, twelve},
+			{nil, nil, nil, nil, "宝箱", shown{value: 1.234, code: "0.0"}},
+		}},
+		tab{"宝箱", grid{{"物品", "权重"}, {shown{value: 1234567890123, id: 11}, 3}, {"金币", "1,5"}}},
+		tab{"Old", grid{{"item", "weight"}, {"relic", 1}}},
+		tab{"Empty", nil},
+	)
+	require.NoError(t, f.MergeCell("Boss", "A4", "A6"))
+	require.NoError(t, f.MergeCell("Boss", "A1", "H1"))
+	require.NoError(t, f.SetSheetVisible("Old", false))
+	return save(t, f)
+}
+
+func libreOffice(t testing.TB) []byte {
+	data, err := os.ReadFile("testdata/libreoffice.xlsx")
+	require.NoError(t, err)
+	return data
+}
+
+func TestSampleLoadsAsItsCSVFilesDo(t *testing.T) {
+	if *samplePath != "" {
+		require.NoError(t, os.WriteFile(*samplePath, sample(t, formula("3*4")), 0o600))
+	}
+	want, err := lootfile.LoadFS(fstest.MapFS{
+		"Boss.csv": {Data: []byte("group,mode,unique,item,from,weight,chance,count\nalways,all,,crown,,,0.25%,\n,,,gold,,,12.5%,200-500\n,,,gem,,,1/8,1500\nprize,pick,yes,007,,12,,\n,,,,宝箱,1.234,,\n")},
+		"宝箱.csv":   {Data: []byte("1234567890123,3\n金币,1.5\n")},
+	})
+	require.NoError(t, err)
+	for saver, data := range map[string][]byte{"excelize": sample(t, 12), "LibreOffice": libreOffice(t)} {
+		var notes []string
+		set, err := load(lootfile.Loader{Note: func(message string) { notes = append(notes, message) }}, data)
+		require.NoError(t, err, saver)
+		assert.Equal(t, want.Fingerprint(), set.Fingerprint(), saver)
+		assert.Equal(t, []string{
+			"f.xlsx:Old: skipped, since it is hidden",
+			`f.xlsx:Boss!1: skipped "Drops of the boss" as a title`,
+			`f.xlsx:Boss!7: skipped "# ring   ring" as a comment; if it starts with a name, put that in double quotes`,
+			"f.xlsx:Notes: skipped, since no header names its items or weights: add one, or hide the sheet if it holds notes",
+		}, notes, saver)
+		assert.Len(t, set.Warnings(), 1)
+	}
+}
+
+func TestCellsGiveWhatTheyStore(t *testing.T) {
+	for _, c := range []struct {
+		cell any
+		want float64
+	}{
+		{shown{value: 0.0025, id: 9}, 0.0025},
+		{shown{value: 0.07, code: "0.0%;[Red]-0.0%"}, 0.07},
+		{shown{value: 0.5, code: `0.0"%"`}, 0.005},
+		{shown{value: 5, code: `0\‰`}, 0.005},
+		{shown{value: 0.25, code: "# ???/???"}, 0.25},
+		{shown{value: 2.6, code: `0" days"`}, 0.026},
+		{shown{value: 1.125, id: 1}, 0.01125},
+		{1e-7, 1e-9},
+		{"1/8", 0.125},
+	} {
+		data := save(t, build(t, tab{"S", grid{{"item", "chance (%)"}, {1.001, c.cell}}}))
+		list, err := lootfile.Loader{Decimal: ","}.ReadList("f", bytes.NewReader(data))
+		require.NoError(t, err)
+		assert.Equal(t, []string{"1.001"}, list.Items)
+		assert.InEpsilon(t, c.want, list.Weights[0], 1e-15, "%v", c.cell)
+	}
+}
+
+func TestFaultsNameTheSheetAndTheCell(t *testing.T) {
+	for want, count := range map[string]any{
+		`the count "2026-02-04" is a date`:            shown{value: 46057, id: 16},
+		`the count "2026-02-05" is a date`:            shown{value: 46058, code: `m"月"d"日"`},
+		"the count is a formula with no saved result": formula("1+1"),
+		`the count "#REF!" is a spreadsheet's error`:  "#REF!",
+		`table "Boss", group 1, entry 2: count "2.5"`: 2.5,
+	} {
+		_, err := load(lootfile.Loader{}, save(t, build(t, tab{"Boss", grid{4: {nil, "item", "weight", "count"}, {nil, "a", 1, 1}, {nil, "b", 1, count}}})))
+		assert.ErrorContains(t, err, "f.xlsx:Boss!D7: "+want)
+	}
+	for column, letters := range map[int]string{1: "A", 26: "Z", 27: "AA", 702: "ZZ", 16384: "XFD"} {
+		assert.Equal(t, "f:S!"+letters+"3", loot.Pos{File: "f", Sheet: "S", Line: 3, Column: column}.String())
+	}
+}
+
+func TestChoosingASheet(t *testing.T) {
+	read := func(l lootfile.Loader, data []byte) string {
+		list, err := l.ReadList("f.xlsx", bytes.NewReader(data))
+		if err != nil {
+			return err.Error()
+		}
+		return fmt.Sprint(list.Items)
+	}
+	bare, notes := tab{"Bare", grid{{`"#1"`, 1}, {"b", 2}}}, tab{"Notes", grid{{"Ask", "Kim"}}}
+	assert.Contains(t, read(lootfile.Loader{}, libreOffice(t)), `choose one of "Boss", "宝箱" with Loader.Sheet`)
+	assert.Contains(t, read(lootfile.Loader{Sheet: "x"}, libreOffice(t)), `there is no sheet "x": give Loader.Sheet one of "Notes", "Boss"`)
+	assert.Equal(t, "[relic]", read(lootfile.Loader{Sheet: "old"}, libreOffice(t)))
+	assert.Equal(t, "[#1 b]", read(lootfile.Loader{}, save(t, build(t, bare, tab{name: "Sheet2"}))))
+	assert.Equal(t, "[#1 b]", read(lootfile.Loader{Weight: "2"}, save(t, build(t, notes, bare))))
+	assert.Contains(t, read(lootfile.Loader{}, save(t, build(t, notes, bare))), "no sheet has a header")
+	assert.Contains(t, read(lootfile.Loader{}, save(t, build(t, tab{name: "S"}))), "there are no rows")
+}
+
+func TestFoldersReadWorkbooksOnRequest(t *testing.T) {
+	fsys := fstest.MapFS{"a.csv": {Data: []byte("x,1")}, "b.xlsx": {Data: libreOffice(t)}, "~$b.xlsx": {}}
+	set, err := lootfile.LoadFS(fsys)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"a"}, set.Tables())
+	set, err = lootfile.Loader{Workbooks: true}.LoadFS(fsys)
+	require.NoError(t, err)
+	assert.ElementsMatch(t, []string{"a", "Boss", "宝箱"}, set.Tables())
+}
+
+func TestOnlyThisPackageLinksTheLibrary(t *testing.T) {
+	deps, err := exec.Command("go", "list", "-deps", "../../..", "../..", "..").Output()
+	require.NoError(t, err)
+	assert.Contains(t, string(deps), "alias/loot/lootfile\n")
+	assert.NotContains(t, string(deps), "xuri")
+	assert.NotContains(t, string(deps), "archive/zip")
+}
+
+func BenchmarkLoad(b *testing.B) {
+	rows := grid{{"table", "item", "weight", "count"}}
+	for i := range 100_000 {
+		rows = append(rows, []any{fmt.Sprint("t", i/10), fmt.Sprint("item", i), 1 + i%100, "2-4"})
+	}
+	data := save(b, build(b, tab{"S", rows}))
+	for b.Loop() {
+		_, err := load(lootfile.Loader{}, data)
+		require.NoError(b, err)
+	}
+}
