@@ -83,25 +83,45 @@ func (n *node) fused() evaluator {
 	if a, b, slot, ok := n.linear(); ok {
 		return func(env Env) float64 { return a + float64(b*env[slot].Num) }
 	}
-	if n.x.op != opVar || n.y.op != opConst {
-		return nil
+	if slot, lo, hi, ok := n.interval(); ok {
+		return func(env Env) float64 { return truth(lo <= env[slot].Num && env[slot].Num <= hi) }
 	}
-	slot, c, text := n.x.slot, n.y.value.Num, n.y.value.Text
-	switch n.op {
-	case opTextEq:
+	if slot, lo, hi, ok := n.x.interval(); ok && n.op == opAnd {
+		y := n.y.evaluator()
+		return func(env Env) float64 {
+			if x := env[slot].Num; x < lo || x > hi {
+				return 0
+			}
+			return y(env)
+		}
+	}
+	if n.op == opTextEq && n.x.op == opVar && n.y.op == opConst {
+		slot, text := n.x.slot, n.y.value.Text
 		return func(env Env) float64 { return truth(env[slot].Text == text) }
-	case opEq:
-		return func(env Env) float64 { return truth(env[slot].Num == c) }
-	case opLt:
-		return func(env Env) float64 { return truth(env[slot].Num < c) }
-	case opLe:
-		return func(env Env) float64 { return truth(env[slot].Num <= c) }
-	case opGt:
-		return func(env Env) float64 { return truth(env[slot].Num > c) }
-	case opGe:
-		return func(env Env) float64 { return truth(env[slot].Num >= c) }
 	}
 	return nil
+}
+
+// interval matches a comparison of a variable with a constant, which holds from
+// lo to hi, both included.
+func (n *node) interval() (slot int, lo, hi float64, ok bool) {
+	if n.y == nil || n.x.op != opVar || n.y.op != opConst {
+		return 0, 0, 0, false
+	}
+	c, inf := n.y.value.Num, math.Inf(1)
+	switch n.op {
+	case opEq:
+		return n.x.slot, c, c, true
+	case opLt:
+		return n.x.slot, -inf, math.Nextafter(c, -inf), true
+	case opLe:
+		return n.x.slot, -inf, c, true
+	case opGt:
+		return n.x.slot, math.Nextafter(c, inf), inf, true
+	case opGe:
+		return n.x.slot, c, inf, true
+	}
+	return 0, 0, 0, false
 }
 
 // linear matches a + b*v and a - b*v, with b on either side of v or left out.

@@ -65,6 +65,7 @@ var conditions = map[string]bool{
 	"zero != 0 and 1 / zero > 1": false, "zero == 0 or 1 / zero > 1": true,
 	`kill < "g"`: true, `kill <= "fi"`: false, `"fi" > kill`: false, `kill >= kill`: true, `"Z" < "a"`: true,
 	`"2026-10-24" >= "2026-09-30"`: true, "if(hard, x > 5, true)": false,
+	"x > 3 and hard": false, "x >= 3 and hard": true, "x < 3 and 1 / zero > 0": false, "zero < 5e-324 and x == 3": true,
 }
 
 func TestConditions(t *testing.T) {
