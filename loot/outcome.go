@@ -55,10 +55,16 @@ func (r *Roller) RollEach(dst *Outcome, src rand.Source, vars *Vars, state *Stat
 	}
 	run := run{dice: dice{src}, set: r.set, env: env, cost: r.table.Cost, each: dst}
 	room := dst.Drops[:cap(dst.Drops)]
-	if r.needsState {
-		run.guarded(room, r, state)
-	} else {
+	// Each result takes a step, and has no more tables than the nesting.
+	canFail := r.canFail || r.table.Cost.Steps*uint64(r.table.Nesting) > plan.MaxSteps
+	switch {
+	case !r.needsState:
 		run.table(room, r)
+	case !canFail && state != nil && state.tracks == r.set.tracks:
+		run.counters, run.stocks = state.counters, state.stocks
+		run.table(room, r)
+	default:
+		run.guarded(room, r, state)
 	}
 	if dst.Drops, err = run.finish(dst.Drops); err != nil {
 		dst.reset()

@@ -75,3 +75,21 @@ func TestBoxesAndResultsDoNotAllocate(t *testing.T) {
 		assert.Zero(t, testing.AllocsPerRun(20, rolls), r.Name())
 	}
 }
+
+func TestTooManyResultsChangeNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("lists ten million names")
+	}
+	rules := loot.Rules{Tables: []loot.Table{
+		{Name: "0", Groups: []loot.Group{{Box: "b", Entries: []loot.Entry{{From: "1", Copies: "5"}}}}},
+		{Name: "5000", Groups: []loot.Group{{Rolls: "1500", Mode: loot.All, Entries: []loot.Entry{{From: "a"}, {From: "b"}}}}},
+		picking("a", loot.Entry{Item: "a"}), picking("b", loot.Entry{Item: "b"}),
+	}}
+	for i := 1; i < 5000; i++ {
+		rules.Tables = append(rules.Tables, picking(fmt.Sprint(i), loot.Entry{From: fmt.Sprint(i + 1)}))
+	}
+	r, state := must(must(loot.Compile(rules)).Roller("0")), new(loot.State)
+	roll(t, r, lucky, nil, state)
+	assert.ErrorContains(t, r.RollEach(new(loot.Outcome), lucky, nil, state), "too many to list")
+	assert.Equal(t, "1*1 4/5", left(r, state))
+}
