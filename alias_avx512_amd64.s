@@ -92,13 +92,19 @@ GLOBL upper<>(SB), RODATA|NOPTR, $8
 	JBE       then
 
 // LOAD_CELLS puts the R9 cells in registers and goes to the label for that
-// many, or to the last label if they do not fit.
+// many, or to the last label if they do not fit. It clears the spare registers:
+// on Ice Lake, a permute is at times four times slower from one that was never written.
 #define LOAD_CELLS(upTo32, upTo64, upTo128, more) \
 	CMPQ R9, $const_registerCellsAVX512 \
 	JA   more                           \
+	VPXORD X17, X17, X17 \
 	LOAD_LINE(0, Z16, upTo32)           \
 	LOAD_LINE(1, Z17, upTo32)           \
 	SETUP_BITS                          \
+	VPXORD X19, X19, X19 \
+	VPXORD X21, X21, X21 \
+	VPXORD X22, X22, X22 \
+	VPXORD X23, X23, X23 \
 	LOAD_LINE(2, Z18, upTo64)           \
 	LOAD_LINE(3, Z19, upTo64)           \
 	LOAD_LINE(4, Z20, upTo128)          \
@@ -212,15 +218,18 @@ loop:
 	VPBROADCASTD (QUICK)(R9*4), PAIRS, out \
 	VPBROADCASTD (QUICK)(AX*4), LASTS, out
 
-// FETCH loads CELL from memory, in four short chains, and takes back COLUMN and COIN.
-#define FETCH(indexes) \
+// FETCH_CELLS loads CELL from memory, in four short chains.
+#define FETCH_CELLS(indexes) \
 	FETCH4(indexes, 0, CELL_Y)             \
 	FETCH4(indexes, 4, Y3)                 \
 	FETCH4(indexes, 8, Y4)                 \
 	FETCH4(indexes, 12, Y5)                \
 	VPBLENDD     $0xF0, Y3, CELL_Y, CELL_Y \
 	VPBLENDD     $0xF0, Y5, Y4, Y4         \
-	VINSERTI64X4 $1, Y4, CELL, CELL        \
+	VINSERTI64X4 $1, Y4, CELL, CELL
+
+#define FETCH(indexes) \
+	FETCH_CELLS(indexes) \
 	TAKE_BACK
 
 #define PREFETCH2(indexes, i) \
@@ -346,6 +355,78 @@ split:
 done:
 	VZEROUPPER
 	RET
+
+// func pickFewAVX512(c *cells, words []uint32, items unsafe.Pointer, size int) (sure int)
+//
+//	R8  size    R10  the number of cells    R11  the draws before this vector
+TEXT ·pickFewAVX512(SB), NOSPLIT, $128-56
+	MOVQ c+0(FP), AX
+	MOVQ words_base+8(FP), WORDS
+	MOVQ words_len+16(FP), LEFT
+	MOVQ items+32(FP), DST
+	MOVQ size+40(FP), R8
+	SETUP
+	MOVQ R9, R10
+	XORL R11, R11
+
+loop:
+	LOAD_WORDS
+	SPLIT(N, N)
+	CMPQ   R10, $16
+	JA     fetch
+	VPERMD (QUICK), COLUMN, CELL
+
+found:
+	CHOOSE
+	VPCMPUD   ABOVE, SAFE, TMP, LIVE, K5
+	CMPQ      R8, $8
+	JB        narrow
+	WIDEN
+	KSHIFTRW  $8, LIVE, K6
+	VMOVDQU64 TMP, LIVE, (DST)(R11*8)
+	VMOVDQU64 TMP2, K6, 64(DST)(R11*8)
+
+stored:
+	// A branch lets the caller go on before the marks are known.
+	KORTESTW K5, K5
+	JNE      marked
+	ADDQ     $16, R11
+	SUBQ     $16, LEFT
+	JGT      loop
+	ADDQ     LEFT, R11
+
+done:
+	MOVQ R11, sure+48(FP)
+	VZEROUPPER
+	RET
+
+marked:
+	KMOVW K5, AX
+	BSFL  AX, AX
+	ADDQ  AX, R11
+	JMP   done
+
+fetch:
+	FIRST_SLOT
+	VMOVDQA32 COLUMN, COLUMNS(SLOT)
+	SETUP_FETCH
+	FETCH_CELLS(COLUMNS)
+	JMP       found
+
+narrow:
+	CMPQ      R8, $2
+	JEQ       to16
+	JB        to8
+	VMOVDQU32 COLUMN, LIVE, (DST)(R11*4)
+	JMP       stored
+
+to16:
+	VPMOVDW COLUMN, LIVE, (DST)(R11*2)
+	JMP     stored
+
+to8:
+	VPMOVDB COLUMN, LIVE, (DST)(R11*1)
+	JMP     stored
 
 // The next function draws whole buffers, so it needs no LIVE.
 #define BUFFERS R11 // how many are left

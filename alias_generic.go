@@ -1,5 +1,7 @@
 package alias
 
+import "unsafe"
+
 // This file is the portable kernel. It defines what the assembly ones must do.
 
 func generateGeneric(l *lanes, words *[bufferWords]uint32) {
@@ -18,7 +20,7 @@ func generateGeneric(l *lanes, words *[bufferWords]uint32) {
 }
 
 // pickTableGeneric guesses the items of words[from:], and marks those in doubt.
-func pickTableGeneric[E uint32 | uint64](c *cells, words []uint32, items []E, m *marks, from int) {
+func pickTableGeneric[E unsigned](c *cells, words []uint32, items []E, m *marks, from int) {
 	for i := from; i < len(words); i++ {
 		if i += pickUntilMarked(c, words[i:], items[i:]); i < len(words) {
 			m.add(i)
@@ -30,7 +32,7 @@ func pickTableGeneric[E uint32 | uint64](c *cells, words []uint32, items []E, m 
 // Stopping there keeps the loop within the registers of amd64.
 //
 //go:noinline
-func pickUntilMarked[E uint32 | uint64](c *cells, words []uint32, items []E) int {
+func pickUntilMarked[E Index](c *cells, words []uint32, items []E) int {
 	layout, quick := c.quickLayout, c.quick
 	items = items[:len(words)]
 	for i, word := range words {
@@ -45,27 +47,56 @@ func pickUntilMarked[E uint32 | uint64](c *cells, words []uint32, items []E) int
 }
 
 // pickBankGeneric is pickTableGeneric with the table at spans[tables[i]] for word i.
-func pickBankGeneric[E uint32 | uint64](c *cells, spans []span, tables *chunk, words []uint32, items []E, m *marks, from int) {
-	items = items[:len(words)]
+func pickBankGeneric[E unsigned](c *cells, spans []span, tables *chunk, words []uint32, items []E, m *marks, from int) {
 	for i := from; i < len(words); i++ {
-		s := spans[tables[uint8(i)]]
-		product := uint64(words[i]) * uint64(s.size)
-		item, marked := c.guess(product, c.quick[uint64(s.start)+product>>32])
-		if items[i] = E(item); marked {
+		if i += pickBankUntilMarked(c, &spans[0], tables[i:], words[i:], items[i:]); i < len(words) {
 			m.add(i)
 		}
 	}
 }
 
+// Like the assembly, this relies on load to have checked the tables, and on each span to lie within quick.
+//
+//go:noinline
+func pickBankUntilMarked[E unsigned](c *cells, spans *span, tables, words []uint32, items []E) int {
+	layout, quick := c.quickLayout, &c.quick[0]
+	tables, items = tables[:len(words)], items[:len(words)]
+	for i, word := range words {
+		s := after(spans, uint64(tables[i]))
+		product := uint64(word) * uint64(s.size)
+		item, marked := layout.guess(product, *after(quick, uint64(s.start)+product>>32))
+		if marked {
+			return i
+		}
+		items[i] = E(item)
+	}
+	return len(words)
+}
+
+func after[E span | uint32](first *E, i uint64) *E {
+	return (*E)(unsafe.Add(unsafe.Pointer(first), uintptr(i)*unsafe.Sizeof(*first)))
+}
+
 // loadGeneric copies indexes up to the first above last, and returns how many.
 func loadGeneric[E unsigned](dst []uint32, indexes []E, last uint32) int {
-	for i, index := range indexes[:len(dst)] {
-		if uint64(index) > uint64(last) {
-			return i
+	indexes = indexes[:len(dst)]
+	i, most := 0, uint64(last)
+	for ; i < len(dst)-3; i += 4 {
+		from, to := (*[4]E)(indexes[i:]), (*[4]uint32)(dst[i:])
+		a, b, c, d := uint64(from[0]), uint64(from[1]), uint64(from[2]), uint64(from[3])
+		if a > most || b > most || c > most || d > most {
+			break
+		}
+		to[0], to[1], to[2], to[3] = uint32(a), uint32(b), uint32(c), uint32(d)
+	}
+	for ; i < len(dst); i++ {
+		index := uint64(indexes[i])
+		if index > most {
+			break
 		}
 		dst[i] = uint32(index)
 	}
-	return len(dst)
+	return i
 }
 
 // storeGeneric converts items, so that noItem still has all its bits set.

@@ -23,10 +23,10 @@ type pick struct {
 // chunk's items and marks those it cannot vouch for, and Go settles them exactly.
 // Only rows can fail: then the elements before the bad row are drawn.
 func run(src source, by pick, dst ints) (err error) {
-	// Items wait in staged if they are narrower than the 32 bits that a kernel
-	// writes, might overwrite ids that are still needed, or might come to nothing.
+	// Items wait in staged if they are narrower than the kernel writes,
+	// might overwrite ids that are still needed, or might come to nothing.
 	var staged *chunk
-	if dst.size < 4 || dst.base == unsafe.Pointer(unsafe.SliceData(src.ids)) || by.rows != nil {
+	if dst.size < narrowestItem() || dst.base == unsafe.Pointer(unsafe.SliceData(src.ids)) || by.rows != nil {
 		staged = new(chunk)
 	}
 	if src.keyed {
@@ -46,7 +46,7 @@ func run(src source, by pick, dst ints) (err error) {
 		case by.bank != nil:
 			words = src.peek(by.bank.load(at, n))
 			by.bank.guess(words, items, &m)
-		case n == bufferWords && !src.keyed && src.rand.ahead == 0 && canFuse(&by.table.cells):
+		case n == bufferWords && !src.keyed && src.rand.ahead == 0:
 			sure := src.rand.refillAndPick(&by.table.cells, items, &m)
 			at, items = at+sure, items.from(sure)
 			words = src.peek(n)

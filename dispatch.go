@@ -51,25 +51,59 @@ func toUniform(dst []float32, words []uint32) {
 	}
 }
 
-// pickTable guesses an item of 32 or 64 bits for each word, and marks those in doubt.
+// narrowestItem is the fewest bytes that the active kernel writes an item in.
+func narrowestItem() int {
+	if hasVector() {
+		return 4
+	}
+	return 1
+}
+
+func hasVector() bool { return kernel.Active != kernel.Generic }
+
+// pickFew draws up to shortBatch items, and returns how many come before the
+// first that is in doubt. It may write those after it too.
+func pickFew[I Index](c *cells, words []uint32, items []I) (sure int) {
+	if !hasPickFew() {
+		return pickUntilMarked(c, words, items)
+	}
+	race.Read(c.quick[:1])
+	race.Write(items[:len(words)])
+	return pickFewVector(c, words, intsOf(items))
+}
+
+// pickTable guesses an item for each word, and marks those in doubt.
 func pickTable(c *cells, words []uint32, items ints, m *marks) {
 	race.Read(c.quick[:1])
 	race.Write(items.bytes(len(words)))
 	switch done := pickTableVector(c, words, items, m); {
 	case done == len(words):
-	case items.size == 8:
-		pickTableGeneric(c, words, elements[uint64](items), m, done)
-	default:
+	case items.size == 1:
+		pickTableGeneric(c, words, elements[uint8](items), m, done)
+	case items.size == 2:
+		pickTableGeneric(c, words, elements[uint16](items), m, done)
+	case items.size == 4:
 		pickTableGeneric(c, words, elements[uint32](items), m, done)
+	default:
+		pickTableGeneric(c, words, elements[uint64](items), m, done)
 	}
 }
 
-// generateAndPick is generate and pickTable in one, for up to the given number
-// of buffers. It stops after one that has marks, and returns the draws before the last.
+// generateAndPick is generate and pickTable, for up to the given number of
+// buffers. It stops after one that has marks, and returns the draws before the last.
 func generateAndPick(c *cells, l *lanes, words *chunk, items ints, buffers int, m *marks) (sure int) {
 	race.Read(c.quick[:1])
 	race.Write(items.bytes(buffers * bufferWords))
-	return generateAndPickVector(c, l, words, items, buffers, m)
+	if sure, done := generateAndPickVector(c, l, words, items, buffers, m); done {
+		return sure
+	}
+	for ; ; sure += bufferWords {
+		generate(l, words)
+		pickTable(c, words[:], items.from(sure), m)
+		if buffers--; buffers == 0 || m.any() {
+			return sure
+		}
+	}
 }
 
 // pickBank is pickTable with the table at spans[tables[i]] for word i.
@@ -78,10 +112,14 @@ func pickBank(c *cells, spans []span, tables *chunk, words []uint32, items ints,
 	race.Write(items.bytes(len(words)))
 	switch done := pickBankVector(c, spans, tables, words, items, m); {
 	case done == len(words):
-	case items.size == 8:
-		pickBankGeneric(c, spans, tables, words, elements[uint64](items), m, done)
-	default:
+	case items.size == 1:
+		pickBankGeneric(c, spans, tables, words, elements[uint8](items), m, done)
+	case items.size == 2:
+		pickBankGeneric(c, spans, tables, words, elements[uint16](items), m, done)
+	case items.size == 4:
 		pickBankGeneric(c, spans, tables, words, elements[uint32](items), m, done)
+	default:
+		pickBankGeneric(c, spans, tables, words, elements[uint64](items), m, done)
 	}
 }
 

@@ -36,18 +36,6 @@ const (
 	registerSpansAVX512 = 64
 )
 
-// canFuse reports whether generateAndPickVector pays. AVX2's lookups in memory
-// leave the arithmetic units free to generate words, and those in registers do not.
-func canFuse(c *cells) bool {
-	switch kernel.Active {
-	case kernel.AVX512:
-		return !shouldPrefetch(c)
-	case kernel.AVX2:
-		return !shouldPrefetch(c) && len(c.quick) > registerCellsAVX2
-	}
-	return false
-}
-
 func generateVector(l *lanes, words *chunk) (done bool) {
 	switch kernel.Active {
 	case kernel.AVX512:
@@ -96,11 +84,24 @@ func pickTableVector(c *cells, words []uint32, items ints, m *marks) (done int) 
 	return done
 }
 
-func generateAndPickVector(c *cells, l *lanes, words *chunk, items ints, buffers int, m *marks) (sure int) {
-	if kernel.Active == kernel.AVX512 {
-		return generateAndPickAVX512(c, l, words, items.base, buffers, m, items.size == 8)
+// Only with masks does assembly pay for so few draws.
+func hasPickFew() bool { return kernel.Active == kernel.AVX512 }
+
+func pickFewVector(c *cells, words []uint32, items ints) (sure int) {
+	return pickFewAVX512(c, words, items.base, items.size)
+}
+
+func generateAndPickVector(c *cells, l *lanes, words *chunk, items ints, buffers int, m *marks) (sure int, done bool) {
+	switch {
+	case shouldPrefetch(c):
+	case kernel.Active == kernel.AVX512:
+		return generateAndPickAVX512(c, l, words, items.base, buffers, m, items.size == 8), true
+	case kernel.Active == kernel.AVX2 && len(c.quick) > registerCellsAVX2:
+		// Lookups in memory leave the arithmetic units free to generate words.
+		// Those in AVX2's registers do not.
+		return generateAndPickAVX2(c, l, words, items.base, buffers, m, items.size == 8), true
 	}
-	return generateAndPickAVX2(c, l, words, items.base, buffers, m, items.size == 8)
+	return 0, false
 }
 
 func pickBankVector(c *cells, spans []span, tables *chunk, words []uint32, items ints, m *marks) (done int) {
@@ -257,6 +258,9 @@ func encryptAVX512(key *threefry, words []uint32, ids *uint64)
 
 //go:noescape
 func toUniformAVX512(dst *float32, words []uint32)
+
+//go:noescape
+func pickFewAVX512(c *cells, words []uint32, items unsafe.Pointer, size int) (sure int)
 
 //go:noescape
 func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)

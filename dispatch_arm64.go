@@ -22,9 +22,10 @@ func whole(n int) int {
 	return n &^ 7
 }
 
-func canFuse(*cells) bool { return false }
+func hasPickFew() bool                         { return false }
+func pickFewVector(*cells, []uint32, ints) int { panic("unreachable") }
 
-func generateAndPickVector(*cells, *lanes, *chunk, ints, int, *marks) int { panic("unreachable") }
+func generateAndPickVector(*cells, *lanes, *chunk, ints, int, *marks) (int, bool) { return 0, false }
 
 func generateVector(l *lanes, words *chunk) (done bool) {
 	if done = kernel.Active == kernel.NEON; done {

@@ -8,9 +8,10 @@ import "github.com/alias/alias/internal/kernel"
 
 func detectVector() (vector []kernel.ID, prefetchFrom int) { return nil, 0 }
 
-func canFuse(*cells) bool { return false }
+func hasPickFew() bool                         { return false }
+func pickFewVector(*cells, []uint32, ints) int { panic("unreachable") }
 
-func generateAndPickVector(*cells, *lanes, *chunk, ints, int, *marks) int { panic("unreachable") }
+func generateAndPickVector(*cells, *lanes, *chunk, ints, int, *marks) (int, bool) { return 0, false }
 
 func generateVector(*lanes, *chunk) bool                                { return false }
 func encryptVector(*threefry, []uint32, []uint64) int                   { return 0 }

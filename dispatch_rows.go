@@ -3,13 +3,10 @@ package alias
 import (
 	"math"
 
-	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/race"
 )
 
 // The steps of a batch of rows, dispatched as those in dispatch.go are.
-
-func hasVector() bool { return kernel.Active != kernel.Generic }
 
 // rowLimits has constants where the assembly can read them.
 type rowLimits struct {

@@ -71,12 +71,16 @@ func (s ints) from(i int) ints { return ints{unsafe.Add(s.base, i*s.size), s.len
 // bytes returns the memory of the first n elements.
 func (s ints) bytes(n int) []byte { return unsafe.Slice((*byte)(s.base), n*s.size) }
 
-// set sets an element of 32 or 64 bits.
 func (s ints) set(i, item int) {
-	if s.size == 8 {
-		elements[uint64](s)[i] = uint64(item)
-	} else {
+	switch s.size {
+	case 1:
+		elements[uint8](s)[i] = uint8(item)
+	case 2:
+		elements[uint16](s)[i] = uint16(item)
+	case 4:
 		elements[uint32](s)[i] = uint32(item)
+	default:
+		elements[uint64](s)[i] = uint64(item)
 	}
 }
 

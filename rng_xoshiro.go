@@ -92,7 +92,7 @@ func (r *Rand) refill() {
 // refillAndPick makes buffer after buffer of words, as many as dst has room for,
 // and guesses their items from c. It stops after a buffer that has marks. That
 // last buffer is left unread, and sure is the number of draws before it.
-// r's buffer must be empty, and canFuse(c) true.
+// r's buffer must be empty.
 func (r *Rand) refillAndPick(c *cells, dst ints, m *marks) (sure int) {
 	r.seedIfZero()
 	r.ahead = -bufferWords

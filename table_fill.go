@@ -5,15 +5,16 @@ import "runtime"
 // Fill draws an item into each element of dst. It gives the same items, and
 // leaves r in the same state, as len(dst) calls of [Table.Sample].
 func (t *Table) Fill(r *Rand, dst []int) {
-	if len(dst) <= 2 { // too few to repay setting up a kernel
+	switch {
+	case len(dst) <= 2: // too few to repay another call
 		for i := range dst {
 			dst[i] = t.Sample(r)
 		}
-		return
-	}
-	t.mustBeBuilt()
-	if items := intsOf(dst); !t.fillShort(r, items) {
-		_ = run(source{rand: r}, pick{table: t}, items)
+	case len(dst) <= shortBatch:
+		fillFew(r, dst, t)
+	default:
+		t.mustBeBuilt()
+		_ = run(source{rand: r}, pick{table: t}, intsOf(dst))
 	}
 }
 
@@ -22,26 +23,30 @@ func (t *Table) Fill(r *Rand, dst []int) {
 func FillTable[S Source, I Index](src S, dst []I, t *Table) {
 	t.mustBeBuilt()
 	mustHold[I](t.Len(), false)
-	items := intsOf(dst)
-	if r, ok := any(src).(*Rand); !ok || items.size < 4 || !t.fillShort(r, items) {
-		_ = run(sourceOf(src, items), pick{table: t}, items)
+	if r, ok := any(src).(*Rand); ok && len(dst) <= shortBatch {
+		fillFew(r, dst, t)
+		return
 	}
+	items := intsOf(dst)
+	_ = run(sourceOf(src, items), pick{table: t}, items)
 }
 
-// fillShort makes a short batch of 32- or 64-bit items if all its words are at
-// hand and none is marked, as is usual. The loop in run would double its cost.
-func (t *Table) fillShort(r *Rand, dst ints) (done bool) {
-	const short = 64
-	if dst.len == 0 || dst.len > min(short, -r.ahead) {
-		return false
+// shortBatch is the longest batch for which setting up run would cost more than it saves.
+const shortBatch = 32
+
+// fillFew draws from the words at hand up to the first mark, which is usually
+// all the way, and makes the rest of the draws one by one.
+func fillFew[I Index](r *Rand, dst []I, t *Table) {
+	for len(dst) > 0 {
+		if n := min(len(dst), -r.ahead); n > 2 && len(t.quick) > 0 {
+			n = pickFew(&t.cells, r.words[bufferWords+r.ahead:][:n], dst)
+			r.ahead += n
+			if dst = dst[n:]; len(dst) == 0 {
+				return
+			}
+		}
+		dst[0], dst = I(t.Sample(r)), dst[1:]
 	}
-	var m marks
-	pickTable(&t.cells, r.words[bufferWords+r.ahead:][:dst.len], dst, &m)
-	if m[0] != 0 {
-		return false
-	}
-	r.ahead += dst.len
-	return true
 }
 
 // touchAccepts reads the accepts of the marked draws. In a table of 1e8 items
