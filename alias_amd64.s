@@ -93,8 +93,9 @@ loop:
 
 // The scratch arrays lie in the frame, and have a 32-bit slot for each draw.
 #define COLUMNS 0
-#define DOUBTS  (4*const_bufferWords) // holds the coins until CHOOSE replaces them
-#define INDEXES (8*const_bufferWords) // bank: where the cells are
+#define COINS   (4*const_bufferWords)
+#define DOUBTS  (8*const_bufferWords)
+#define INDEXES (12*const_bufferWords) // bank: where the cells are
 
 // SETUP expects CELLS, the number of draws in FIRST, and WORDS at its start.
 #define SETUP \
@@ -113,11 +114,11 @@ loop:
 	ADDQ $8, I \
 	JNZ  loop
 
-// SPLIT multiplies the four words from slot I+at on, and the next four, by their
+// SPLIT multiplies the four words from slot I on, and the next four, by their
 // tables' sizes. COLUMN gets the high halves of the products, and COIN the low.
-#define SPLIT(at, firstSizes, lastSizes) \
-	VPMOVZXDQ (4*at)(WORDS)(I*4), TMP     \
-	VPMOVZXDQ (4*at+16)(WORDS)(I*4), COIN \
+#define SPLIT(firstSizes, lastSizes) \
+	VPMOVZXDQ (WORDS)(I*4), TMP \
+	VPMOVZXDQ 16(WORDS)(I*4), COIN \
 	VPMULUDQ  firstSizes, TMP, TMP        \
 	VPMULUDQ  lastSizes, COIN, COIN       \
 	VSHUFPS   $0xDD, COIN, TMP, COLUMN    \
@@ -125,9 +126,9 @@ loop:
 
 // SET_ASIDE stores COLUMN and COIN for FETCH. The columns then reach the general
 // registers by loads, and not by shuffles.
-#define SET_ASIDE(at) \
-	VMOVDQA COLUMN, (COLUMNS+4*at)(SCRATCH)(I*4) \
-	VMOVDQA COIN, (DOUBTS+4*at)(SCRATCH)(I*4)
+#define SET_ASIDE \
+	VMOVDQA COLUMN, COLUMNS(SCRATCH)(I*4) \
+	VMOVDQA COIN, COINS(SCRATCH)(I*4)
 
 // PERMUTE16 picks cells from two registers by bits 0 to 3 of COLUMN.
 // The sign of TMP2 must be bit 3.
@@ -138,11 +139,11 @@ loop:
 
 // These three set COLUMN, COIN and CELL for a table that is in registers.
 #define AMONG8 \
-	SPLIT(0, N, N)          \
+	SPLIT(N, N)          \
 	VPERMD Y6, COLUMN, CELL
 
 #define AMONG16 \
-	SPLIT(0, N, N)           \
+	SPLIT(N, N)           \
 	VPSLLD $28, COLUMN, TMP2 \
 	PERMUTE16(Y6, Y7, CELL)
 
@@ -152,12 +153,17 @@ loop:
 	VPSLLD    $27, COLUMN, TMP2      \
 	VBLENDVPS TMP2, TMP3, CELL, CELL
 
+// PAIR loads two 32-bit values into AX and R9 at once, since loads are what runs short.
+#define PAIR(from) \
+	MOVQ from, R9 \
+	MOVL R9, AX   \
+	SHRQ $32, R9
+
 // FETCH2 loads the cells for slots i and i+1 into those lanes of out.
 #define FETCH2(indexes, i, out) \
-	MOVL         (indexes+4*i)(SCRATCH)(I*4), AX   \
-	MOVL         (indexes+4*i+4)(SCRATCH)(I*4), R9 \
-	VPBROADCASTD (QUICK)(AX*4), out                \
-	VPBROADCASTD (QUICK)(R9*4), TMP                \
+	PAIR((indexes+4*i)(SCRATCH)(I*4)) \
+	VPBROADCASTD (QUICK)(AX*4), out   \
+	VPBROADCASTD (QUICK)(R9*4), TMP   \
 	VPBLENDD     $(2<<i), TMP, out, out
 
 // FETCH loads COLUMN and COIN back from the scratch arrays, and CELL from memory.
@@ -170,7 +176,7 @@ loop:
 	VPBLENDD $0xC0, TMP3, TMP2, TMP2       \
 	VPBLENDD $0xF0, TMP2, CELL, CELL       \
 	VMOVDQA  COLUMNS(SCRATCH)(I*4), COLUMN \
-	VMOVDQA  DOUBTS(SCRATCH)(I*4), COIN
+	VMOVDQA  COINS(SCRATCH)(I*4), COIN
 
 #define PREFETCH2(indexes, i) \
 	MOVL       (indexes+4*i)(SCRATCH)(I*4), AX   \
@@ -254,7 +260,7 @@ ahead:  \
 	NEXT(mark)
 
 // func pickTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
-TEXT ·pickTableAVX2(SB), 0, $2112-50
+TEXT ·pickTableAVX2(SB), 0, $3136-50
 	MOVQ c+0(FP), CELLS
 	MOVQ words_base+8(FP), WORDS
 	MOVQ words_len+16(FP), FIRST
@@ -286,8 +292,8 @@ upTo8:
 	PCALIGN $32
 
 split:
-	SPLIT(0, N, N)
-	SET_ASIDE(0)
+	SPLIT(N, N)
+	SET_ASIDE
 	NEXT(split)
 	MOVQ FIRST, I
 	CMPB prefetch+49(FP), $0
@@ -306,69 +312,83 @@ done:
 	VZEROUPPER
 	RET
 
-// In the next function the lanes take over the registers of MASK and ZERO,
-// which it keeps after its scratch arrays.
-#define KEPT_MASK (DOUBTS+0)(SCRATCH)
-#define KEPT_ZERO (DOUBTS+32)(SCRATCH)
+// The next function prepares a buffer while it looks up the one before, whose
+// words it must keep until it knows the marks. So the buffers' words go by turns
+// to the caller's array and to a spare one.
+//
+// The lanes take over the registers of MASK and ZERO, which it keeps in the frame.
+#define SPARE     (12*const_bufferWords)
+#define KEPT_MASK (SPARE+0)(SCRATCH)
+#define KEPT_ZERO (SPARE+32)(SCRATCH)
 #define BUFFERS   R11 // how many are left
 #define SURE      R12
+#define CURRENT   R13 // the end of the words that are being looked up
 
-// The words run this many slots ahead of the draws, so that no lookup waits for its column.
-#define LEAD 64
-
-// PREPARE generates the eight words from slot I+at on, and sets aside their columns and coins.
-#define PREPARE(at, s0, s1, s2, s3) \
-	STEP(s0, s1, s2, s3, TMP2, TMP3, (4*at)(WORDS)(I*4)) \
-	SPLIT(at, N, N)                                      \
-	SET_ASIDE(at)
+// PREPARE generates eight words, and sets aside their columns and coins.
+#define PREPARE(s0, s1, s2, s3) \
+	STEP(s0, s1, s2, s3, TMP2, TMP3, (WORDS)(I*4)) \
+	SPLIT(N, N)                                    \
+	SET_ASIDE
 
 #define LOOK_UP(emit) \
 	FETCH(COLUMNS)    \
 	CHOOSE(KEPT_MASK) \
 	emit
 
-// DRAW_BUFFER makes a buffer's draws, once the first LEAD of them are prepared.
+// DRAW_BUFFER looks up a buffer, and prepares the next if there is one.
 #define DRAW_BUFFER(emit, both, last) \
-	PCALIGN $32                       \
-	both:                             \
-	LOOK_UP(emit)                     \
-	PREPARE(LEAD, Y6, Y7, Y8, Y9)     \
-	ADDQ    $8, I                     \
-	LOOK_UP(emit)                     \
-	PREPARE(LEAD, Y10, Y12, Y13, Y15) \
-	ADDQ    $8, I                     \
-	CMPQ    I, $-LEAD                 \
-	JNE     both                      \
-	last:                             \
-	LOOK_UP(emit)                     \
+	DECQ    BUFFERS             \
+	JEQ     last                \
+	PCALIGN $32                 \
+	both:                       \
+	LOOK_UP(emit)               \
+	PREPARE(Y6, Y7, Y8, Y9)     \
+	ADDQ    $8, I               \
+	LOOK_UP(emit)               \
+	PREPARE(Y10, Y12, Y13, Y15) \
+	NEXT(both)                  \
+	JMP     finish              \
+	last:                       \
+	LOOK_UP(emit)               \
 	NEXT(last)
 
 // func generateAndPickAVX2(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
-TEXT ·generateAndPickAVX2(SB), 0, $2176-64
+TEXT ·generateAndPickAVX2(SB), 0, $4224-64
 	MOVQ    c+0(FP), CELLS
 	MOVQ    words+16(FP), WORDS
 	MOVQ    $const_bufferWords, FIRST
 	MOVQ    items+24(FP), DST
 	MOVQ    buffers+32(FP), BUFFERS
 	SETUP
+	LEAQ    SPARE(SCRATCH), CURRENT
 	VMOVDQA MASK, KEPT_MASK
 	VMOVDQA ZERO, KEPT_ZERO
 	MOVQ    l+8(FP), AX
 	LOAD_LANES(0, Y6, Y7, Y8, Y9)
 	LOAD_LANES(4, Y10, Y12, Y13, Y15)
-	XORL    SURE, SURE
+	MOVQ    $-const_bufferWords, SURE
+
+first:
+	PREPARE(Y6, Y7, Y8, Y9)
+	ADDQ $8, I
+	PREPARE(Y10, Y12, Y13, Y15)
+	NEXT(first)
 
 buffer:
-	PREPARE(0, Y6, Y7, Y8, Y9)
-	PREPARE(8, Y10, Y12, Y13, Y15)
-	ADDQ $16, I
-	CMPQ I, $(LEAD-const_bufferWords)
-	JNE  buffer
+	MOVQ l+8(FP), AX
+	SAVE_LANES(0, Y6, Y7, Y8, Y9)
+	SAVE_LANES(4, Y10, Y12, Y13, Y15)
+	MOVQ WORDS, AX
+	MOVQ CURRENT, WORDS
+	MOVQ AX, CURRENT
+	ADDQ $const_bufferWords, SURE
 	MOVQ FIRST, I
 	CMPB wide+48(FP), $0
-	JEQ  bothNarrow
+	JEQ  narrow
 	DRAW_BUFFER(EMIT64(KEPT_ZERO), bothWide, lastWide)
 	JMP  finish
+
+narrow:
 	DRAW_BUFFER(EMIT32, bothNarrow, lastNarrow)
 
 finish:
@@ -377,37 +397,35 @@ finish:
 	JMP  done
 
 unmarked:
-	DECQ BUFFERS
-	JEQ  done
-	ADDQ $const_bufferWords, SURE
-	MOVQ FIRST, I
-	JMP  buffer
+	TESTQ BUFFERS, BUFFERS
+	JNE   buffer
 
 done:
-	MOVQ l+8(FP), AX
-	SAVE_LANES(0, Y6, Y7, Y8, Y9)
-	SAVE_LANES(4, Y10, Y12, Y13, Y15)
-	MOVQ SURE, sure+56(FP)
+	MOVQ words+16(FP), WORDS
+	MOVQ FIRST, I
+
+handOver:
+	VMOVDQU (CURRENT)(I*4), TMP
+	VMOVDQU TMP, (4*const_bufferWords)(WORDS)(I*4)
+	NEXT(handOver)
+	MOVQ    SURE, sure+56(FP)
 	VZEROUPPER
 	RET
 
-// SPAN loads the span of draw i's table into every lane of out.
-#define SPAN(i, out) \
-	MOVL         (4*i)(TABLES)(I*4), AX \
-	VPBROADCASTQ (SPANS)(AX*8), out
+// SPANS2 loads the spans of draws i and i+1 into both halves of out.
+#define SPANS2(i, out) \
+	PAIR((4*i)(TABLES)(I*4))        \
+	VPBROADCASTQ (SPANS)(AX*8), out \
+	VPBROADCASTQ (SPANS)(R9*8), TMP \
+	VPBLENDD     $0xCC, TMP, out, out
 
-// SPANS4 loads the spans of draws i to i+3.
 #define SPANS4(i, out) \
-	SPAN(i, out)                    \
-	SPAN((i+1), TMP)                \
-	VPBLENDD $0x0C, TMP, out, out   \
-	SPAN((i+2), TMP2)               \
-	SPAN((i+3), TMP)                \
-	VPBLENDD $0xC0, TMP, TMP2, TMP2 \
+	SPANS2(i, out)      \
+	SPANS2((i+2), TMP2) \
 	VPBLENDD $0xF0, TMP2, out, out
 
 // func pickBankAVX2(c *cells, spans *span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
-TEXT ·pickBankAVX2(SB), 0, $3136-66
+TEXT ·pickBankAVX2(SB), 0, $4160-66
 	MOVQ    c+0(FP), CELLS
 	MOVQ    spans+8(FP), SPANS
 	MOVQ    tables+16(FP), TABLES
@@ -421,8 +439,8 @@ TEXT ·pickBankAVX2(SB), 0, $3136-66
 split:
 	SPANS4(0, Y6)
 	SPANS4(4, Y7)
-	SPLIT(0, Y6, Y7)
-	SET_ASIDE(0)
+	SPLIT(Y6, Y7)
+	SET_ASIDE
 	VSHUFPS $0xDD, Y7, Y6, TMP         // the starts
 	VPADDD  COLUMN, TMP, TMP
 	VMOVDQA TMP, INDEXES(SCRATCH)(I*4)

@@ -170,15 +170,15 @@ loop:
 	VPSHUFD   SWAP_HALVES, COIN, EVEN, COLUMN  \
 	VPSHUFD   SWAP_HALVES, TMP2, ODD, COIN
 
-// SET_ASIDE stores COLUMN and COIN, the given number of slots ahead.
-#define SET_ASIDE(ahead) \
-	VMOVDQA32 COLUMN, (COLUMNS+4*ahead)(SLOT) \
-	VMOVDQA32 COIN, (COINS+4*ahead)(SLOT)
+// SET_ASIDE stores COLUMN and COIN for FETCH. The columns then reach the general
+// registers by loads, and not by shuffles.
+#define SET_ASIDE \
+	VMOVDQA32 COLUMN, COLUMNS(SLOT) \
+	VMOVDQA32 COIN, COINS(SLOT)
 
 #define TAKE_BACK \
 	VMOVDQA32 COLUMNS(SLOT), COLUMN \
-	VMOVDQA32 COINS(SLOT), COIN     \
-	ADDQ      $64, SLOT
+	VMOVDQA32 COINS(SLOT), COIN
 
 // PERMUTE32 and PERMUTE64 pick from registers by the low bits of index.
 // PERMUTE64 needs bit 5 of index in K5.
@@ -254,12 +254,13 @@ loop:
 #define NOT_BELOW $5
 #define ABOVE     $6
 
-// CHOOSE leaves the items in COLUMN, and each draw's doubt, max(coin-cell, coin), in TMP.
+// CHOOSE leaves the items in COLUMN, and in K5 the draws whose doubt, max(coin-cell, coin), is too great.
 #define CHOOSE \
 	VPCMPUD NOT_BELOW, CELL, COIN, K5 \
 	VPANDD  MASK, CELL, K5, COLUMN    \
 	VPSUBD  CELL, COIN, TMP           \
-	VPMAXUD COIN, TMP, TMP
+	VPMAXUD COIN, TMP, TMP \
+	VPCMPUD ABOVE, SAFE, TMP, LIVE, K5
 
 // WIDEN leaves the items as 64 bits in TMP and TMP2.
 #define WIDEN \
@@ -284,7 +285,6 @@ loop:
 // EMIT_LIVE finishes the live draws, and goes back to loop if any are left, or else to done.
 #define EMIT_LIVE(loop, narrow) \
 	CHOOSE                                \
-	VPCMPUD   ABOVE, SAFE, TMP, LIVE, K5  \
 	KMOVW     K5, (MARKS)                 \
 	ADDQ      $2, MARKS                   \
 	TESTB     WIDE, WIDE                  \
@@ -323,6 +323,7 @@ loop:  \
 	fetched:          \
 	FIND_LIVE         \
 	FETCH(indexes)    \
+	ADDQ $64, SLOT \
 	EMIT_LIVE(fetched, fetchedNarrow)
 
 // func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
@@ -346,7 +347,7 @@ more:
 split:
 	LOAD_WORDS
 	SPLIT(N, N)
-	SET_ASIDE(0)
+	SET_ASIDE
 	ADDQ $64, SLOT
 	SUBQ $16, LEFT
 	JGT  split
@@ -378,7 +379,6 @@ loop:
 
 found:
 	CHOOSE
-	VPCMPUD   ABOVE, SAFE, TMP, LIVE, K5
 	CMPQ      R8, $8
 	JB        narrow
 	WIDEN
@@ -428,17 +428,15 @@ to8:
 	VPMOVDB COLUMN, LIVE, (DST)(R11*1)
 	JMP     stored
 
-// The next function draws whole buffers, so it needs no LIVE.
+// The next function draws whole buffers.
 #define BUFFERS R11 // how many are left
 #define SURE    R12
 
-// The words run this many slots ahead of the draws, so that no lookup waits for its column.
-#define LEAD 64
+#define CURRENT R13 // the words that are being looked up
+#define SPARE   (8*const_bufferWords)
 
-// EMIT finishes sixteen draws, and goes back to loop until MARKS reaches end.
-#define EMIT(loop, narrow, end, then) \
-	CHOOSE                         \
-	VPCMPUD   ABOVE, SAFE, TMP, K5 \
+// EMIT finishes sixteen draws, and goes back to loop until MARKS reaches CX, and on to then.
+#define EMIT(loop, narrow, then) \
 	KMOVW     K5, (MARKS)          \
 	ADDQ      $2, MARKS            \
 	TESTB     WIDE, WIDE           \
@@ -447,45 +445,49 @@ to8:
 	VMOVDQU64 TMP, (DST)           \
 	VMOVDQU64 TMP2, 64(DST)        \
 	ADDQ      $128, DST            \
-	CMPQ      MARKS, end           \
+	CMPQ      MARKS, CX            \
 	JB        loop                 \
 	JMP       then                 \
 	narrow:                        \
 	VMOVDQU32 COLUMN, (DST)        \
 	ADDQ      $64, DST             \
-	CMPQ      MARKS, end           \
-	JB        loop
+	CMPQ      MARKS, CX            \
+	JB        loop                 \
+	then:
 
-// NEXT_BUFFER goes to done if this buffer is the last or has marks, and otherwise to loop.
-#define NEXT_BUFFER(loop) \
-	SUBQ    $(4*const_bufferWords), WORDS \
+// UNLESS_MARKED starts on the next buffer, unless this one has marks.
+#define UNLESS_MARKED(next) \
 	SUBQ    $(const_bufferWords/8), MARKS \
-	DECQ    BUFFERS                       \
-	JEQ     done                          \
 	VMOVDQU (MARKS), Y3                   \
 	VPTEST  Y3, Y3                        \
-	JNE     done                          \
-	ADDQ    $const_bufferWords, SURE      \
-	JMP     loop
+	JEQ     next
 
-#define DRAW_AMONG(among, loop, narrow, then) \
+#define DRAW_AMONG(among, loop, narrow, drawn) \
 loop:  \
-	STEP                         \
-	SPLIT(N, N)                  \
-	among(COLUMN)                \
-	EMIT(loop, narrow, CX, then) \
-	then:                        \
-	NEXT_BUFFER(loop)
+	STEP                                  \
+	SPLIT(N, N)                           \
+	among(COLUMN)                         \
+	CHOOSE                                \
+	EMIT(loop, narrow, drawn)             \
+	DECQ BUFFERS                          \
+	JEQ  save                             \
+	SUBQ $(4*const_bufferWords), WORDS    \
+	ADDQ $const_bufferWords, SURE         \
+	UNLESS_MARKED(loop)                   \
+	SUBQ $const_bufferWords, SURE         \
+	JMP  save
 
-#define PREPARE(ahead) \
+#define PREPARE \
 	STEP        \
 	SPLIT(N, N) \
-	SET_ASIDE(ahead)
+	SET_ASIDE
 
 // func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
 //
-//	CX  the end of the marks    R13  the marks of the last LEAD draws
-TEXT ·generateAndPickAVX512(SB), 0, $2112-64
+// For cells in memory, it prepares a buffer while it looks up the one before,
+// whose words it must keep until it knows the marks. So the buffers' words go by
+// turns to the caller's array and to a spare one.
+TEXT ·generateAndPickAVX512(SB), 0, $3136-64
 	MOVQ l+8(FP), AX
 	LOAD_LANES
 	MOVQ c+0(FP), AX
@@ -496,38 +498,70 @@ TEXT ·generateAndPickAVX512(SB), 0, $2112-64
 	MOVB wide+48(FP), WIDE
 	LEAQ (const_bufferWords/8)(MARKS), CX
 	XORL SURE, SURE
+	KXNORW K0, K0, LIVE
 	SETUP
 	LOAD_CELLS(upTo32, upTo64, upTo128, more)
 	DRAW_AMONG(AMONG128, upTo128, upTo128narrow, upTo128drawn)
 	DRAW_AMONG(AMONG64, upTo64, upTo64narrow, upTo64drawn)
 	DRAW_AMONG(AMONG32, upTo32, upTo32narrow, upTo32drawn)
 
+save:
+	MOVQ l+8(FP), AX
+	SAVE_LANES
+	JMP  done
+
 more:
 	SETUP_FETCH
-	LEAQ (-(LEAD/8))(CX), R13
+	FIRST_SLOT
+	LEAQ SPARE(SLOT), CURRENT
+	LEAQ (4*const_bufferWords)(SLOT), AX
+	SUBQ $const_bufferWords, SURE
+
+first:
+	PREPARE
+	ADDQ $64, SLOT
+	CMPQ SLOT, AX
+	JB   first
 
 buffer:
+	MOVQ l+8(FP), AX
+	SAVE_LANES
+	LEAQ (-4*const_bufferWords)(WORDS), AX
+	MOVQ CURRENT, WORDS
+	MOVQ AX, CURRENT
+	ADDQ $const_bufferWords, SURE
 	FIRST_SLOT
-	PREPARE(0)
-	PREPARE(16)
-	PREPARE(32)
-	PREPARE(48)
+	DECQ BUFFERS
+	JEQ  last
 
 both:
-	PREPARE(LEAD)
 	FETCH(COLUMNS)
-	EMIT(both, bothNarrow, R13, last)
+	CHOOSE
+	VMOVDQA32 COLUMN, Z16
+	PREPARE
+	VMOVDQA32 Z16, COLUMN
+	ADDQ      $64, SLOT
+	EMIT(both, bothNarrow, bothDrawn)
+	UNLESS_MARKED(buffer)
+	JMP       handOver
 
 last:
 	FETCH(COLUMNS)
-	EMIT(last, lastNarrow, CX, drawn)
+	ADDQ $64, SLOT
+	CHOOSE
+	EMIT(last, lastNarrow, lastDrawn)
 
-drawn:
-	NEXT_BUFFER(buffer)
+handOver:
+	MOVQ words+16(FP), WORDS
+	MOVL $(4*const_bufferWords-64), AX
+
+copy:
+	VMOVDQU64 (CURRENT)(AX*1), TMP
+	VMOVDQU64 TMP, (WORDS)(AX*1)
+	SUBQ      $64, AX
+	JGE       copy
 
 done:
-	MOVQ l+8(FP), AX
-	SAVE_LANES
 	MOVQ SURE, sure+56(FP)
 	VZEROUPPER
 	RET
@@ -563,7 +597,7 @@ GLOBL shorts<>(SB), RODATA|NOPTR, $32
 
 // LOCATED adds the columns to the starts in INDEX, and sets all three aside.
 #define LOCATED(loop) \
-	SET_ASIDE(0)                   \
+	SET_ASIDE                   \
 	VPADDD    COLUMN, INDEX, INDEX \
 	VMOVDQA32 INDEX, INDEXES(SLOT) \
 	ADDQ      $64, SLOT            \
@@ -580,6 +614,7 @@ start:  \
 	VMOVDQA32 INDEXES(SLOT), INDEX \
 	among(INDEX)                   \
 	TAKE_BACK                      \
+	ADDQ $64, SLOT \
 	EMIT_LIVE(loop, narrow)
 
 // func pickBankAVX512(c *cells, spans []span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)

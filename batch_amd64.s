@@ -27,8 +27,7 @@
 
 // func loadAVX2(dst []uint32, indexes unsafe.Pointer, size int, last uint32) (inRange bool)
 //
-//	Y2  the greatest index, and at least last    Y4  all the high halves, ored
-//	Y3  last
+//	Y2  the greatest index, and at least last    Y3  last
 TEXT ·loadAVX2(SB), NOSPLIT, $0-49
 	MOVQ         dst_base+0(FP), SLOTS
 	MOVQ         dst_len+8(FP), I
@@ -37,9 +36,8 @@ TEXT ·loadAVX2(SB), NOSPLIT, $0-49
 	START
 	VBROADCASTSS last+40(FP), Y3
 	VMOVDQA      Y3, Y2
-	VPXOR        Y4, Y4, Y4
 	CMPQ         AX, $4
-	JA           from64
+	JA           wide
 	JEQ          from32
 	CMPQ         AX, $2
 	JEQ          from16
@@ -61,23 +59,25 @@ from32:
 	KEEP
 	NEXT(from32, 32)
 	JMP     check
+
+wide:
+	// Now the greatest high halves must be 0.
+	VPSRLQ  $32, Y3, Y3
+	VMOVDQA Y3, Y2
 	PCALIGN $32
 
 from64:
-	VMOVDQU     (OTHER), X0
-	VMOVDQU     16(OTHER), X1
-	VINSERTI128 $1, 32(OTHER), Y0, Y0
-	VINSERTI128 $1, 48(OTHER), Y1, Y1
-	VPOR        Y0, Y1, Y5
-	VPOR        Y5, Y4, Y4
-	VSHUFPS     $0x88, Y1, Y0, Y0
-	KEEP
+	VMOVDQU (OTHER), Y0
+	VMOVDQU 32(OTHER), Y1
+	VPMAXUD Y0, Y1, Y4
+	VPMAXUD Y4, Y2, Y2
+	VSHUFPS $0x88, Y1, Y0, Y0
+	VPERMQ  $0xD8, Y0, Y0
+	VMOVDQU Y0, (SLOTS)(I*4)
 	NEXT(from64, 64)
-	VPSRLQ      $32, Y4, Y4
 
 check:
 	VPXOR  Y3, Y2, Y2
-	VPOR   Y4, Y2, Y2
 	VPTEST Y2, Y2
 	SETEQ  inRange+48(FP)
 	VZEROUPPER

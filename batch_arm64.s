@@ -26,8 +26,7 @@
 
 // func loadNEON(dst []uint32, indexes unsafe.Pointer, size int, last uint32) (inRange bool)
 //
-//	V4, V5  the greatest index, and at least last    V7  all the high halves, ored
-//	V6      last
+//	V4, V5  the greatest index, and at least last    V6  last
 TEXT ·loadNEON(SB), NOSPLIT, $0-49
 	MOVD  dst_base+0(FP), SLOTS
 	MOVD  dst_len+8(FP), LEFT
@@ -37,8 +36,7 @@ TEXT ·loadNEON(SB), NOSPLIT, $0-49
 	VDUP  R4, V6.S4
 	VMOV  V6.B16, V4.B16
 	VMOV  V6.B16, V5.B16
-	VEOR  V7.B16, V7.B16, V7.B16
-	TBNZ  $3, R3, from64
+	TBNZ  $3, R3, wide
 	TBNZ  $2, R3, from32
 	TBNZ  $1, R3, from16
 
@@ -63,23 +61,27 @@ from32:
 	NEXT(from32)
 	B       check
 
+wide:
+	// Now the greatest high halves must be 0.
+	VDUP R4, V6.D2
+	VMOV V6.B16, V4.B16
+	VMOV V6.B16, V5.B16
+
 from64:
 	FLDPQ   32(OTHER), (F2, F3)
 	FLDPQ.P 64(OTHER), (F0, F1)
-	VORR    V0.B16, V1.B16, V16.B16
-	VORR    V2.B16, V3.B16, V17.B16
-	VORR    V16.B16, V17.B16, V16.B16
-	VORR    V16.B16, V7.B16, V7.B16
+	VUMAX   V0.S4, V1.S4, V16.S4
+	VUMAX   V2.S4, V3.S4, V17.S4
+	VUMAX   V16.S4, V4.S4, V4.S4
+	VUMAX   V17.S4, V5.S4, V5.S4
 	VUZP1   V1.S4, V0.S4, V0.S4
 	VUZP1   V3.S4, V2.S4, V1.S4
-	KEEP
+	FSTPQ.P (F0, F1), 32(SLOTS)
 	NEXT(from64)
-	VUSHR   $32, V7.D2, V7.D2
 
 check:
 	VUMAX V5.S4, V4.S4, V4.S4
 	VEOR  V6.B16, V4.B16, V4.B16
-	VORR  V7.B16, V4.B16, V4.B16
 	VMOV  V4.D[0], R3
 	VMOV  V4.D[1], R4
 	ORR   R4, R3
