@@ -205,7 +205,7 @@ loop:
 	VPTESTMD  BIT6, index, K5                  \
 	VMOVDQA32 TMP2, K5, CELL
 
-// FETCH4 loads the cells for slots i to i+3 into both halves of out.
+// FETCH4 loads the cells for slots i to i+3 into each 128 bits of out.
 #define FETCH4(indexes, i, out) \
 	MOVQ         (indexes+4*i)(SLOT), AX   \
 	MOVL         AX, R9                    \
@@ -218,18 +218,15 @@ loop:
 	VPBROADCASTD (QUICK)(R9*4), PAIRS, out \
 	VPBROADCASTD (QUICK)(AX*4), LASTS, out
 
-// FETCH_CELLS loads CELL from memory, in four short chains.
-#define FETCH_CELLS(indexes) \
+// FETCH loads CELL from memory, in four short chains, and takes back COLUMN and COIN.
+#define FETCH(indexes) \
 	FETCH4(indexes, 0, CELL_Y)             \
 	FETCH4(indexes, 4, Y3)                 \
 	FETCH4(indexes, 8, Y4)                 \
 	FETCH4(indexes, 12, Y5)                \
 	VPBLENDD     $0xF0, Y3, CELL_Y, CELL_Y \
 	VPBLENDD     $0xF0, Y5, Y4, Y4         \
-	VINSERTI64X4 $1, Y4, CELL, CELL
-
-#define FETCH(indexes) \
-	FETCH_CELLS(indexes) \
+	VINSERTI64X4 $1, Y4, CELL, CELL \
 	TAKE_BACK
 
 #define PREFETCH2(indexes, i) \
@@ -407,11 +404,23 @@ marked:
 	JMP   done
 
 fetch:
+	// Ice Lake is slow to forward the upper half of a 64-byte store to a load.
 	FIRST_SLOT
-	VMOVDQA32 COLUMN, COLUMNS(SLOT)
+	VMOVDQA       COLUMN_Y, COLUMNS(SLOT)
+	VEXTRACTI64X4 $1, COLUMN, (COLUMNS+32)(SLOT)
 	SETUP_FETCH
-	FETCH_CELLS(COLUMNS)
-	JMP       found
+	FETCH4(COLUMNS, 0, CELL_Y)
+	FETCH4(COLUMNS, 4, Y3)
+	VPBLENDD      $0xF0, Y3, CELL_Y, CELL_Y
+	CMPQ          LEFT, $8
+	JLE           found
+	FETCH4(COLUMNS, 8, X4)
+	VINSERTI32X4  $2, X4, CELL, CELL
+	CMPQ          LEFT, $12
+	JLE           found
+	FETCH4(COLUMNS, 12, X4)
+	VINSERTI32X4  $3, X4, CELL, CELL
+	JMP           found
 
 narrow:
 	CMPQ      R8, $2

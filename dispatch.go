@@ -1,6 +1,8 @@
 package alias
 
 import (
+	"math/bits"
+
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/race"
 )
@@ -64,12 +66,20 @@ func hasVector() bool { return kernel.Active != kernel.Generic }
 // pickFew draws up to shortBatch items, and returns how many come before the
 // first that is in doubt. It may write those after it too.
 func pickFew[I Index](c *cells, words []uint32, items []I) (sure int) {
-	if !hasPickFew() {
+	switch dst := intsOf(items); {
+	case hasPickFew(len(words), dst.size):
+		race.Read(c.quick[:1])
+		race.Write(items[:len(words)])
+		return pickFewVector(c, words, dst)
+	case len(words) < 16 || dst.size < narrowestItem():
 		return pickUntilMarked(c, words, items)
+	default:
+		var m marks
+		if pickTable(c, words, dst, &m); m[0] != 0 {
+			return bits.TrailingZeros64(m[0])
+		}
+		return len(words)
 	}
-	race.Read(c.quick[:1])
-	race.Write(items[:len(words)])
-	return pickFewVector(c, words, intsOf(items))
 }
 
 // pickTable guesses an item for each word, and marks those in doubt.

@@ -84,8 +84,8 @@ func pickTableVector(c *cells, words []uint32, items ints, m *marks) (done int) 
 	return done
 }
 
-// Only with masks does assembly pay for so few draws.
-func hasPickFew() bool { return kernel.Active == kernel.AVX512 }
+// hasPickFew reports whether pickFewVector pays for n items of the given size.
+func hasPickFew(n, size int) bool { return kernel.Active == kernel.AVX512 && (n <= 32 || size < 4) }
 
 func pickFewVector(c *cells, words []uint32, items ints) (sure int) {
 	return pickFewAVX512(c, words, items.base, items.size)

@@ -22,7 +22,7 @@ func whole(n int) int {
 	return n &^ 7
 }
 
-func hasPickFew() bool                         { return false }
+func hasPickFew(int, int) bool                 { return false }
 func pickFewVector(*cells, []uint32, ints) int { panic("unreachable") }
 
 func generateAndPickVector(*cells, *lanes, *chunk, ints, int, *marks) (int, bool) { return 0, false }

@@ -32,7 +32,7 @@ func FillTable[S Source, I Index](src S, dst []I, t *Table) {
 }
 
 // shortBatch is the longest batch for which setting up run would cost more than it saves.
-const shortBatch = 32
+const shortBatch = 64
 
 // fillFew draws from the words at hand up to the first mark, which is usually
 // all the way, and makes the rest of the draws one by one.
