@@ -125,21 +125,20 @@ func (audit *receiptAudit) reject(reason string) {
 	}
 }
 
-// readLog goes on past a receipt that is wrong, if the next can be found.
+// readLog goes on past a receipt that is wrong, if the next can be found. It gives
+// up on a log that starts with nothing but such.
 func (a *app) readLog(audit *receiptAudit, log *ledger.Reader) error {
-	for {
+	anyRead := false
+	for more := true; more && a.ctx.Err() == nil && (anyRead || audit.read < maxNamed); {
 		receipt, err := log.Next()
-		if errors.Is(err, io.EOF) || a.ctx.Err() != nil {
-			return nil
+		if errors.Is(err, io.EOF) {
+			break
 		}
 		audit.read++
-		switch {
-		case err != nil && audit.read == 1:
-			return fmt.Errorf("receipt 1: %w\nfor a list of items and their total counts, give --rolls N", err)
+		switch anyRead = anyRead || err == nil; {
 		case err != nil:
-			if audit.reject(err.Error()); !errors.Is(err, loot.ErrBadReceipt) && !log.SkipLine() {
-				return nil
-			}
+			audit.reject(err.Error())
+			more = errors.Is(err, loot.ErrBadReceipt) || log.SkipLine()
 		case audit.table != "" && receipt.Table != audit.table:
 			audit.skipped++
 		default:
@@ -150,6 +149,10 @@ func (a *app) readLog(audit *receiptAudit, log *ledger.Reader) error {
 			}
 		}
 	}
+	if !anyRead && audit.read > 0 {
+		return fmt.Errorf("receipt 1: %s\nif this is a list of items and their total counts, give --rolls N", audit.firstRejected[0].Reason)
+	}
+	return nil
 }
 
 // sizeOf returns the size of a file, or 0 for a stream.

@@ -71,7 +71,7 @@ func TestAuditNamesBadReceiptsAndGoesOn(t *testing.T) {
 	assert.EqualValues(t, 94, r.Tables[0].Rolls)
 	assert.Regexp(t, `receipt 4: .*other rules(.|\n)*6 of 100 receipts did not replay\n.*has "sword" where the rules cannot`, o.stderr)
 
-	r, _ = audited(t, log[0]+strings.Repeat("\nnoise", 1000))
+	r, _ = audited(t, "# a comment\n"+log[0]+strings.Repeat("\nnoise", 999))
 	assert.EqualValues(t, 1000, r.Rejected)
 	assert.Len(t, r.Rejections, maxNamed)
 }

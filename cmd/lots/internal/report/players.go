@@ -25,6 +25,10 @@ type rates struct {
 	Boxes      []box
 }
 
+// GuaranteesFirst is false where they would push the rates off the first screen,
+// as with a sentence for each prize of a large box.
+func (r *rates) GuaranteesFirst() bool { return len(r.Guarantees) <= 6 }
+
 type tier struct {
 	Heading template.HTML // empty if no item has a tag
 	Total   *odds.Rate
