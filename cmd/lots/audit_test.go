@@ -85,6 +85,10 @@ func TestAuditOfTotals(t *testing.T) {
 	assert.Equal(t, []string{"sword"}, r.Impossible)
 	assert.Contains(t, o.stderr, "taken never to have dropped: fan")
 
+	rolled := succeed(t, "roll", gacha, "-t", "epic", "-n", "100", "--seed", "1", "--format", "csv")
+	r, _ = audited(t, rolled, "-t", "epic", "--rolls", "100", "--item", "item", "--weight", "count")
+	assert.EqualValues(t, 100, r.Tables[0].Items[0].Hits+r.Tables[0].Items[1].Hits, "rows of one item add up")
+
 	const pulls = "witch,1315\nknight,655\nbow,6050\nfan,6050\ndust,1288950\n"
 	r, o = audited(t, pulls, "-t", "pull", "--rolls", "1e5")
 	assert.Equal(t, exitOK, o.status)

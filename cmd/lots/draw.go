@@ -129,13 +129,15 @@ func (a *app) printDraws(list *lootfile.List, n int64, fill func(batch []int)) e
 	return err
 }
 
+type drawResult struct {
+	Item string `json:"item"`
+}
+
 func (a *app) drawLine(item string) string {
 	var line bytes.Buffer
 	switch a.format {
 	case formatJSON:
-		_ = printJSON(&line, struct {
-			Item string `json:"item"`
-		}{item}) // a string always encodes
+		_ = printJSON(&line, drawResult{item}) // a string always encodes
 	case formatCSV:
 		printCSV(&line, item)
 	default:
@@ -163,22 +165,25 @@ func (a *app) countDraws(table *alias.Table, r *alias.Rand, n int64) ([]int64, e
 	return counts, a.ctx.Err()
 }
 
+type countsResult struct {
+	Draws int64   `json:"draws"`
+	Items []tally `json:"items"`
+}
+
+type tally struct {
+	Item   string  `json:"item"`
+	Count  int64   `json:"count"`
+	Chance float64 `json:"chance"`
+}
+
 func (a *app) printCounts(list *lootfile.List, chances []float64, counts []int64, n int64) error {
 	switch {
 	case a.format == formatJSON:
-		type tally struct {
-			Item   string  `json:"item"`
-			Count  int64   `json:"count"`
-			Chance float64 `json:"chance"`
-		}
 		items := make([]tally, len(counts))
 		for i, item := range list.Items {
 			items[i] = tally{item, counts[i], chances[i]}
 		}
-		return printJSON(a.out, struct {
-			Draws int64   `json:"draws"`
-			Items []tally `json:"items"`
-		}{n, items})
+		return printJSON(a.out, countsResult{n, items})
 	case a.format == formatCSV:
 		printCSV(a.out, "item", "count", "chance")
 		for i, item := range list.Items {

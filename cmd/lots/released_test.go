@@ -35,6 +35,8 @@ func TestJSONFieldsAreKept(t *testing.T) {
 		command string
 		of      reflect.Type
 	}{
+		{"draw", reflect.TypeFor[drawResult]()},
+		{"draw --counts", reflect.TypeFor[countsResult]()},
 		{"check", reflect.TypeFor[checkResult]()},
 		{"roll,replay", reflect.TypeFor[rollResult]()},
 		{"odds", reflect.TypeFor[oddsResult]()},

@@ -92,6 +92,8 @@ func (f *File) Set(p []byte) error {
 // follow it.
 func (f *File) Truncate(size int64) error { return f.explain(f.temp.Truncate(size)) }
 
+var syncRename = syncFolder // a variable for tests, which cannot cut the power
+
 // Commit puts the new content in place, and returns once the disk has both the
 // content and the rename.
 func (f *File) Commit() error {
@@ -103,7 +105,7 @@ func (f *File) Commit() error {
 		err = os.Rename(f.temp.Name(), f.target)
 	}
 	if f.done = err == nil; f.done {
-		err = syncFolder(folder(f.target))
+		err = syncRename(folder(f.target))
 	}
 	return f.explain(err)
 }

@@ -118,3 +118,17 @@ func TestLockWaitsAndGivesWay(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, left)
 }
+
+func TestFolderIsSyncedAfterTheRename(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "state")
+	defer func() { syncRename = syncFolder }()
+	syncRename = func(dir string) error {
+		assert.Equal(t, "new", content(t, filepath.Join(dir, "state")))
+		require.NoError(t, syncFolder(dir))
+		return syscall.EIO
+	}
+	f, err := Create(path)
+	require.NoError(t, err)
+	require.NoError(t, f.Set([]byte("new")))
+	assert.ErrorIs(t, f.Commit(), syscall.EIO)
+}

@@ -147,7 +147,7 @@ type anyReceipt struct{}
 
 func (*anyReceipt) UnmarshalJSON(data []byte) error {
 	var has struct{ Fingerprint, Words, Drops present }
-	if json.Unmarshal(data, &has) != nil || !(has.Fingerprint && has.Words && has.Drops) {
+	if json.Unmarshal(data, &has) != nil || !has.Fingerprint || !has.Words || !has.Drops {
 		return loot.ErrBadReceipt
 	}
 	return nil
