@@ -49,7 +49,7 @@ func encrypt(key *threefry, words []uint32, ids []uint64) {
 func toUniform(dst []float32, words []uint32) {
 	race.Write(dst)
 	for i := toUniformVector(dst, words); i < len(words); i++ {
-		dst[i] = float32(words[i]>>8) * 0x1p-24
+		dst[i] = float32(words[i]>>8) * rowConstants.step
 	}
 }
 

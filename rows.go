@@ -161,6 +161,16 @@ func (b *rowBatch) guess(words []uint32, items *chunk, m *marks) {
 	if b.width <= narrowRow {
 		i = pickNarrowRows(b.weights(), b.width, words, items, m)
 	}
+	switch {
+	case i == len(words):
+		return
+	case b.width <= scannedRow && b.kind == doubleRows:
+		scanRows(b.doubles[b.first*b.width:], b.width, words, items, m, i)
+		return
+	case b.width <= scannedRow && b.kind != greedyRows:
+		scanRows(b.weights(), b.width, words, items, m, i)
+		return
+	}
 	for ; i < len(words); i++ {
 		var item int
 		var sure bool

@@ -4,7 +4,7 @@ import "math"
 
 // A row is searched from the top of a tree: it is cut into at most fanOut
 // sections, one of those is cut likewise, and so on down to a block of weights.
-// This is the portable kernel's way for every row, and the others' for wide ones.
+// This is every kernel's way for wide rows.
 const (
 	fanOut       = 32
 	blockWeights = scratchWeights / fanOut
@@ -34,6 +34,52 @@ func (r *row[F]) piece(from, end int) []F {
 	return floatsAs[F](weights)
 }
 
+// sumMargin is how near a running sum a draw must be marked, as a share of the
+// total, when a row is summed in float64. No sum has more roundings than the row
+// has weights and sections.
+func sumMargin(width int) float64 { return (float64(width) + 256) * 0x1p-51 }
+
+// isOrdinary reports whether a total's targets neither underflow nor overflow.
+func isOrdinary(total float64) bool { return total >= 0x1p-900 && total <= 0x1p1000 }
+
+// targets returns the least and the most that U·total can be.
+func targets(word uint32, total, margin float64) (low, high float64) {
+	u := float64(word) * 0x1p-32
+	return (u - margin) * total, (u + (0x1p-32 + margin)) * total
+}
+
+// scannedRow is the widest row that the portable kernel scans whole.
+const scannedRow = 64
+
+// scanRows guesses the items of words[from:], with no branch that depends on a word.
+func scanRows[F float](weights []F, width int, words []uint32, items *chunk, m *marks, from int) {
+	var memory [scannedRow]float64
+	sums, margin := memory[:width], sumMargin(width)
+	for i := from; i < len(words); i++ {
+		total := 0.0
+		for j, w := range weights[i*width:][:len(sums)] {
+			if total += float64(w); w < 0 {
+				total = math.NaN()
+			}
+			sums[j] = total
+		}
+		item, sure := noItem, total == 0
+		if isOrdinary(total) {
+			// A binary search, whose steps take the sign of a difference for a comparison.
+			low, high := targets(words[i], total, margin)
+			item = 0
+			for n := uint(width); n > 1; n -= n / 2 {
+				above := int(int64(math.Float64bits(low-sums[item+int(n/2)-1])) >> 63)
+				item += int(n/2) &^ above
+			}
+			sure = sums[item] > high
+		}
+		if items[uint8(i)] = uint32(item); !sure {
+			m.add(i)
+		}
+	}
+}
+
 // search finds a word's item in floating point. It is sure unless the word is
 // near the item's edge, or the row has a bad weight or an extreme total.
 // If rough, F must be float32, and a vector kernel sums the blocks.
@@ -43,24 +89,16 @@ func (r *row[F]) search(word uint32, rough bool) (item int, sure bool) {
 	for size <= (end-1)/fanOut {
 		size *= fanOut
 	}
-	// No sum has more than a rounding for each weight and section.
-	margin := (float64(end) + 256) * 0x1p-51
 	var sums sectionSums
-	var total float64
-	if end <= blockWeights {
-		size, total = 1, sumBlock(r.numbers)
-	} else {
-		total = r.sumSections(&sums, from, end, size, rough)
-		if rough {
-			margin += 0x1p-21
-		}
-	}
-	if !(total >= 0x1p-900 && total <= 0x1p1000) {
+	total := r.sumSections(&sums, from, end, size, rough)
+	if !isOrdinary(total) {
 		return noItem, total == 0
 	}
-
-	u := float64(word) * 0x1p-32
-	low, high := (u-margin)*total, (u+0x1p-32+margin)*total
+	margin := sumMargin(end)
+	if rough {
+		margin += 0x1p-21
+	}
+	low, high := targets(word, total, margin)
 	running := 0.0
 	for size > 1 {
 		for _, sum := range sums[:(end-from-1)/size] {
@@ -100,9 +138,6 @@ func (r *row[F]) sumSections(sums *sectionSums, from, end, size int, rough bool)
 
 // total returns the sum of the weights, the same on every kernel.
 func (r *row[F]) total() float64 {
-	if len(r.numbers) <= blockWeights {
-		return sumBlock(r.numbers)
-	}
 	var sums sectionSums
 	return r.sumSections(&sums, 0, len(r.numbers), math.MaxInt, false)
 }
