@@ -69,7 +69,7 @@ func readAll(t *testing.T, r io.Reader) string {
 }
 
 func TestClosedPipe(t *testing.T) {
-	cmd, stderr := process(t, "", "draw", monsters, "-n", "1e18", "--seed", "1", "--item", "1", "--weight", "2")
+	cmd, stderr := process(t, "", "draw", tempFile(t, "list.csv", "item,weight\na,1\nb,2\n"), "-n", "1e18", "--seed", "1")
 	_, pipe := start(t, cmd)
 	require.NoError(t, pipe.Close())
 	require.NoError(t, cmd.Wait())
