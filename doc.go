@@ -1,7 +1,13 @@
 // Package alias draws items at random by weight, in constant time a draw.
 //
+// Build a [Table] with [New], and draw from it one item at a time or a batch at
+// once. [FillTable], [FillBank], [FillMasked], [FillRows] and [FillLogits] draw
+// for a crowd whose members share a table, or have their own table, mask or
+// scores. They take their randomness from a [Rand], or from [Keys], with which
+// no member's draw depends on the others.
+//
 // A [Table], [Bank] or [Picker] never changes once built, and any number of
-// goroutines may share one. A [Rand], [Sampler] or [Builder] belongs to one
+// goroutines may share one, unless a builder made it and is used again. A [Rand], [Sampler] or [Builder] belongs to one
 // goroutine at a time; [NewStream] gives each worker a Rand of its own.
 //
 // Every item of probability 1e-30 or more is drawn at its probability to

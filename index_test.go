@@ -73,6 +73,27 @@ func fillsAs[I, J Index](t *testing.T) {
 	}
 }
 
+// Each of these banks takes another way through the AVX-512 kernel.
+func TestBanksOfEverySize(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		for _, tables := range []int{1, 5, 6, 10, 11, 17, 21, 22, 33, 49, 64, 65} {
+			bank, _ := testBank(t, slices.Repeat([]int{5, 7}, tables)[:tables]...)
+			which, want := make([]int, 150), make([]int, 150)
+			r := NewRand(1)
+			single := *r
+			for i := range which {
+				which[i] = i % tables
+				want[i] = bank.Sample(&single, which[i])
+			}
+			wide, narrow := make([]int64, len(want)), make([]int32, len(want))
+			FillBank(r, wide, bank, which)
+			FillBank(NewRand(1), narrow, bank, which)
+			require.Equal(t, want, converted[int](wide))
+			require.Equal(t, want, converted[int](narrow))
+		}
+	})
+}
+
 func TestIndexesOutOfRangeInEveryType(t *testing.T) {
 	bank, _ := testBank(t, slices.Repeat([]int{2}, 300)...)
 	eachKernel(t, func(t *testing.T) {

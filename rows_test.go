@@ -169,6 +169,19 @@ func TestABadRowStopsTheBatchThere(t *testing.T) {
 	})
 }
 
+func TestANegativeWeightIsFoundAnywhere(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		for _, shape := range [][2]int{{16, 5}, {1, 160}} {
+			dst, weights := make([]int, shape[0]), singles(varied(shape[0]*shape[1]))
+			for i, w := range weights {
+				weights[i] = -0.5
+				require.ErrorIs(t, FillRows(NewRand(1), dst, weights), ErrWeight, "index %d", i)
+				weights[i] = w
+			}
+		}
+	})
+}
+
 func requireStop(t *testing.T, kind string, rows, width, at int, fill func(*Rand, []int) error) {
 	t.Helper()
 	r, got := NewRand(1), slices.Repeat([]int{-7}, rows)

@@ -82,3 +82,35 @@ func TestLinksInDocsLeadSomewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestArchitectureHasEveryArrow(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(root, "docs", "architecture.md"))
+	require.NoError(t, err)
+	diagram := regexp.MustCompile("(?s)```mermaid\n(.*?)```").FindStringSubmatch(string(page))[1]
+	label := regexp.MustCompile(`(\w+)\["([^<]+)<br>[^"]*"\]`)
+	nodes := map[string]string{} // by import path
+	for _, match := range label.FindAllStringSubmatch(diagram, -1) {
+		nodes[strings.TrimSuffix(module+"/"+match[2], "/alias")] = match[1]
+	}
+
+	var drawn, imported []string
+	for line := range strings.Lines(label.ReplaceAllString(diagram, "$1")) {
+		chain := strings.Split(strings.TrimSpace(line), " --> ")
+		for i, targets := range chain[1:] {
+			for to := range strings.SplitSeq(targets, " & ") {
+				drawn = append(drawn, chain[i]+" --> "+to)
+			}
+		}
+	}
+	sources(t) // so that go test notices when one changes
+	for line := range strings.Lines(goCommand(t, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
+		paths := strings.Fields(line)
+		for _, path := range paths[1:] {
+			if from, to := nodes[paths[0]], nodes[path]; from != "" && to != "" {
+				imported = append(imported, from+" --> "+to)
+			}
+		}
+	}
+	require.NotEmpty(t, imported)
+	assert.ElementsMatch(t, imported, drawn)
+}
