@@ -100,7 +100,7 @@ loop:
 // SETUP expects CELLS, the number of draws in FIRST, and WORDS at its start.
 #define SETUP \
 	LEAQ         (WORDS)(FIRST*4), WORDS            \
-	LEAQ         (32-1)(SP)(FIRST*4), SCRATCH         \
+	LEAQ         (32-1)(SP)(FIRST*4), SCRATCH       \
 	ANDQ         $~31, SCRATCH                      \
 	NEGQ         FIRST                              \
 	MOVQ         FIRST, I                           \
@@ -117,11 +117,11 @@ loop:
 // SPLIT multiplies the four words from slot I on, and the next four, by their
 // tables' sizes. COLUMN gets the high halves of the products, and COIN the low.
 #define SPLIT(firstSizes, lastSizes) \
-	VPMOVZXDQ (WORDS)(I*4), TMP \
-	VPMOVZXDQ 16(WORDS)(I*4), COIN \
-	VPMULUDQ  firstSizes, TMP, TMP        \
-	VPMULUDQ  lastSizes, COIN, COIN       \
-	VSHUFPS   $0xDD, COIN, TMP, COLUMN    \
+	VPMOVZXDQ (WORDS)(I*4), TMP        \
+	VPMOVZXDQ 16(WORDS)(I*4), COIN     \
+	VPMULUDQ  firstSizes, TMP, TMP     \
+	VPMULUDQ  lastSizes, COIN, COIN    \
+	VSHUFPS   $0xDD, COIN, TMP, COLUMN \
 	VSHUFPS   $0x88, COIN, TMP, COIN
 
 // SET_ASIDE stores COLUMN and COIN for FETCH. The columns then reach the general
@@ -139,11 +139,11 @@ loop:
 
 // These three set COLUMN, COIN and CELL for a table that is in registers.
 #define AMONG8 \
-	SPLIT(N, N)          \
+	SPLIT(N, N)             \
 	VPERMD Y6, COLUMN, CELL
 
 #define AMONG16 \
-	SPLIT(N, N)           \
+	SPLIT(N, N)              \
 	VPSLLD $28, COLUMN, TMP2 \
 	PERMUTE16(Y6, Y7, CELL)
 
@@ -161,9 +161,9 @@ loop:
 
 // FETCH2 loads the cells for slots i and i+1 into those lanes of out.
 #define FETCH2(indexes, i, out) \
-	PAIR((indexes+4*i)(SCRATCH)(I*4)) \
-	VPBROADCASTD (QUICK)(AX*4), out   \
-	VPBROADCASTD (QUICK)(R9*4), TMP   \
+	PAIR((indexes+4*i)(SCRATCH)(I*4))   \
+	VPBROADCASTD (QUICK)(AX*4), out     \
+	VPBROADCASTD (QUICK)(R9*4), TMP     \
 	VPBLENDD     $(2<<i), TMP, out, out
 
 // FETCH loads COLUMN and COIN back from the scratch arrays, and CELL from memory.
@@ -348,8 +348,8 @@ done:
 	PREPARE(Y10, Y12, Y13, Y15) \
 	NEXT(both)                  \
 	JMP     finish              \
-	last:                       \
-	LOOK_UP(emit)               \
+	last:         \
+	LOOK_UP(emit) \
 	NEXT(last)
 
 // func generateAndPickAVX2(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
@@ -414,14 +414,14 @@ handOver:
 
 // SPANS2 loads the spans of draws i and i+1 into both halves of out.
 #define SPANS2(i, out) \
-	PAIR((4*i)(TABLES)(I*4))        \
-	VPBROADCASTQ (SPANS)(AX*8), out \
-	VPBROADCASTQ (SPANS)(R9*8), TMP \
+	PAIR((4*i)(TABLES)(I*4))          \
+	VPBROADCASTQ (SPANS)(AX*8), out   \
+	VPBROADCASTQ (SPANS)(R9*8), TMP   \
 	VPBLENDD     $0xCC, TMP, out, out
 
 #define SPANS4(i, out) \
-	SPANS2(i, out)      \
-	SPANS2((i+2), TMP2) \
+	SPANS2(i, out)                 \
+	SPANS2((i+2), TMP2)            \
 	VPBLENDD $0xF0, TMP2, out, out
 
 // func pickBankAVX2(c *cells, spans *span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)

@@ -168,23 +168,23 @@ loop:
 #define EMIT32(h) \
 	FMOVQ F3, (16*h)(DST)
 
-// DRAW_AS makes all the draws and goes on to finish. load leaves four products
-// in LOW and HIGH, from 8·size bytes a turn at from, and find sets CELL.
+	// DRAW_AS makes all the draws and goes on to finish. load leaves four products
+	// in LOW and HIGH, from 8·size bytes a turn at from, and find sets CELL.
 #define DRAW_AS(emit, width, loop, load, find, from, size) \
 loop:  \
-	load(0)              \
-	SPLIT                \
-	find(0)              \
-	CHOOSE(0)            \
-	emit(0)              \
-	load(1)              \
-	SPLIT                \
-	find(1)              \
-	CHOOSE(1)            \
-	emit(1)              \
-	ADD $(8*size), from  \
-	ADD $(8*width), DST  \
-	NEXT(loop)           \
+	load(0)             \
+	SPLIT               \
+	find(0)             \
+	CHOOSE(0)           \
+	emit(0)             \
+	load(1)             \
+	SPLIT               \
+	find(1)             \
+	CHOOSE(1)           \
+	emit(1)             \
+	ADD $(8*size), from \
+	ADD $(8*width), DST \
+	NEXT(loop)          \
 	B   finish
 
 // DRAW has a loop for each width of item: 32 bits if R15 is zero.

@@ -5,18 +5,17 @@
 
 // The AVX-512 kernel. alias_generic.go says what it computes, and layout.go why
 // that is exact. It makes sixteen draws at a time, from one step of the eight lanes.
-// It has no gather, which is slower than masked broadcasts on Zen 5, and far
-// slower on Intel CPUs whose microcode guards against Downfall.
+// It has no gather, which is slower than masked broadcasts on Zen 5 and on Ice Lake.
 //
 // Put no label just before a PCALIGN: a forward jump to one can hang the assembler.
 
 // AX and R9 are scratch, and so are K5 and K6.
-#define QUICK BX  // quick cells
-#define LEFT  CX  // how many draws are left
-#define SLOT  DX  // this vector's place in the scratch arrays
-#define WORDS SI  // the next word
-#define DST   DI  // the next item
-#define MARKS R8  // the next marks
+#define QUICK BX // quick cells
+#define LEFT  CX // how many draws are left
+#define SLOT  DX // this vector's place in the scratch arrays
+#define WORDS SI // the next word
+#define DST   DI // the next item
+#define MARKS R8 // the next marks
 #define WIDE  R10 // whether items are 64 bits
 
 #define COLUMN   Z0
@@ -28,8 +27,8 @@
 #define TMP2     Z4
 #define TMP3     Z5
 #define RANDOM   Z6 // the words
-#define INDEX    Z7  // bank: where the cells are
-#define S0       Z8  // the state of the lanes
+#define INDEX    Z7 // bank: where the cells are
+#define S0       Z8 // the state of the lanes
 #define S1       Z9
 #define S2       Z10
 #define S3       Z11
@@ -61,6 +60,9 @@
 	MOVL  $(bits), AX \
 	KMOVW AX, k
 
+#define ALL_LIVE \
+	KXNORW K0, K0, LIVE
+
 DATA upper<>+0(SB)/8, $0x0f0e0d0c0b0a0908
 GLOBL upper<>(SB), RODATA|NOPTR, $8
 
@@ -73,15 +75,16 @@ GLOBL upper<>(SB), RODATA|NOPTR, $8
 	VPBROADCASTD quickLayout_safe(AX), SAFE      \
 	VPMOVZXBQ    upper<>(SB), UPPER              \
 	SET_MASK(0xAAAA, ODD)                        \
-	KNOTW        ODD, EVEN
+	KNOTW        ODD, EVEN                       \
+	ALL_LIVE
 
 #define SETUP_FETCH \
 	SET_MASK(0xCCCC, PAIRS) \
 	KANDW ODD, PAIRS, LASTS
 
 #define SETUP_BITS \
-	MOVL         $32, AX  \
-	VPBROADCASTD AX, BIT5 \
+	MOVL         $32, AX          \
+	VPBROADCASTD AX, BIT5         \
 	VPADDD       BIT5, BIT5, BIT6
 
 // LOAD_LINE loads line i of the cells, and goes to then if that is the last.
@@ -93,23 +96,23 @@ GLOBL upper<>(SB), RODATA|NOPTR, $8
 
 // LOAD_CELLS puts the R9 cells in registers and goes to the label for that
 // many, or to the last label if they do not fit. It clears the spare registers:
-// on Ice Lake, a permute is at times four times slower from one that was never written.
+// with one never written, small tables were at times four times slower on Ice Lake.
 #define LOAD_CELLS(upTo32, upTo64, upTo128, more) \
-	CMPQ R9, $const_registerCellsAVX512 \
-	JA   more                           \
-	VPXORD X17, X17, X17 \
-	LOAD_LINE(0, Z16, upTo32)           \
-	LOAD_LINE(1, Z17, upTo32)           \
-	SETUP_BITS                          \
-	VPXORD X19, X19, X19 \
-	VPXORD X21, X21, X21 \
-	VPXORD X22, X22, X22 \
-	VPXORD X23, X23, X23 \
-	LOAD_LINE(2, Z18, upTo64)           \
-	LOAD_LINE(3, Z19, upTo64)           \
-	LOAD_LINE(4, Z20, upTo128)          \
-	LOAD_LINE(5, Z21, upTo128)          \
-	LOAD_LINE(6, Z22, upTo128)          \
+	CMPQ   R9, $const_registerCellsAVX512 \
+	JA     more                           \
+	VPXORD X17, X17, X17                  \
+	LOAD_LINE(0, Z16, upTo32)             \
+	LOAD_LINE(1, Z17, upTo32)             \
+	SETUP_BITS                            \
+	VPXORD X19, X19, X19                  \
+	VPXORD X21, X21, X21                  \
+	VPXORD X22, X22, X22                  \
+	VPXORD X23, X23, X23                  \
+	LOAD_LINE(2, Z18, upTo64)             \
+	LOAD_LINE(3, Z19, upTo64)             \
+	LOAD_LINE(4, Z20, upTo128)            \
+	LOAD_LINE(5, Z21, upTo128)            \
+	LOAD_LINE(6, Z22, upTo128)            \
 	LOAD_LINE(7, Z23, upTo128)
 
 // LOAD_LANES and SAVE_LANES expect l in AX.
@@ -129,16 +132,16 @@ GLOBL upper<>(SB), RODATA|NOPTR, $8
 
 // STEP advances the lanes, and leaves their outputs in RANDOM and at WORDS.
 #define STEP \
-	VPADDQ     S0, S3, RANDOM       \
-	VPROLQ     $23, RANDOM, RANDOM    \
-	VPADDQ     S0, RANDOM, RANDOM     \
-	VMOVDQU64  RANDOM, (WORDS)      \
-	ADDQ       $64, WORDS         \
-	VPSLLQ     $17, S1, TMP       \
-	VPXORQ     S1, S3, S3         \
-	VPTERNLOGQ XOR3, S0, S2, S1   \
-	VPTERNLOGQ XOR3, S0, TMP, S2  \
-	VPXORQ     S3, S0, S0         \
+	VPADDQ     S0, S3, RANDOM      \
+	VPROLQ     $23, RANDOM, RANDOM \
+	VPADDQ     S0, RANDOM, RANDOM  \
+	VMOVDQU64  RANDOM, (WORDS)     \
+	ADDQ       $64, WORDS          \
+	VPSLLQ     $17, S1, TMP        \
+	VPXORQ     S1, S3, S3          \
+	VPTERNLOGQ XOR3, S0, S2, S1    \
+	VPTERNLOGQ XOR3, S0, TMP, S2   \
+	VPXORQ     S3, S0, S0          \
 	VPROLQ     $45, S3, S3
 
 // func generateAVX512(l *lanes, words *chunk)
@@ -163,11 +166,11 @@ loop:
 // SPLIT multiplies the even and the odd words by their tables' sizes. COLUMN
 // gets the high halves of the products, and COIN the low.
 #define SPLIT(evenSizes, oddSizes) \
-	VPSRLQ    $32, RANDOM, TMP2                  \
-	VPMULUDQ  evenSizes, RANDOM, COIN            \
-	VPMULUDQ  oddSizes, TMP2, COLUMN           \
-	VMOVDQA32 COLUMN, TMP2                     \
-	VPSHUFD   SWAP_HALVES, COIN, EVEN, COLUMN  \
+	VPSRLQ    $32, RANDOM, TMP2               \
+	VPMULUDQ  evenSizes, RANDOM, COIN         \
+	VPMULUDQ  oddSizes, TMP2, COLUMN          \
+	VMOVDQA32 COLUMN, TMP2                    \
+	VPSHUFD   SWAP_HALVES, COIN, EVEN, COLUMN \
 	VPSHUFD   SWAP_HALVES, TMP2, ODD, COIN
 
 // SET_ASIDE stores COLUMN and COIN for FETCH. The columns then reach the general
@@ -196,7 +199,7 @@ loop:
 	PERMUTE32(index, Z16, Z17, CELL)
 
 #define AMONG64(index) \
-	VPTESTMD BIT5, index, K5 \
+	VPTESTMD BIT5, index, K5                   \
 	PERMUTE64(index, Z16, Z17, Z18, Z19, CELL)
 
 #define AMONG128(index) \
@@ -226,7 +229,7 @@ loop:
 	FETCH4(indexes, 12, Y5)                \
 	VPBLENDD     $0xF0, Y3, CELL_Y, CELL_Y \
 	VPBLENDD     $0xF0, Y5, Y4, Y4         \
-	VINSERTI64X4 $1, Y4, CELL, CELL \
+	VINSERTI64X4 $1, Y4, CELL, CELL        \
 	TAKE_BACK
 
 #define PREFETCH2(indexes, i) \
@@ -244,83 +247,83 @@ loop:
 	PREFETCH2(indexes, 2) \
 	PREFETCH2(indexes, 4) \
 	PREFETCH2(indexes, 6) \
-	ADDQ $32, SLOT        \
-	SUBQ $8, R11          \
-	JGT  ahead
+	ADDQ   $32, SLOT      \
+	SUBQ   $8, R11        \
+	JGT    ahead
 
 #define NOT_BELOW $5
 #define ABOVE     $6
 
-// CHOOSE leaves the items in COLUMN, and in K5 the draws whose doubt, max(coin-cell, coin), is too great.
+// CHOOSE leaves the items in COLUMN, and their marks in K5.
 #define CHOOSE \
-	VPCMPUD NOT_BELOW, CELL, COIN, K5 \
-	VPANDD  MASK, CELL, K5, COLUMN    \
-	VPSUBD  CELL, COIN, TMP           \
-	VPMAXUD COIN, TMP, TMP \
+	VPCMPUD NOT_BELOW, CELL, COIN, K5  \
+	VPANDD  MASK, CELL, K5, COLUMN     \
+	VPSUBD  CELL, COIN, TMP            \
+	VPMAXUD COIN, TMP, TMP             \
 	VPCMPUD ABOVE, SAFE, TMP, LIVE, K5
 
 // WIDEN leaves the items as 64 bits in TMP and TMP2.
 #define WIDEN \
-	VPMOVZXDQ COLUMN_Y, TMP \
+	VPMOVZXDQ COLUMN_Y, TMP             \
 	VPERMD.Z  COLUMN, UPPER, EVEN, TMP2
 
-// FIND_LIVE sets LIVE for the draws that are left.
+// FIND_LIVE narrows LIVE for the last vector of a pass, which starts with ALL_LIVE.
 #define FIND_LIVE \
-	MOVL    $16, AX     \
-	CMPQ    LEFT, AX    \
-	CMOVQLT LEFT, AX    \
-	MOVL    $0xFFFF, R9 \
-	BZHIL   AX, R9, AX  \
-	KMOVW   AX, LIVE
+	CMPQ  LEFT, $16    \
+	JGE   4(PC)        \
+	MOVL  $0xFFFF, AX  \
+	BZHIL LEFT, AX, AX \
+	KMOVW AX, LIVE
 
 // LOAD_WORDS gives a lane without a draw the word 0, and so column 0.
 #define LOAD_WORDS \
-	FIND_LIVE                       \
+	FIND_LIVE                         \
 	VMOVDQU32.Z (WORDS), LIVE, RANDOM \
 	ADDQ        $64, WORDS
 
 // EMIT_LIVE finishes the live draws, and goes back to loop if any are left, or else to done.
 #define EMIT_LIVE(loop, narrow) \
-	CHOOSE                                \
-	KMOVW     K5, (MARKS)                 \
-	ADDQ      $2, MARKS                   \
-	TESTB     WIDE, WIDE                  \
-	JEQ       narrow                      \
-	WIDEN                                 \
-	KSHIFTRW  $8, LIVE, K6                \
-	VMOVDQU64 TMP, LIVE, (DST)            \
-	VMOVDQU64 TMP2, K6, 64(DST)           \
-	ADDQ      $128, DST                   \
-	SUBQ      $16, LEFT                   \
-	JGT       loop                        \
-	JMP       done                        \
-	narrow:                               \
-	VMOVDQU32 COLUMN, LIVE, (DST)         \
-	ADDQ      $64, DST                    \
-	SUBQ      $16, LEFT                   \
-	JGT       loop                        \
+	CHOOSE                      \
+	KMOVW     K5, (MARKS)       \
+	ADDQ      $2, MARKS         \
+	TESTB     WIDE, WIDE        \
+	JEQ       narrow            \
+	WIDEN                       \
+	KSHIFTRW  $8, LIVE, K6      \
+	VMOVDQU64 TMP, LIVE, (DST)  \
+	VMOVDQU64 TMP2, K6, 64(DST) \
+	ADDQ      $128, DST         \
+	SUBQ      $16, LEFT         \
+	JGT       loop              \
+	JMP       done              \
+	narrow:                       \
+	VMOVDQU32 COLUMN, LIVE, (DST) \
+	ADDQ      $64, DST            \
+	SUBQ      $16, LEFT           \
+	JGT       loop                \
 	JMP       done
 
 #define PICK_AMONG(among, loop, narrow) \
 loop:  \
-	LOAD_WORDS    \
-	SPLIT(N, N)   \
-	among(COLUMN) \
+	LOAD_WORDS              \
+	SPLIT(N, N)             \
+	among(COLUMN)           \
 	EMIT_LIVE(loop, narrow)
 
 // PICK_FETCHED is the last pass for cells in memory, for R11 draws.
 #define PICK_FETCHED(indexes, prefetch) \
-	MOVQ R11, LEFT    \
-	SETUP_FETCH       \
-	CMPB prefetch, $0 \
-	JEQ  fetch        \
-	PREFETCH(indexes) \
-	fetch:            \
-	FIRST_SLOT        \
-	fetched:          \
-	FIND_LIVE         \
-	FETCH(indexes)    \
-	ADDQ $64, SLOT \
+	MOVQ     R11, LEFT                \
+	ALL_LIVE                          \
+	SETUP_FETCH                       \
+	CMPB     prefetch, $0             \
+	JEQ      fetch                    \
+	PREFETCH(indexes)                 \
+	fetch:                            \
+	FIRST_SLOT                        \
+	fetched:                          \
+	FIND_LIVE                         \
+	FETCH(indexes)                    \
+	ADDQ     $64, SLOT                \
 	EMIT_LIVE(fetched, fetchedNarrow)
 
 // func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
@@ -439,30 +442,29 @@ to8:
 
 // The next function draws whole buffers.
 #define BUFFERS R11 // how many are left
-#define SURE    R12
-
+#define SURE    R12 // the draws before this buffer
 #define CURRENT R13 // the words that are being looked up
 #define SPARE   (8*const_bufferWords)
 
-// EMIT finishes sixteen draws, and goes back to loop until MARKS reaches CX, and on to then.
+// EMIT finishes sixteen draws, and goes back to loop until MARKS reaches CX, and on to then,
+// which must follow it.
 #define EMIT(loop, narrow, then) \
-	KMOVW     K5, (MARKS)          \
-	ADDQ      $2, MARKS            \
-	TESTB     WIDE, WIDE           \
-	JEQ       narrow               \
-	WIDEN                          \
-	VMOVDQU64 TMP, (DST)           \
-	VMOVDQU64 TMP2, 64(DST)        \
-	ADDQ      $128, DST            \
-	CMPQ      MARKS, CX            \
-	JB        loop                 \
-	JMP       then                 \
-	narrow:                        \
-	VMOVDQU32 COLUMN, (DST)        \
-	ADDQ      $64, DST             \
-	CMPQ      MARKS, CX            \
-	JB        loop                 \
-	then:
+	KMOVW     K5, (MARKS)   \
+	ADDQ      $2, MARKS     \
+	TESTB     WIDE, WIDE    \
+	JEQ       narrow        \
+	WIDEN                   \
+	VMOVDQU64 TMP, (DST)    \
+	VMOVDQU64 TMP2, 64(DST) \
+	ADDQ      $128, DST     \
+	CMPQ      MARKS, CX     \
+	JB        loop          \
+	JMP       then          \
+	narrow:                 \
+	VMOVDQU32 COLUMN, (DST) \
+	ADDQ      $64, DST      \
+	CMPQ      MARKS, CX     \
+	JB        loop
 
 // UNLESS_MARKED starts on the next buffer, unless this one has marks.
 #define UNLESS_MARKED(next) \
@@ -473,18 +475,19 @@ to8:
 
 #define DRAW_AMONG(among, loop, narrow, drawn) \
 loop:  \
-	STEP                                  \
-	SPLIT(N, N)                           \
-	among(COLUMN)                         \
-	CHOOSE                                \
-	EMIT(loop, narrow, drawn)             \
-	DECQ BUFFERS                          \
-	JEQ  save                             \
-	SUBQ $(4*const_bufferWords), WORDS    \
-	ADDQ $const_bufferWords, SURE         \
-	UNLESS_MARKED(loop)                   \
-	SUBQ $const_bufferWords, SURE         \
-	JMP  save
+	STEP                                 \
+	SPLIT(N, N)                          \
+	among(COLUMN)                        \
+	CHOOSE                               \
+	EMIT(loop, narrow, drawn)            \
+	drawn:                               \
+	DECQ   BUFFERS                       \
+	JEQ    save                          \
+	SUBQ   $(4*const_bufferWords), WORDS \
+	ADDQ   $const_bufferWords, SURE      \
+	UNLESS_MARKED(loop)                  \
+	SUBQ   $const_bufferWords, SURE      \
+	JMP    save
 
 #define PREPARE \
 	STEP        \
@@ -507,7 +510,6 @@ TEXT ·generateAndPickAVX512(SB), 0, $3136-64
 	MOVB wide+48(FP), WIDE
 	LEAQ (const_bufferWords/8)(MARKS), CX
 	XORL SURE, SURE
-	KXNORW K0, K0, LIVE
 	SETUP
 	LOAD_CELLS(upTo32, upTo64, upTo128, more)
 	DRAW_AMONG(AMONG128, upTo128, upTo128narrow, upTo128drawn)
@@ -551,14 +553,16 @@ both:
 	VMOVDQA32 Z16, COLUMN
 	ADDQ      $64, SLOT
 	EMIT(both, bothNarrow, bothDrawn)
+
+bothDrawn:
 	UNLESS_MARKED(buffer)
-	JMP       handOver
+	JMP handOver
 
 last:
 	FETCH(COLUMNS)
 	ADDQ $64, SLOT
 	CHOOSE
-	EMIT(last, lastNarrow, lastDrawn)
+	EMIT(last, lastNarrow, handOver)
 
 handOver:
 	MOVQ words+16(FP), WORDS
@@ -606,7 +610,7 @@ GLOBL shorts<>(SB), RODATA|NOPTR, $32
 
 // LOCATED adds the columns to the starts in INDEX, and sets all three aside.
 #define LOCATED(loop) \
-	SET_ASIDE                   \
+	SET_ASIDE                      \
 	VPADDD    COLUMN, INDEX, INDEX \
 	VMOVDQA32 INDEX, INDEXES(SLOT) \
 	ADDQ      $64, SLOT            \
@@ -617,13 +621,14 @@ GLOBL shorts<>(SB), RODATA|NOPTR, $32
 #define PICK_LOCATED(among, start, loop, narrow) \
 start:  \
 	MOVQ      R11, LEFT            \
+	ALL_LIVE                       \
 	FIRST_SLOT                     \
 	loop:                          \
 	FIND_LIVE                      \
 	VMOVDQA32 INDEXES(SLOT), INDEX \
 	among(INDEX)                   \
 	TAKE_BACK                      \
-	ADDQ $64, SLOT \
+	ADDQ      $64, SLOT            \
 	EMIT_LIVE(loop, narrow)
 
 // func pickBankAVX512(c *cells, spans []span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
@@ -639,16 +644,18 @@ TEXT ·pickBankAVX512(SB), 0, $3136-82
 	MOVQ LEFT, R11
 	SETUP
 	FIRST_SLOT
+
+	// The spans go in registers if they are few, and their numbers fit 16 bits.
 	CMPQ R9, $0xFFFF
 	JA   many
 	MOVQ spans_len+16(FP), R9
 	CMPQ R9, $const_registerSpansAVX512
 	JA   many
 
-	MOVQ      $-1, AX
-	BZHIQ     R9, AX, AX
-	KMOVQ     AX, K6
-	VPMOVZXBW shorts<>(SB), TMP2
+	MOVQ         $-1, AX
+	BZHIQ        R9, AX, AX
+	KMOVQ        AX, K6
+	VPMOVZXBW    shorts<>(SB), TMP2
 	LOAD_SPANS(0, Z28)
 	LOAD_SPANS(1, Z29)
 	LOAD_SPANS(2, Z30)

@@ -112,7 +112,7 @@ to8:
 	VMOVQ     X0, (OTHER)
 	NEXT(to8, 8)
 	JMP       done
-	PCALIGN   $32
+	PCALIGN $32
 
 to16:
 	TO16
@@ -204,12 +204,12 @@ loop:
 
 // FINISH is the half of the last round that the first word needs.
 #define FINISH(first, i, x, y, tmp) \
-	VPADDD  y, x, x     \
-	VPADDD  first, x, x \
-	VPERMQ  $0xD8, x, x \
+	VPADDD  y, x, x               \
+	VPADDD  first, x, x           \
+	VPERMQ  $0xD8, x, x           \
 	VMOVDQU x, (32*i)(SLOTS)(I*4)
 
-DATA rotations<>+0(SB)/8, $0x0504070601000302  // by 16 bits
+DATA rotations<>+0(SB)/8, $0x0504070601000302 // by 16 bits
 DATA rotations<>+8(SB)/8, $0x0d0c0f0e09080b0a
 DATA rotations<>+16(SB)/8, $0x0407060500030201 // by 24
 DATA rotations<>+24(SB)/8, $0x0c0f0e0d080b0a09

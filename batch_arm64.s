@@ -16,7 +16,7 @@
 
 // KEEP stores the indexes in V0 and V1, and keeps the greatest so far in V4 and V5.
 #define KEEP \
-	FSTPQ.P (F0, F1), 32(SLOTS)  \
+	FSTPQ.P (F0, F1), 32(SLOTS) \
 	VUMAX   V0.S4, V4.S4, V4.S4 \
 	VUMAX   V1.S4, V5.S4, V5.S4
 
@@ -168,9 +168,9 @@ loop:
 	VADD   V17.S4, V13.S4, y.S4
 
 #define ROUND(bits, x, y, tmp) \
-	VADD y.S4, x.S4, x.S4          \
-	VSHL $(bits), y.S4, tmp.S4     \
-	VSRI $(32-bits), y.S4, tmp.S4  \
+	VADD y.S4, x.S4, x.S4         \
+	VSHL $(bits), y.S4, tmp.S4    \
+	VSRI $(32-bits), y.S4, tmp.S4 \
 	VEOR x.B16, tmp.B16, y.B16
 
 #define ADD_FIRST(key, x, y, tmp) \
@@ -180,10 +180,10 @@ loop:
 	VADD key.S4, y.S4, y.S4
 
 #define ROUNDS(a, b, c, d, first) \
-	EACH(ROUND, a) \
-	EACH(ROUND, b) \
-	EACH(ROUND, c) \
-	EACH(ROUND, d) \
+	EACH(ROUND, a)         \
+	EACH(ROUND, b)         \
+	EACH(ROUND, c)         \
+	EACH(ROUND, d)         \
 	EACH(ADD_FIRST, first)
 
 // func encryptNEON(key *threefry, words []uint32, ids *uint64)

@@ -37,13 +37,13 @@ GLOBL halves<>(SB), RODATA|NOPTR, $32
 #define HIGHS Z31
 
 #define LOAD_HALVES \
-	VPMOVZXBD halves<>+0(SB), LOWS \
+	VPMOVZXBD halves<>+0(SB), LOWS   \
 	VPMOVZXBD halves<>+16(SB), HIGHS
 
 // KEEP stores the indexes in Z0, held to last, and keeps the greatest so far in Z2.
 #define KEEP \
-	VPMAXUD   Z0, Z2, Z2 \
-	VPMINUD   Z3, Z0, Z0 \
+	VPMAXUD   Z0, Z2, Z2  \
+	VPMINUD   Z3, Z0, Z0  \
 	VMOVDQU32 Z0, (SLOTS)
 
 // KEEP64 does so for the 64-bit indexes in Z0 and Z1, and ors them into Z4.
@@ -95,13 +95,13 @@ from64:
 	VPXOR X4, X4, X4
 
 whole64:
-	CMPQ       LEFT, $16
-	JLT        last64
-	VMOVDQU64  (OTHER), Z0
-	VMOVDQU64  64(OTHER), Z1
+	CMPQ      LEFT, $16
+	JLT       last64
+	VMOVDQU64 (OTHER), Z0
+	VMOVDQU64 64(OTHER), Z1
 	KEEP64
 	NEXT(whole64, 128)
-	JMP        check64
+	JMP       check64
 
 last64:
 	FIND_LIVE
@@ -111,10 +111,10 @@ last64:
 	KEEP64
 
 check64:
-	VPSRLQ    $32, Z4, Z4
-	VPTESTMQ  Z4, Z4, K2
-	KORTESTW  K2, K2
-	JNE       done
+	VPSRLQ   $32, Z4, Z4
+	VPTESTMQ Z4, Z4, K2
+	KORTESTW K2, K2
+	JNE      done
 
 check:
 	VPCMPUD  $6, Z3, Z2, K2 // above
@@ -203,7 +203,7 @@ loop:
 	VPERMT2D    tmp, HIGHS, y
 
 #define ADD_KEY(pair, i, x, y) \
-	VPADDD.BCST (8*pair)(BX), x, x \
+	VPADDD.BCST (8*pair)(BX), x, x   \
 	VPADDD.BCST (8*pair+4)(BX), y, y
 
 #define ROUND(bits, i, x, y) \
@@ -225,9 +225,9 @@ loop:
 
 // FINISH is the half of the last round that the first word needs.
 #define FINISH(pair, i, x, y) \
-	VPADDD      y, x, x            \
-	VPADDD.BCST (8*pair)(BX), x, x \
-	KSHIFTRQ    $(16*i), LIVE, K2  \
+	VPADDD      y, x, x              \
+	VPADDD.BCST (8*pair)(BX), x, x   \
+	KSHIFTRQ    $(16*i), LIVE, K2    \
 	VMOVDQU32   x, K2, (64*i)(SLOTS)
 
 // func encryptAVX512(key *threefry, words []uint32, ids *uint64)

@@ -14,20 +14,20 @@
 #define GREATEST_TOTAL ·rowConstants+rowLimits_greatestTotal(SB)
 
 // The registers of pickRows. AX is scratch.
-#define ROWS    BX  // the group's first row
-#define LEFT    CX  // how many rows are left
-#define SUM     DX  // the next running sums, in the frame
+#define ROWS    BX // the group's first row
+#define LEFT    CX // how many rows are left
+#define SUM     DX // the next running sums, in the frame
 #define WORDS   SI
 #define ITEMS   DI
 #define MARKS   R8
-#define STRIDE  R9  // the bytes of a row
+#define STRIDE  R9 // the bytes of a row
 #define STRIDE3 R10 // and of three
 #define ROW0    R11 // the next columns of the group's first row
 #define ROW4    R12 // and of its fifth
 
 // SETUP_STRIDES expects the width in AX.
 #define SETUP_STRIDES \
-	LEAQ (AX*4), STRIDE \
+	LEAQ (AX*4), STRIDE              \
 	LEAQ (STRIDE)(STRIDE*2), STRIDE3
 
 #define FIRST_SUM \
@@ -85,8 +85,8 @@
 
 // FIND_TABLE leaves the row's size in DX and its start in SI. R10 is the spans.
 #define FIND_TABLE \
-	MOVL (R11)(CX*4), AX          \
-	MOVL span_size(R10)(AX*8), DX \
+	MOVL (R11)(CX*4), AX           \
+	MOVL span_size(R10)(AX*8), DX  \
 	MOVL span_start(R10)(AX*8), SI
 
 // SETUP_PEAKS expects the width in DX and the number of logits in R8. It leaves
@@ -101,24 +101,23 @@
 	SHLQ $2, BX         \
 	SHLQ $2, DX
 
-// GREATEST takes the row's other vectors into most, in two chains.
+// GREATEST takes the row's other vectors into most, in two chains. The label lanes must follow it.
 #define GREATEST(most, other, floor, size) \
-	MOVQ    BX, AX                              \
-	TESTQ   AX, AX                              \
-	JEQ     lanes                               \
-	VMOVAPS floor, other                        \
-	SUBQ    $size, AX                           \
-	VMAXPS  (SI)(AX*1), other, other            \
-	JEQ     join                                \
-	greatest:                                   \
-	VMAXPS  (-size)(SI)(AX*1), most, most       \
-	SUBQ    $(2*size), AX                       \
-	JLT     join                                \
-	VMAXPS  (SI)(AX*1), other, other            \
-	JGT     greatest                            \
-	join:                                       \
-	VMAXPS  other, most, most                   \
-	lanes:
+	MOVQ      BX, AX                        \
+	TESTQ     AX, AX                        \
+	JEQ       lanes                         \
+	VMOVAPS   floor, other                  \
+	SUBQ      $size, AX                     \
+	VMAXPS    (SI)(AX*1), other, other      \
+	JEQ       join                          \
+	greatest:                               \
+	VMAXPS    (-size)(SI)(AX*1), most, most \
+	SUBQ      $(2*size), AX                 \
+	JLT       join                          \
+	VMAXPS    (SI)(AX*1), other, other      \
+	JGT       greatest                      \
+	join:                                   \
+	VMAXPS    other, most, most
 
 // SUBTRACT spreads the greatest of each four lanes of peak over them, writes the
 // row less that, and goes back to row if there is another. last is its last vector.

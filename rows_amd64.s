@@ -17,12 +17,12 @@
 
 // LOAD4 loads four columns of a row in each half of the eight.
 #define LOAD4(first, second, x, y) \
-	VMOVUPS     first, x \
+	VMOVUPS     first, x         \
 	VINSERTF128 $1, second, y, y
 
 #define ADD_COLUMN(i, y) \
-	VADDPS  y, RUNNING, RUNNING \
-	VMINPS  y, LEAST, LEAST     \
+	VADDPS  y, RUNNING, RUNNING  \
+	VMINPS  y, LEAST, LEAST      \
 	VMOVAPS RUNNING, (32*i)(SUM)
 
 // func pickRowsAVX2(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8)
@@ -196,8 +196,8 @@ GLOBL toSigns<>(SB), RODATA|NOPTR, $8
 
 // SIGNS spreads the low eight bits of AX over the signs of out. Y7 is toSigns.
 #define SIGNS(out) \
-	VMOVD        AX, X0  \
-	VPBROADCASTD X0, out \
+	VMOVD        AX, X0       \
+	VPBROADCASTD X0, out      \
 	VPSLLVD      Y7, out, out
 
 // func maskRowsAVX2(dst *float32, width int, weights *float32, spans *span, tables []uint32, allowed *uint64)
@@ -255,6 +255,8 @@ row:
 	VBLENDVPS  Y6, Y2, Y5, Y2
 	VMAXPS     Y5, Y2, Y0
 	GREATEST(Y0, Y1, Y5, 32)
+
+lanes:
 	VPERM2F128 $1, Y0, Y0, Y1
 	VMAXPS     Y1, Y0, Y0
 	SUBTRACT(Y0, Y1, Y2, 32)

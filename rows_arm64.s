@@ -83,21 +83,21 @@
 	FMUL(total, high, high)
 
 #define COUNT(sums, target, count) \
-	FCMGE(sums, target, 10) \
+	FCMGE(sums, target, 10)         \
 	VSUB V10.S4, count.S4, count.S4
 
 // JUDGE finishes four items, and leaves the bit of each that is sure in other.
 #define JUDGE(total, least, count, other, bits) \
-	VCMEQ count.S4, other.S4, other.S4  \
-	FCMGE(26, total, 10)                \
-	FCMGT(total, 27, 11)                \
-	VAND  V10.B16, other.B16, other.B16 \
-	VAND  V11.B16, other.B16, other.B16 \
-	FCMEQ(31, total, 10)                \
-	VORR  V10.B16, other.B16, other.B16 \
-	VORR  V10.B16, count.B16, count.B16 \
-	FCMGE(31, least, 11)                \
-	VAND  V11.B16, other.B16, other.B16 \
+	VCMEQ count.S4, other.S4, other.S4   \
+	FCMGE(26, total, 10)                 \
+	FCMGT(total, 27, 11)                 \
+	VAND  V10.B16, other.B16, other.B16  \
+	VAND  V11.B16, other.B16, other.B16  \
+	FCMEQ(31, total, 10)                 \
+	VORR  V10.B16, other.B16, other.B16  \
+	VORR  V10.B16, count.B16, count.B16  \
+	FCMGE(31, least, 11)                 \
+	VAND  V11.B16, other.B16, other.B16  \
 	VAND  bits.B16, other.B16, other.B16
 
 // func pickRowsNEON(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8)
@@ -382,7 +382,7 @@ TEXT ·exponentiateNEON(SB), NOSPLIT, $0-28
 	VLD3R   (R2), [V24.S4, V25.S4, V26.S4]
 
 loop:
-	VLD1 (R0), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1   (R0), [V0.S4, V1.S4, V2.S4, V3.S4]
 	EACH(DIVIDE, 27)
 	EACH(ROUND, 17)
 	EACH(REDUCE, 19)
@@ -392,10 +392,10 @@ loop:
 	EACH(HORNER, 24)
 	EACH(HORNER, 25)
 	EACH(HORNER, 26)
-	VSHL $23, V4.S4, V4.S4
-	VSHL $23, V5.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
+	VSHL   $23, V4.S4, V4.S4
+	VSHL   $23, V5.S4, V5.S4
+	VSHL   $23, V6.S4, V6.S4
+	VSHL   $23, V7.S4, V7.S4
 	EACH(SCALE, 0)
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
 	SUBS   $16, R1

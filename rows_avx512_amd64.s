@@ -25,8 +25,8 @@
 	VINSERTF32X4 $3, fourth, z, z
 
 #define ADD_COLUMN(i, z) \
-	VADDPS  z, RUNNING, RUNNING \
-	VMINPS  z, LEAST, LEAST     \
+	VADDPS  z, RUNNING, RUNNING  \
+	VMINPS  z, LEAST, LEAST      \
 	VMOVAPS RUNNING, (64*i)(SUM)
 
 // func pickRowsAVX512(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8)
@@ -121,12 +121,12 @@ counted:
 
 // SUM_BLOCK leaves eight parts of block i's sum in y, and keeps the least weight in Z8.
 #define SUM_BLOCK(i, y, z) \
-	VMOVUPS       (128*i)(SI), z    \
+	VMOVUPS       (128*i)(SI), z     \
 	VMOVUPS       (128*i+64)(SI), Z4 \
-	VMINPS        z, Z4, Z5         \
-	VMINPS        Z5, Z8, Z8        \
-	VADDPS        Z4, z, z          \
-	VEXTRACTF32X8 $1, z, Y4         \
+	VMINPS        z, Z4, Z5          \
+	VMINPS        Z5, Z8, Z8         \
+	VADDPS        Z4, z, z           \
+	VEXTRACTF32X8 $1, z, Y4          \
 	VADDPS        Y4, y, y
 
 // func sumBlocksAVX512(sums *float64, weights []float32) (noneNegative bool)
@@ -206,10 +206,12 @@ TEXT ·subtractPeaksAVX512(SB), NOSPLIT, $0-52
 	KMOVW        AX, K1
 
 row:
-	VMOVAPS Z7, Z2
-	VMOVUPS (SI)(BX*1), K1, Z2
-	VMAXPS  Z7, Z2, Z0
+	VMOVAPS    Z7, Z2
+	VMOVUPS    (SI)(BX*1), K1, Z2
+	VMAXPS     Z7, Z2, Z0
 	GREATEST(Z0, Z1, Z7, 64)
+
+lanes:
 	VSHUFF32X4 $0x4E, Z0, Z0, Z1
 	VMAXPS     Z1, Z0, Z0
 	VSHUFF32X4 $0xB1, Z0, Z0, Z1
@@ -226,8 +228,8 @@ row:
 	do(arg, 1, Z1, Z3, Z5, Z7, K2)
 
 #define DIVIDE(temperature, i, x, rounded, k, p, keep) \
-	VMOVUPS (64*i)(DI), x     \
-	VDIVPS  temperature, x, x \
+	VMOVUPS (64*i)(DI), x          \
+	VDIVPS  temperature, x, x      \
 	VCMPPS  NOT_LESS, Z16, x, keep
 
 #define ROUND(log2e, i, x, rounded, k, p, keep) \
@@ -240,7 +242,7 @@ row:
 	VSUBPS p, x, x
 
 #define START(c5, i, x, rounded, k, p, keep) \
-	VMULPS c5, x, p \
+	VMULPS c5, x, p  \
 	VADDPS Z22, p, p
 
 #define HORNER(c, i, x, rounded, k, p, keep) \
