@@ -401,14 +401,18 @@ unmarked:
 	JNE   buffer
 
 done:
-	MOVQ words+16(FP), WORDS
-	MOVQ FIRST, I
+	TESTQ $const_bufferWords, SURE
+	JEQ   handedOver
+	MOVQ  words+16(FP), WORDS
+	MOVQ  FIRST, I
 
 handOver:
 	VMOVDQU (CURRENT)(I*4), TMP
 	VMOVDQU TMP, (4*const_bufferWords)(WORDS)(I*4)
 	NEXT(handOver)
-	MOVQ    SURE, sure+56(FP)
+
+handedOver:
+	MOVQ SURE, sure+56(FP)
 	VZEROUPPER
 	RET
 

@@ -565,8 +565,10 @@ last:
 	EMIT(last, lastNarrow, handOver)
 
 handOver:
-	MOVQ words+16(FP), WORDS
-	MOVL $(4*const_bufferWords-64), AX
+	TESTQ $const_bufferWords, SURE
+	JEQ   done
+	MOVQ  words+16(FP), WORDS
+	MOVL  $(4*const_bufferWords-64), AX
 
 copy:
 	VMOVDQU64 (CURRENT)(AX*1), TMP

@@ -58,7 +58,7 @@ func (p *Picker[T]) Fill(r *Rand, dst []T) {
 	if r == nil {
 		r = NewStream(rand.Uint64(), rand.Uint64())
 	}
-	var buffer chunk
+	var buffer [2 * bufferWords]uint32
 	for len(dst) > 0 {
 		n := min(len(dst), len(buffer))
 		FillTable(r, buffer[:n], p.table)
