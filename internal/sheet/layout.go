@@ -90,11 +90,12 @@ func (c *chooser) explain(l layout) *Error {
 	weight := named(l.weight, c.Weight, Weight, Chance) || l.die && diePattern.MatchString(h.Name(l.weight))
 	used := fmt.Sprintf("took %s for the item and %s for the weight", c.Describe(l.item), c.Describe(l.weight))
 	name := h.Name(l.weight)
+	last := name[strings.LastIndexByte(name, ' ')+1:]
 	// With no name that we know, the header may be a row whose weight is mistyped.
 	guessed := len(h.Rows) > 0 && !h.certain && !weight && h.Role(l.weight) == ""
 	switch {
 	case item && weight:
-	case guessed && c.Weight == "" && unitOf(name) == "" && notHeader.MatchString(name):
+	case guessed && c.Weight == "" && unitOf(name) == "" && (notHeader.MatchString(name) || isNumber(last) && !year.MatchString(last)):
 		return Errorf(c.line, l.weight+1, "%s is not a number: mend it, or if this line is the header, name the column with %s", Quote(name), c.Name("Weight"))
 	case guessed && h.Role(l.item) == "":
 		c.warnf(c.line, "%s, and so this line for the header; %s %s confirms it", used, c.Name("Weight"), Quote(name))

@@ -153,6 +153,8 @@ func TestListsAndTheirNotes(t *testing.T) {
 		{text: "a,\"1,234\"\nb,5\n", list: "a=1234|b=5", note: `f:1: "1,234" is read as 1234`},
 		{text: "a,\"1,234\"\nb,\"4,779,736\"\n", list: "a=1234|b=4779736"},
 		{text: "a,1.234\nb,5\n", list: "a=1.234|b=5"},
+		{text: "a\t1.234\nb\t5\n", list: "a=1.234|b=5", note: `f:1: "1.234" is read as 1.234; --decimal "," makes it 1234`},
+		{text: "name,People 2020\na,5\n", list: "a=5"},
 		{text: "a;1,234\nb;7\na;1\nc;0,5\n", list: "a=2.234|b=7|c=0.5"},
 		{text: "a;1,234\nb;7\n", opts: Options{Decimal: ","}, list: "a=1.234|b=7"},
 		{text: "a;1,234\nb;7\n", opts: Options{Decimal: "."}, list: "a=1234|b=7"},
@@ -202,6 +204,7 @@ func TestRefusedLists(t *testing.T) {
 		{text: "a 5\nb 125472s\nc 1\n", want: `f:2:2: the weight "125472s" of "b" is not a number`},
 		{text: "a,12s\nb,5\nc,1\n", want: `f:1:2: the weight "12s"`},
 		{text: "a,l00\nb,5\n", want: `f:1:2: "l00" is not a number`},
+		{text: "a,about 40\nb,5\n", want: `f:1:2: "about 40" is not a number`},
 		{text: "name,x10\nb,5\n", want: `f:1:2: "x10" is not a number`},
 		{text: "a,\nb,5\n", want: `f:1:2: "a" has no weight`},
 		{text: "a\nb,5\n", want: `f:1:2: "a" has no weight`},
@@ -424,6 +427,7 @@ func FuzzList(f *testing.F) {
 	for _, seed := range []string{
 		"item,weight\na,1\n\"b\nc\",2%\n", "# c\r1/2;x\r1.234,5;y\r", "T\n\nname weight note\na b 1 c\n", "\xff\xfea\x00\t\x001\x00",
 		"\xce\xef\xc6\xb7,\xc8\xa8\xd6\xd8\nstring,int\n\xbd\xa3,5\nTotal,5", "sep=|\n=\"01\"|1e3", "a\t\t1\nbb\t2\n",
+		"d100,foe\n01-60,a\n61-00,b\n", "# item name drop rate\n1 a b 1 1/2 c\n; 3\n\" 4\nx   5.000 11.000\n", "id,weight,ok\n1,2,true\n",
 	} {
 		f.Add([]byte(seed), "", "")
 		f.Add([]byte(seed), "name", "2")

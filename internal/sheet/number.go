@@ -255,13 +255,10 @@ func (r *Reader) DecimalComma(ns *Numbers) (bool, *Error) {
 		return r.Decimal == ",", nil
 	case point != comma:
 		return comma, nil
-	case !comma && r.delimiter == ",":
-		// Where the comma is the decimal mark, spreadsheets write semicolons.
-		if ns.unclearComma {
-			r.warnf(u.line, `%s is read as %s; %s "," makes it %s`, Quote(u.cell), ns.reading.Point, r.Name("Decimal"), ns.reading.Comma)
-		}
+	case !comma && r.delimiter == "," && !ns.unclearComma: // where the comma is the decimal mark, spreadsheets write semicolons
 		return false, nil
-	case !comma && r.delimiter != ";" && !ns.unclearComma:
+	case !comma && (r.delimiter == "," || r.delimiter != ";" && !ns.unclearComma):
+		r.warnf(u.line, `%s is read as %s; %s "," makes it %s`, Quote(u.cell), ns.reading.Point, r.Name("Decimal"), ns.reading.Comma)
 		return false, nil
 	}
 	return false, Errorf(u.line, u.column, `%s could be %s or %s: give the decimal mark with %s "." or ","`, Quote(u.cell), ns.reading.Point, ns.reading.Comma, r.Name("Decimal"))

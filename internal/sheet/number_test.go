@@ -50,7 +50,7 @@ func TestDates(t *testing.T) {
 
 // FuzzNumber holds the value of each reading against exact arithmetic.
 func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"1,234", "-1.234,5%", "1/3", "1e-5‰", "１２"} {
+	for _, seed := range []string{"1,234", "-1.234,5%", "1/3", "1 127/128", "1e-5‰", "１２"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, cell string) {

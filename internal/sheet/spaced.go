@@ -116,19 +116,20 @@ func newSpacedReader(words Source, opts Options) (*Reader, *Error) {
 }
 
 // patternOf has an n for each number in a row, or else each range, and a w for each run of other words.
-func patternOf(row Row) (pattern string) {
+func patternOf(row Row) string {
+	var pattern []byte
 	is := isNumber
 	if !slices.ContainsFunc(row.Cells, is) {
 		is = isRange
 	}
 	for _, word := range row.Cells {
 		if is(word) {
-			pattern += "n"
-		} else if !strings.HasSuffix(pattern, "w") {
-			pattern += "w"
+			pattern = append(pattern, 'n')
+		} else if len(pattern) == 0 || pattern[len(pattern)-1] == 'n' {
+			pattern = append(pattern, 'w')
 		}
 	}
-	return pattern
+	return string(pattern)
 }
 
 // joinHeadings makes one cell of prose, and of each header such as "drop rate" or "chance (%)".

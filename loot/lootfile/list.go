@@ -12,19 +12,30 @@ import (
 	"github.com/alias/alias/loot"
 )
 
+// readWeights reads the rest of rows as a weight list, and reports its faults.
+func (ld *load) readWeights(at loot.Pos, rows *sheet.Reader, visit func(item string, row sheet.Row)) (list sheet.List, ok bool) {
+	list, errs := rows.ReadList(visit)
+	for _, e := range errs {
+		if h := rows.Header.Rows; len(h) > 0 && h[0].Line == 0 {
+			e.Column = 0 // the header is that of mapRows, and a map has no cells to count
+		}
+	}
+	ld.fail(at, errs...)
+	return list, len(errs) == 0
+}
+
 // addList adds a weight list as a table of one pick.
 func (ld *load) addList(at loot.Pos, rows *sheet.Reader) {
 	extra := extraColumns(rows.Header)
 	var described []description
-	list, errs := rows.ReadList(func(item string, row sheet.Row) {
+	list, ok := ld.readWeights(at, rows, func(item string, row sheet.Row) {
 		for column, role := range extra {
-			if text := row.Numeral(column); text != "" && (role == tagsRole || role == valueRole) {
+			if text := row.Numeral(column); text != "" && len(extra) > 2 && (role == tagsRole || role == valueRole) {
 				described = append(described, description{item: item, role: role, text: text, pos: loot.Pos{File: at.File, Sheet: at.Sheet, Line: row.Line, Column: column + 1}})
 			}
 		}
 	})
-	if len(errs) > 0 {
-		ld.fail(at, errs...)
+	if !ok {
 		return
 	}
 	switch {

@@ -105,7 +105,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"2d6,Foe / 2,Rats / 3,Bats / 4,Ogre": `f:2:1: "2" starts at 2 where 1 is next`,
 		"d6,Foe / 3-Jan,Rats / 4-6,Ogre":     `f:2:1: the weight "3-Jan" is a date`,
 		`{"ash": 3, "ash": 1}`:               `duplicate key "ash"`,
-		`{"ash": 3, / "oak": "lots"}`:        `f:2:2: the weight "lots" of "oak" is not a number`,
+		`{"ash": 3, / "oak": "lots"}`:        `f:2: the weight "lots" of "oak" is not a number`,
 		`{"ash": {"weight": 3}}`:             "this is not a weight list",
 	} {
 		got, _ := readList(lootfile.Loader{}, "f", text)

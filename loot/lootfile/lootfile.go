@@ -136,8 +136,8 @@ func (ld *load) readList(name string, r io.Reader) *List {
 	if rows == nil {
 		return nil
 	}
-	list, errs := rows.ReadList(nil)
-	if ld.fail(at, errs...); ld.err() != nil {
+	list, _ := ld.readWeights(at, rows, nil)
+	if ld.err() != nil {
 		return nil
 	}
 	if list.Scaled != "" {

@@ -307,7 +307,7 @@ func fuzzFormat(f *testing.F, name string, seeds ...string) {
 }
 
 func FuzzYAML(f *testing.F) {
-	fuzzFormat(f, "f.yaml", golden(f, "yaml")["rules.yaml"], "x-a: &a {b: [*a]}",
+	fuzzFormat(f, "f.yaml", golden(f, "yaml")["rules.yaml"], "x-a: &a {b: [*a]}", "%YAML 1.2\n---\nash: 3\noak: 1,5%",
 		"vars: {n: 2}\nitems: {a: {tags: [x], value: 1}}\ntables: {t: {groups: [{box: b, refill: true, rolls: 1..n, entries: [{item: a, copies: 2, count: 'pow(n, 2)'}]}]}}",
 		"tables: {a: {<<: [&b {when: ! x}, *b]}}\n---\nvars: {a: !!str 1}")
 }
@@ -317,5 +317,6 @@ func FuzzJSON(f *testing.F) {
 }
 
 func FuzzSheet(f *testing.F) {
-	fuzzFormat(f, "f.csv", golden(f, "csv")["kraken.csv"], "物品;概率(万分比);数量\nx;1,5;1.000-2.000\n", "table item  when\na  b  “c”\n", "a,1\nb,2%")
+	fuzzFormat(f, "f.csv", golden(f, "csv")["kraken.csv"], "物品;概率(万分比);数量\nx;1,5;1.000-2.000\n", "table item  when\na  b  “c”\n", "a,1\nb,2%",
+		"table,box,refill,item,copies,tags,value,min,max\nt,b,yes,a,2,x;y,5,1,2\n", "d6 foe\n1-4 big rat\n5-6 1 1/2\n")
 }

@@ -111,9 +111,12 @@ type description struct {
 // addDescriptions runs once all files are read, since any of them may describe
 // the same items. A cell that does not fit is only left out: it affects no roll.
 func (ld *load) addDescriptions() {
-	index := make(map[string]int)
+	index, tagged := make(map[string]int), make(map[[2]string]bool)
 	for i, item := range ld.rules.Items {
 		index[item.ID] = i
+		for _, tag := range item.Tags {
+			tagged[[2]string{item.ID, tag}] = true
+		}
 	}
 	for _, d := range ld.described {
 		if d.item == "" || d.item == loot.Nothing {
@@ -128,8 +131,8 @@ func (ld *load) addDescriptions() {
 		item := &ld.rules.Items[i]
 		if d.role == tagsRole {
 			for tag := range strings.FieldsFuncSeq(d.text, func(r rune) bool { return strings.ContainsRune(",;|，；、\n", r) }) {
-				if tag = norm.NFC.String(strings.Join(strings.Fields(tag), " ")); tag != "" && !slices.Contains(item.Tags, tag) {
-					item.Tags = append(item.Tags, tag)
+				if tag = norm.NFC.String(strings.Join(strings.Fields(tag), " ")); tag != "" && !tagged[[2]string{d.item, tag}] {
+					item.Tags, tagged[[2]string{d.item, tag}] = append(item.Tags, tag), true
 				}
 			}
 			continue
