@@ -42,6 +42,7 @@ func (b *book) survey(part []byte) ([]cell, *sheet.Error) {
 	const maxDepth = 64
 	s := surveyor{book: b}
 	var open []string
+	var rowStart int64
 	for decoder, started := xml.NewDecoder(bytes.NewReader(part)), false; ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && started {
@@ -50,6 +51,11 @@ func (b *book) survey(part []byte) ([]cell, *sheet.Error) {
 			return nil, damaged("the sheet is missing")
 		} else if err != nil {
 			return nil, damaged(err.Error())
+		}
+		if len(open) <= 2 {
+			rowStart = decoder.InputOffset()
+		} else if open[1] == "sheetData" && decoder.InputOffset()-rowStart > maxRowMarkup {
+			return nil, tooLarge(maxRowMarkup>>20, "MiB of XML in one row")
 		}
 		var fault *sheet.Error
 		switch t := token.(type) {

@@ -29,12 +29,28 @@ func init() { workbook.Open = open }
 
 // Limits, beside those of package sheet. docs/files.md states them all.
 const (
-	maxSheets = 2_000
-	maxTags   = 5_000_000  // in a part that is not a sheet, since the library holds those decoded
-	maxCells  = 20_000_000 // in all sheets, counting the empty ones before the last of each row
+	maxSheets    = 2_000
+	maxRowMarkup = 4 << 20
+	maxCells     = 20_000_000 // in all sheets, counting the empty ones before the last of each row
 )
 
 const relationsPart = "xl/_rels/workbook.xml.rels"
+
+// mostElements returns how many XML elements a part may have, or 0 if it is never
+// decoded. The library holds all but the sheets decoded, at many times their size.
+func mostElements(part string) int {
+	switch part = strings.ToLower(part); {
+	case part == relationsPart:
+		return 2 * maxSheets
+	case path.Dir(part) == "xl/worksheets":
+		return workbook.MaxBytes
+	case part == "xl/sharedstrings.xml" || part == "xl/calcchain.xml":
+		return 2_000_000
+	case path.Ext(part) == ".rels" || path.Ext(part) == ".xml" && (path.Dir(part) == "xl" || path.Dir(part) == "xl/theme"):
+		return 500_000
+	}
+	return 0
+}
 
 // A book is an open workbook. The library passes over damage and trusts the
 // sizes that a file states, so nothing reaches it that has not been checked.
@@ -120,21 +136,21 @@ func checkArchive(data []byte) *sheet.Error {
 		left -= f.UncompressedSize64
 	}
 	for _, f := range archive.File {
-		var tags tagCounter
+		var markup markupMeter
 		r, err := f.Open()
 		if err == nil {
-			_, err = io.Copy(&tags, r) // fails at the first byte past the stated size
+			_, err = io.Copy(&markup, r) // fails at the first byte past the stated size
 		}
-		switch name := strings.ReplaceAll(f.Name, `\`, "/"); {
+		name := strings.ReplaceAll(f.Name, `\`, "/")
+		switch most := mostElements(name); {
 		case err != nil:
 			return damaged(name + ": " + err.Error())
-		case name == relationsPart && tags > 2*maxSheets:
-			return tooLarge(maxSheets, "sheets")
-		case name == relationsPart:
-			isWorkbook = true
-		case tags > maxTags && !strings.HasPrefix(name, "xl/worksheets/"):
-			return tooLarge(maxTags, "XML tags in "+sheet.Quote(name))
+		case most > 0 && markup.elements > most:
+			return tooLarge(most, "XML elements in "+sheet.Quote(name))
+		case most > 0 && markup.longest > sheet.MaxLineBytes:
+			return tooLarge(sheet.MaxLineBytes>>20, "MiB for one text or tag in "+sheet.Quote(name))
 		}
+		isWorkbook = isWorkbook || name == relationsPart
 	}
 	if !isWorkbook {
 		return sheet.Errorf(0, 0, "this is a zip archive, or a workbook of another kind such as .ods: save it as .xlsx or CSV")
@@ -142,10 +158,22 @@ func checkArchive(data []byte) *sheet.Error {
 	return nil
 }
 
-type tagCounter int
+// A markupMeter measures the XML that is written to it, without parsing it.
+type markupMeter struct {
+	elements int
+	longest  int // stretch from one < to the next
+	stretch  int
+}
 
-func (n *tagCounter) Write(p []byte) (int, error) {
-	*n += tagCounter(bytes.Count(p, []byte("<")))
+func (m *markupMeter) Write(p []byte) (int, error) {
+	for _, c := range p {
+		if m.stretch++; c == '<' {
+			m.stretch = 0
+		} else if m.stretch == 1 && c != '/' {
+			m.elements++
+		}
+		m.longest = max(m.longest, m.stretch)
+	}
 	return len(p), nil
 }
 
