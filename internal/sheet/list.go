@@ -22,7 +22,7 @@ type List struct {
 	Scaled string
 	// Chances is set if their header or their signs leave no doubt that they are chances.
 	Chances bool
-	// Unread holds the other columns whose headers are unknown.
+	// Unread holds the other columns whose headers are unknown, or that hold counts.
 	Unread []int
 	// Comma is set if that is the decimal mark.
 	Comma bool
@@ -309,7 +309,7 @@ func (l *listReader) finish() (list List, errs []*Error) {
 	if !l.die {
 		list.Scaled, list.Chances = l.checkChances(l.totals.all[reading])
 	}
-	list.Unread = slices.DeleteFunc(l.Header.Columns(""), func(c int) bool { return c == l.item || c == l.weight || l.Header.Name(c) == "" })
+	list.Unread = slices.DeleteFunc(l.Header.Columns("", Count), func(c int) bool { return c == l.item || c == l.weight || l.Header.Name(c) == "" })
 	return list, nil
 }
 

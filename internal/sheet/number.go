@@ -3,9 +3,9 @@ package sheet
 import (
 	"errors"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Number is the value of a cell, spelled with ASCII digits, a decimal point and
@@ -133,10 +133,9 @@ func plainDecimal(text, decimal string, mayGroup bool) (string, bool) {
 	case whole == "":
 		whole = "0"
 	case !isDigits(whole):
-		if !mayGroup || !grouped.MatchString(whole) {
+		if whole = ungroup(whole); whole == "" || !mayGroup {
 			return "", false
 		}
-		whole = groupingMarks.Replace(whole)
 	case decimal == "." && fraction != "":
 		return text, true
 	}
@@ -146,10 +145,20 @@ func plainDecimal(text, decimal string, mayGroup bool) (string, bool) {
 	return whole + "." + fraction, true
 }
 
-// grouped matches thousands that are all set apart by one mark, or India's 12,34,567.
-var grouped = regexp.MustCompile(`^[1-9]\d{0,2}((,\d{3})+|(\.\d{3})+|( \d{3})+|('\d{3})+|(’\d{3})+|(_\d{3})+|(,\d\d)+,\d{3})$`)
-
-var groupingMarks = strings.NewReplacer(",", "", ".", "", " ", "", "'", "", "’", "", "_", "")
+// ungroup joins thousands that are all set apart by one mark, or returns "".
+func ungroup(whole string) string {
+	mark, _ := utf8.DecodeRuneInString(strings.TrimLeft(whole, "0123456789"))
+	groups := strings.Split(whole, string(mark))
+	ok := strings.ContainsRune(",. '’_", mark) && isDigits(groups[0]) && len(groups[0]) <= 3 && whole[0] != '0'
+	for i, group := range groups[1:] {
+		indian := mark == ',' && len(group) == 2 && len(groups[1]) == 2 && i+2 < len(groups) // 12,34,567
+		ok = ok && isDigits(group) && (len(group) == 3 || indian)
+	}
+	if !ok {
+		return ""
+	}
+	return strings.Join(groups, "")
+}
 
 func isDigits(text string) bool {
 	for i := range len(text) {

@@ -97,16 +97,17 @@ func TestSheetFaults(t *testing.T) {
 
 func TestSheetNotes(t *testing.T) {
 	for text, want := range map[string]string{
-		"table,item,weight\nt,a,5\n,b,\n":  `f.csv:3:3: "b" has no weight, so it gets 1`,
-		"table,item,rarity\nt,a,5\n,b,6\n": `f.csv:2:3: column 3, headed "rarity", is not one of a loot sheet's`,
-		"table,item,count\nt,a,46057\n":    "f.csv:2:3: 46057 may be a range",
-		"DropId,item,weight\n1,a,5\n":      `f.csv: read as a weight list, which has no use for "DropId"`,
-		"item,chance\na,5\nb,10\n":         "f.csv: the chances add up to 15, and are scaled",
-		"table,item\nt,Nothing\n":          `f.csv:2:2: "Nothing" is an item that drops`,
-		"table,item\nboss,a\nBoss,b\n":     `f.csv:3:1: "Boss" is kept apart from "boss"`,
-		"table,group,item\nt,g,a\n,ｇ,b\n":  `f.csv:3:2: "ｇ" is kept apart from "g"`,
-		"table,item\nt,a\n#t,b\n":          `f.csv:3: skipped "#t b" as a comment`,
-		"table,item\n\xc1\xfa,\xbd\xa3\n":  "f.csv: the encoding is a guess: read as GB18030",
+		"table,item,weight\nt,a,5\n,b,\n":   `f.csv:3:3: "b" has no weight, so it gets 1`,
+		"table,item,rarity\nt,a,5\n,b,6\n":  `f.csv:2:3: column 3, headed "rarity", is not one of a loot sheet's`,
+		"table,item,count\nt,a,46057\n":     "f.csv:2:3: 46057 may be a range",
+		"DropId,item,weight\n1,a,5\n":       `f.csv: read as a weight list, which has no use for "DropId"`,
+		"item,chance\na,5\nb,10\n":          "f.csv: the chances add up to 15, and are scaled",
+		"d6,item,count\n1-4,a,2\n5-6,b,1\n": `f.csv: read as a weight list, which has no use for "count"`,
+		"table,item\nt,Nothing\n":           `f.csv:2:2: "Nothing" is an item that drops`,
+		"table,item\nboss,a\nBoss,b\n":      `f.csv:3:1: "Boss" is kept apart from "boss"`,
+		"table,group,item\nt,g,a\n,ｇ,b\n":   `f.csv:3:2: "ｇ" is kept apart from "g"`,
+		"table,item\nt,a\n#t,b\n":           `f.csv:3: skipped "#t b" as a comment`,
+		"table,item\n\xc1\xfa,\xbd\xa3\n":   "f.csv: the encoding is a guess: read as GB18030",
 	} {
 		_, notes, err := files{"f.csv": text}.load(lootfile.Loader{})
 		require.NoError(t, err)

@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -72,20 +73,21 @@ func readFormats(file *excelize.File) map[int]format {
 func parseFormat(code string) format {
 	const longest = 1024 // Excel allows 255 characters
 	parser := nfp.NumberFormatParser()
-	for _, section := range parser.Parse(code[:min(len(code), longest)]) {
-		for _, token := range section.Items {
-			switch sign := sheet.Narrow(strings.TrimSpace(token.TValue)); {
-			case token.TType == nfp.TokenTypePercent:
-				return percent
-			case token.TType == nfp.TokenTypeFraction:
-				return fraction
-			case token.TType == nfp.TokenTypeDateTimes || token.TType == nfp.TokenTypeElapsedDateTimes:
-				return date
-			case token.TType == nfp.TokenTypeLiteral && printed[sign] != plain:
-				return printed[sign]
-			}
+	sections := parser.Parse(code[:min(len(code), longest)])
+	if len(sections) == 0 {
+		return plain
+	}
+	for _, token := range sections[0].Items {
+		switch sign := sheet.Narrow(strings.TrimSpace(token.TValue)); {
+		case token.TType == nfp.TokenTypePercent:
+			return percent
+		case token.TType == nfp.TokenTypeFraction:
+			return fraction
+		case token.TType == nfp.TokenTypeDateTimes || token.TType == nfp.TokenTypeElapsedDateTimes:
+			return date
+		case token.TType == nfp.TokenTypeLiteral && printed[sign] != plain:
+			return printed[sign]
 		}
-		break
 	}
 	return plain
 }
@@ -128,10 +130,11 @@ func (f format) spell(value string, from1904 bool) (cell string, isNumber bool) 
 	}
 }
 
-// decimal writes the shortest digits that give x, with an exponent only where they would be very long.
+// decimal writes the shortest digits that give x. Spreadsheets keep 15 digits of what
+// is typed, so a longer number gets an exponent, by which an id is known to be rounded.
 func decimal(x float64) string {
-	if digits := strconv.FormatFloat(x, 'f', -1, 64); len(digits) < 40 {
-		return digits
+	if size := math.Abs(x); size >= 1e15 || 0 < size && size < 1e-20 {
+		return strconv.FormatFloat(x, 'E', -1, 64)
 	}
-	return strconv.FormatFloat(x, 'g', -1, 64)
+	return strconv.FormatFloat(x, 'f', -1, 64)
 }

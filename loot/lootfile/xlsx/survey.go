@@ -90,8 +90,8 @@ func (s *surveyor) enter(e xml.StartElement, depth int) *sheet.Error {
 		}
 		return ""
 	}
-	switch name, place := e.Name.Local, attribute("r"); {
-	case name == "row":
+	switch name, place := e.Name.Local, attribute("r"); name {
+	case "row":
 		line := int(s.at.line) + 1
 		if place != "" {
 			line, _ = strconv.Atoi(place)
@@ -102,7 +102,7 @@ func (s *surveyor) enter(e xml.StartElement, depth int) *sheet.Error {
 			return damaged("its rows are out of order")
 		}
 		s.at, s.width = cell{line: int32(line)}, 0
-	case name == "c":
+	case "c":
 		column, line := int(s.at.column)+1, int(s.at.line)
 		if place != "" {
 			column, line, _ = excelize.CellNameToCoordinates(place)
@@ -116,9 +116,9 @@ func (s *surveyor) enter(e xml.StartElement, depth int) *sheet.Error {
 		}
 		s.at.column, s.at.format = uint16(column), s.formatOf(attribute("t"), style)
 		s.formula, s.result, s.value = false, false, s.value[:0]
-	case name == "f":
+	case "f":
 		s.formula = true
-	case name == "v" || name == "is":
+	case "v", "is":
 		s.result = name == "is" || s.at.format == text
 	}
 	return nil

@@ -145,6 +145,7 @@ func TestCellsGiveWhatTheyStore(t *testing.T) {
 		{shown{value: 2.6, code: `0" days"`}, 0.026},
 		{shown{value: 1.125, id: 1}, 0.01125},
 		{1e-7, 1e-9},
+		{1.234e30, 1.234e28},
 		{"1/8", 0.125},
 	} {
 		data := save(t, build(t, tab{"S", grid{{"item", "chance (%)"}, {1.001, c.cell}}}))
@@ -166,6 +167,8 @@ func TestFaultsNameTheSheetAndTheCell(t *testing.T) {
 		_, err := load(lootfile.Loader{}, save(t, build(t, tab{"Boss", grid{4: {nil, "item", "weight", "count"}, {nil, "a", 1, 1}, {nil, "b", 1, count}}})))
 		assert.ErrorContains(t, err, "f.xlsx:Boss!D7: "+want)
 	}
+	_, err := load(lootfile.Loader{}, save(t, build(t, tab{"S", grid{{"item", "weight"}, {1.23456789012346e17, 1}}})))
+	assert.ErrorContains(t, err, `f.xlsx:S!A2: the item "1.23456789012346E+17" is a long id`)
 	for column, letters := range map[int]string{1: "A", 26: "Z", 27: "AA", 702: "ZZ", 16384: "XFD"} {
 		assert.Equal(t, "f:S!"+letters+"3", loot.Pos{File: "f", Sheet: "S", Line: 3, Column: column}.String())
 	}
