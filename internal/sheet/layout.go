@@ -291,7 +291,7 @@ func (c *chooser) findItem(weight int) (int, *Error) {
 		switch {
 		case column == item:
 			return false
-		case k.numeric() && (k.whole < k.numbers || k.counts && !chosen.numeric() || column > weight && !chosen.numeric()), column > weight && item < weight:
+		case k.numeric() && (k.whole < k.numbers || k.counts && !chosen.numeric() || column > weight && !chosen.numeric()), column > weight && item < weight && (k.numeric() || c.Header.Name(column) == ""):
 			return true // a measure, a row number or a note
 		}
 		// A rival tells the rows apart better, or as well and stands where ids do.

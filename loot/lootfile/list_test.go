@@ -69,6 +69,7 @@ func TestListsThatAsk(t *testing.T) {
 		},
 		{"gacha_id,character_id,weight / 1,501,60 / 1,502,40", `"gacha_id" or "character_id" could be the item: choose one with Loader.Item`, lootfile.Loader{Item: "2"}, "501=60 502=40"},
 		{"rarity,hero,weight / R,Ann,6 / R,Bo,3 / SR,Cy,1", `"rarity" or "hero" could be the item`, lootfile.Loader{Item: "hero"}, "Ann=6 Bo=3 Cy=1"},
+		{"rarity,weight,hero / R,6,Ann / R,3,Bo / SR,1,Cy", `"rarity" or "hero" could be the item`, lootfile.Loader{Item: "3"}, "Ann=6 Bo=3 Cy=1"},
 		{"card_id,weight,rarity / 501,60,R / 502,3,SSR", `"card_id" or "rarity" could be the item`, lootfile.Loader{Item: "1"}, "501=60 502=3"},
 		{`"Version","Share (Sept 2026)" / "16.0",60 / "15.0",40`, `"Version" or "Share (Sept 2026)" could be the weight`, lootfile.Loader{Weight: "2"}, "16.0=60 15.0=40"},
 		{"1,Rats / 2,Bandits / 3,Ogre", "column 1 counts 1, 2, 3", lootfile.Loader{Weight: "1"}, "Rats=1 Bandits=2 Ogre=3"},
