@@ -23,7 +23,7 @@ type Chart struct {
 // The chart's measures, in pixels.
 const (
 	chartWidth, chartHeight = 760, 420
-	plotLeft, plotRight     = 56.0, 630.0
+	plotLeft, plotRight     = 56.0, 610.0
 	plotTop, plotBottom     = 76.0, 368.0
 )
 
