@@ -27,14 +27,18 @@ func (b *Bank) sample(r *Rand, s span) int {
 //
 // would, down to the panic when an index is out of range. dst may be which
 // itself. Fill also panics if their lengths differ.
-func (b *Bank) Fill(r *Rand, dst, which []int) { FillBank(r, dst, b, which) }
+func (b *Bank) Fill(r *Rand, dst, which []int) {
+	if len(dst) > 0 || len(which) > 0 { // an empty batch needs no bank, so b may be nil
+		FillBank(r, dst, b, which)
+	}
+}
 
 // FillBank sets dst[i] to a draw from table which[i] of b. The slices may be of
 // any integer types, if that of dst holds the items of the largest table. With
-// a [Rand], it draws what [Bank.Fill] does.
+// a [Rand], it draws what [Bank.Fill] does. An empty table gives no item; see [Index].
 //
-// dst may be which itself. FillBank panics if their lengths differ, or on
-// reaching an index that is out of range.
+// dst may be which itself. With [Keys], they must not overlap in any other way.
+// FillBank panics if their lengths differ, or on reaching an index that is out of range.
 func FillBank[S Source, I, J Index](src S, dst []I, b *Bank, which []J) {
 	mustHold[I](b.largest, b.empties > 0)
 	mustMatch(len(dst), "which", len(which))
@@ -80,6 +84,7 @@ func (b *bankBatch) load(at, n int) int {
 			_ = spans[int64(index)]
 		}
 		_ = spans[index]
+		panic("alias: which was changed during the batch") // the kernels need at least one draw
 	}
 	return n
 }
