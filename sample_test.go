@@ -118,6 +118,27 @@ func TestBatchBoundariesAreInvisible(t *testing.T) {
 	})
 }
 
+// A small table marks one draw in millions. With the coarse cells of a large
+// one, marks and wrong guesses fall in every buffer of a kernel's long call.
+func TestMarksInsideLongBatches(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		for _, n := range []int{7, 50, 100, 300} {
+			table, coarse := mustNew(t, varied(n)), mustNew(t, varied(n))
+			coarse.quickLayout = layoutFor(1<<21 + 1)
+			coarse.pack(coarse.quick, coarse.accept, coarse.alias)
+			r, single := NewRand(1), NewRand(1)
+			want, wide, narrow := make([]int, 30_000), make([]int, 15_000), make([]int32, 15_000)
+			for i := range want {
+				want[i] = table.Sample(single)
+			}
+			coarse.Fill(r, wide)
+			FillTable(r, narrow, coarse)
+			require.True(t, slices.Equal(want, append(wide, converted[int](narrow)...)), "%d items", n)
+			require.Equal(t, saved(t, single), saved(t, r))
+		}
+	})
+}
+
 func TestDrawsFitTheWeights(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
 		dst := make([]int, 400_000)
