@@ -1,16 +1,17 @@
-// Package alias draws items at random by weight, in constant time a draw.
+// Package alias draws items at random by weight.
 //
-// Build a [Table] with [New], and draw from it one item at a time or a batch at
-// once. [FillTable], [FillBank], [FillMasked], [FillRows] and [FillLogits] draw
-// for a crowd whose members share a table, or have their own table, mask or
-// scores. They take their randomness from a [Rand], or from [Keys], with which
-// no member's draw depends on the others.
+// Build a [Table] with [New], and draw from it in constant time, one item at a
+// time or a batch at once. [FillTable], [FillBank], [FillMasked], [FillRows] and
+// [FillLogits] draw for a crowd whose members share a table, or have their own
+// table, mask or scores. They take their randomness from a [Rand], or from
+// [Keys], with which no member's draw depends on the others.
 //
 // A [Table], [Bank] or [Picker] never changes once built, and any number of
-// goroutines may share one, unless a builder made it and is used again. A [Rand], [Sampler] or [Builder] belongs to one
-// goroutine at a time; [NewStream] gives each worker a Rand of its own.
+// goroutines may share one, unless a builder made it and is used again. A [Rand],
+// a [Sampler] or a builder belongs to one goroutine at a time; [NewStream] gives
+// each worker a Rand of its own.
 //
-// Every item of probability 1e-30 or more is drawn at its probability to
+// A table draws every item of probability 1e-30 or more at its probability, to
 // within a relative 2⁻²². A smaller positive weight stays drawable, and a zero
 // weight is never drawn.
 //

@@ -44,6 +44,9 @@ func (t *Table) mustBeBuilt() {
 
 // Column returns column i of the table of record, for audits or for upload to
 // a GPU. It panics if i is out of range.
+//
+// A shader must find the column with integers, since U·n in float32 distorts a
+// large table. docs/saving.md has the code.
 func (t *Table) Column(i int) (accept float32, alias int32) {
 	return t.accept[i], t.alias[i]
 }

@@ -12,14 +12,18 @@ const maskBits = 64
 // FillMasked sets dst[i] to a draw from table which[i] of b, among the items
 // that allowed[i] allows: bit j allows item j. Those keep their proportions, to
 // a relative 2⁻²¹, and a draw takes the same time whatever its mask. If none of
-// them can be drawn, the element gets the mark for no item; see [Index].
+// them can be drawn, the element gets no item; see [Index].
+//
+// The proportions are the table's, in which all items of a probability under
+// 2⁻¹²⁶/n tie. To choose among such items by weight, use [FillRows].
 //
 // It is a different method from [FillBank]'s, so even with every bit set it
 // draws other items from the same words. A bank's first masked draw gives it 4
 // more bytes an item.
 //
-// dst may be which itself. FillMasked panics if the lengths differ, if a table
-// of b has over 64 items, or on reaching an index that is out of range.
+// dst may be which itself. FillMasked panics if dst overlaps an input in part,
+// if the lengths differ, if a table of b has over 64 items, or on reaching an
+// index that is out of range.
 func FillMasked[S Source, I, J Index](src S, dst []I, b *Bank, which []J, allowed []uint64) {
 	b.mustBeBuilt()
 	if b.largest > maskBits {

@@ -96,6 +96,8 @@ func (r *row[F]) search(word uint32, rough bool) (item int, sure bool) {
 	}
 	margin := sumMargin(end)
 	if rough {
+		// Each block errs by under 5·2⁻²⁴ of itself. A running sum and the total share
+		// those errors, so the sum less U·total errs by no more than the total does.
 		margin += 0x1p-21
 	}
 	low, high := targets(word, total, margin)

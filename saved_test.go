@@ -179,5 +179,6 @@ func TestZeroValuesAreNotSaved(t *testing.T) {
 	for constructor, value := range map[string]savable{"New": new(Table), "NewBank": new(Bank), "Table.Sampler": new(Sampler)} {
 		_, err := json.Marshal(value)
 		assert.ErrorContains(t, err, "make one with "+constructor)
+		assert.Error(t, json.Unmarshal([]byte("{}"), value), "it would panic at its first draw")
 	}
 }
