@@ -58,8 +58,8 @@ func run(src source, by pick, dst ints) (err error) {
 		if m.any() {
 			drawn, err = by.settle(&src, words, items, &m)
 		}
-		if by.rows != nil {
-			by.rows.report(staged[:drawn])
+		if by.rows != nil && by.rows.logProbs != nil {
+			by.rows.writeLogProbs(staged[:drawn])
 		}
 		if staged != nil && drawn > 0 {
 			dst.from(at).store(staged[:drawn])

@@ -8,9 +8,10 @@ import (
 
 // Index is any integer type that can hold an item or the number of a table.
 //
-// Where nothing can be drawn, an element gets all its bits set: -1, or the
-// greatest value of an unsigned type. A function panics before it writes
-// anything if the type cannot hold every item, and that mark where it can occur.
+// Where nothing can be drawn, an element gets the mark for no item, which has all
+// bits set: -1, or the greatest value of an unsigned type. A function panics before
+// it writes anything if the type cannot hold every item, and that mark where it
+// can occur. So a uint8 serves a table of 256 items, but rows of only 255.
 type Index interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 |
 		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
@@ -46,14 +47,14 @@ func mustMatch(dst int, name string, length int) {
 }
 
 // ints is a slice of any integer type. Behind it, a batch's code exists once
-// and not once for each type.
+// and not once for each type. Floats pose as one only to be checked for overlap.
 type ints struct {
 	base unsafe.Pointer
 	len  int
 	size int // of an element, in bytes
 }
 
-func intsOf[I Index](s []I) ints {
+func intsOf[I Index | float32](s []I) ints {
 	return ints{unsafe.Pointer(unsafe.SliceData(s)), len(s), int(unsafe.Sizeof(s[0]))}
 }
 
@@ -107,7 +108,11 @@ func (s ints) straddles(t ints) bool {
 // either dst itself or apart from it.
 func mustPair(dst ints, name string, input ints) {
 	mustMatch(dst.len, name, input.len)
-	if dst.straddles(input) {
-		panic("alias: dst overlaps " + name)
+	mustNotStraddle("dst", dst, name, input)
+}
+
+func mustNotStraddle(outputName string, output ints, inputName string, input ints) {
+	if output.straddles(input) {
+		panic("alias: " + outputName + " overlaps " + inputName)
 	}
 }

@@ -119,6 +119,7 @@ func stopsAt[J Index](t *testing.T, bank *Bank, bad J) {
 
 func TestMisuseWritesNothing(t *testing.T) {
 	r, dst, ids := NewRand(1), []uint8{7, 7}, idsUpTo(3)
+	which, logits := make([]int, 3), make([]float32, 4)
 	full, _ := bankOfRows(t, varied(256))
 	withEmpty, _ := bankOfRows(t, varied(256), nil)
 	small, _ := bankOfRows(t, varied(3))
@@ -140,6 +141,8 @@ func TestMisuseWritesNothing(t *testing.T) {
 		{"alias: a mask covers 64 items, and a table of the bank has 256", func() { FillMasked(r, dst, full, dst, ids[:2]) }},
 		{"alias: 5 weights do not make a row for each of the 2 elements in dst", func() { _ = FillRows(r, dst, varied(5)) }},
 		{"alias: 0 logits do not make a row for each of the 2 elements in dst", func() { _ = FillLogits(r, dst, nil, 1, nil) }},
+		{"alias: logProbs overlaps logits", func() { _ = FillLogits(r, dst, logits, 1, logits[2:]) }},
+		{"alias: dst overlaps which", func() { FillBank(Keys{IDs: ids[:2]}, which[1:], full, which[:2]) }},
 		{"alias: 2 elements in dst and 0 in logProbs", func() { _ = FillLogits(r, dst, make([]float32, 2), 1, []float32{}) }},
 	} {
 		assert.PanicsWithValue(t, test.want, test.call)
@@ -150,6 +153,17 @@ func TestMisuseWritesNothing(t *testing.T) {
 	FillBank(r, dst, full, []int{0, 0})
 	require.NoError(t, FillRows(r, dst, varied(510)))
 	require.NoError(t, FillRows(r, []int8{0}, varied(128)))
+}
+
+func TestAnEmptyBatchNeedsNothingToDrawFrom(t *testing.T) {
+	for i, fill := range []func(*Rand, []int){
+		new(Table).Fill, (*Table)(nil).Fill, new(Picker[int]).Fill, (*Picker[int])(nil).Fill,
+		func(r *Rand, dst []int) { new(Bank).Fill(r, dst, dst) },
+		func(r *Rand, dst []int) { (*Bank)(nil).Fill(r, dst, dst) },
+		func(_ *Rand, dst []int) { new(Sampler).SampleBatch(dst) },
+	} {
+		assert.NotPanics(t, func() { fill(nil, nil) }, "call %d", i)
+	}
 }
 
 func TestZeroValuesNameTheirConstructor(t *testing.T) {

@@ -18,11 +18,14 @@ import (
 //
 // logProbs may be nil. Otherwise it is as long as dst, and gets the natural
 // logarithm of the probability of each drawn item, or -Inf where there is none.
+// At temperature 0 that probability is 1. FillLogits panics if logProbs overlaps
+// logits in part.
 func FillLogits[S Source, I Index](src S, dst []I, logits []float32, temperature float32, logProbs []float32) error {
 	width := rowWidth(len(dst), "logits", len(logits))
 	mustHold[I](width, true)
 	if logProbs != nil {
 		mustMatch(len(dst), "logProbs", len(logProbs))
+		mustNotStraddle("logProbs", intsOf(logProbs), "logits", intsOf(logits))
 	}
 	items := intsOf(dst)
 	words := sourceOf(src, items)
@@ -65,21 +68,27 @@ func firstGreatest(logits []float32) (item int, ok bool) {
 	return item, true
 }
 
-// report writes the log-probabilities of the chunk's items, if they are wanted.
-func (b *rowBatch) report(items []uint32) {
-	if b.logProbs == nil {
-		return
-	}
+// writeLogProbs writes the log-probabilities of the chunk's items.
+func (b *rowBatch) writeLogProbs(items []uint32) {
+	// In a pass of their own, the logarithms overlap in the CPU.
+	var probabilities [bufferWords]float64
+	weights := b.weights()
 	for i, item := range items {
-		logProb := 0.0
-		if int32(item) == noItem {
-			logProb = math.Inf(-1)
-		} else if b.kind != greedyRows {
+		switch {
+		case int32(item) == noItem:
+		case b.kind == greedyRows:
+			probabilities[i] = 1
+		case b.width <= blockWeights: // the row's total is that of its one block
+			block := weights[i*b.width:][:b.width]
+			probabilities[i] = float64(block[item]) / sumBlock(block)
+		default:
 			r := b.singleRow(i)
 			total := r.total()
-			logProb = portable.Log(float64(r.piece(int(item), int(item)+1)[0]) / total)
+			probabilities[i] = float64(r.piece(int(item), int(item)+1)[0]) / total
 		}
-		b.logProbs[b.first+i] = float32(logProb)
+	}
+	for i, p := range probabilities[:len(items)] {
+		b.logProbs[b.first+i] = float32(portable.Log(p))
 	}
 }
 

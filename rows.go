@@ -9,8 +9,8 @@ import (
 // FillRows draws once from each of len(dst) rows of weights, which lie end to
 // end. It is for weights that are used once, such as each NPC's scores in this
 // tick. The draw is exact, however widely the weights differ: it is the first
-// item whose running sum is above U times the row's total. A row of zeros gives
-// the mark for no item; see [Index].
+// item whose running sum is above U times the row's total, for a real U that is
+// uniform in [0,1). A row of zeros gives no item; see [Index].
 //
 // If a weight is negative, infinite or NaN, the error names its row and column,
 // and wraps a [WeightError] with its index in weights. The rows before it are
@@ -65,7 +65,8 @@ const (
 // The target loses 1 with the low byte of its word, and 2 in rounding.
 func narrowMargin(width int) int { return 2*width + 8 }
 
-// A rowScratch has room to start its weights on a cache line.
+// A rowScratch has room to start its weights on a cache line. They stay at that
+// offset if the stack moves, since stacks are aligned to far more than a line.
 type rowScratch [cellsPerLine + scratchWeights + slack]float32
 
 func (s *rowScratch) weights() []float32 {
@@ -96,30 +97,35 @@ type rowBatch struct {
 	bank        *bankBatch
 	allowed     []uint64
 
-	first int // the chunk's first row
-	made  int // how many of the chunk's weights are in the scratch, with the slack if all are
+	first    int // the chunk's first row
+	readable int // how much of the scratch a kernel may read: the weights that were made, or all if none is missing
+}
+
+// weighsByChunk reports whether a chunk's weights are made in the scratch.
+func (b *rowBatch) weighsByChunk() bool {
+	return b.kind == maskedRows || b.kind == logitRows || b.kind == doubleRows && b.width <= narrowRow
 }
 
 // load starts a chunk of up to n rows at row at, and returns how many it has.
 func (b *rowBatch) load(at, n int) int {
 	b.first = at
-	if b.kind == singleRows || b.kind >= longLogitRows || b.kind == doubleRows && b.width > narrowRow {
+	if !b.weighsByChunk() {
 		return n
 	}
 	// Whole groups of rows suit the kernels.
-	room := scratchWeights / b.width
-	if room > 16 {
-		room &^= 15
-	} else if room > 8 && room < 16 {
-		room = 8
+	fit := scratchWeights / b.width
+	if fit >= 16 {
+		fit &^= 15
+	} else {
+		fit = min(fit, 8)
 	}
-	n = min(n, room)
+	n = min(n, fit)
 	dst, from, to := b.scratch.weights(), at*b.width, (at+n)*b.width
-	b.made = len(dst)
+	b.readable = len(dst)
 	switch b.kind {
 	case doubleRows:
 		if done := shorten(dst, b.doubles[from:to]); done < to-from {
-			b.made = done
+			b.readable = done
 		}
 	case maskedRows:
 		n = b.bank.load(at, n)
@@ -136,7 +142,7 @@ func (b *rowBatch) weights() []float32 {
 	if b.kind == singleRows {
 		return b.singles[b.first*b.width:]
 	}
-	return b.scratch.weights()[:b.made]
+	return b.scratch.weights()[:b.readable]
 }
 
 // given returns the caller's numbers for the chunk's row i.
@@ -158,7 +164,7 @@ func (b *rowBatch) singleRow(i int) row[float32] {
 // guess finds the chunk's items, and marks those in doubt and the bad rows.
 func (b *rowBatch) guess(words []uint32, items *chunk, m *marks) {
 	i := 0
-	if b.width <= narrowRow {
+	if b.width <= narrowRow && b.kind != greedyRows {
 		i = pickNarrowRows(b.weights(), b.width, words, items, m)
 	}
 	switch {
@@ -194,7 +200,7 @@ func (b *rowBatch) guess(words []uint32, items *chunk, m *marks) {
 func (b *rowBatch) settle(i int, word uint32, more extension) (item int, err error) {
 	ok := false
 	switch b.kind {
-	case greedyRows:
+	case greedyRows: // marked only for a bad logit
 	case doubleRows:
 		r := b.doubleRow(i)
 		item, ok = r.settle(word, more)
@@ -208,7 +214,7 @@ func (b *rowBatch) settle(i int, word uint32, more extension) (item int, err err
 	case b.kind == doubleRows:
 		return 0, firstBad(given(b, b.doubles, i), b.first+i, false)
 	}
-	return 0, firstBad(given(b, b.singles, i), b.first+i, b.kind >= logitRows)
+	return 0, firstBad(given(b, b.singles, i), b.first+i, b.kind != singleRows)
 }
 
 // firstBad returns the error for a row that has a bad weight or logit.

@@ -1,11 +1,9 @@
 package alias
 
-import "unsafe"
-
 // FillUniform sets each element of dst to a uniform number in [0,1): the top 24
 // bits of its word, times 2⁻²⁴. It is never 1.
 func FillUniform[S Source](src S, dst []float32) {
-	fillUniform(sourceOf(src, ints{unsafe.Pointer(unsafe.SliceData(dst)), len(dst), 4}), dst)
+	fillUniform(sourceOf(src, intsOf(dst)), dst)
 }
 
 func fillUniform(src source, dst []float32) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/alias/alias"
 	"github.com/alias/alias/internal/kernel"
@@ -159,6 +160,11 @@ func FuzzLogits(f *testing.F) {
 					portable = logProbs
 				}
 				require.Equal(t, portable, logProbs)
+				for i, item := range dst {
+					if item >= 0 {
+						require.InDelta(t, math.Log(rows[i][item]/floats.Sum(rows[i])), logProbs[i], 1e-5, "row %d", i)
+					}
+				}
 			},
 			func(k alias.Keys, dst []int) { require.NoError(t, alias.FillLogits(k, dst, logits, temperature, nil)) })
 	})
