@@ -31,7 +31,8 @@ With --fail-above the exit status is 1 if a chance, a mean count or a guarantee
 moves by more than that part of its old value, at these variables or at others
 that diff tries. A variable with a range is kept within it. Above any threshold
 are: an item or a guarantee that appears or vanishes, a removed table, a removed
-or renamed track or box, and any edit that the variables hide.`,
+or renamed track or box, a prize of a box that gives way to another (as when its
+count is edited), and any edit that the variables hide.`,
 		Example: `  lots diff live/ draft/
   lots diff old.yaml new.yaml --var level=1..60 --var heroic=true
   git show main:rules.yaml | lots diff - rules.yaml --fail-above 10%`,

@@ -27,6 +27,7 @@ type tableDiff struct {
 	Value       *figureDiff `json:"value,omitempty"`
 	Conditional bool        `json:"conditional"`
 	Error       string      `json:"error,omitempty"`
+	Skipped     []string    `json:"skipped,omitempty"`
 }
 
 type itemDiff struct {
@@ -54,11 +55,21 @@ type trackDiff struct {
 }
 
 type boxDiff struct {
-	Box     string      `json:"box"`
-	Change  string      `json:"change"`
-	NewName string      `json:"new_name,omitempty"`
-	Tickets *figureDiff `json:"tickets,omitempty"`
-	Size    figure      `json:"size"`
+	Box       string      `json:"box"`
+	Change    string      `json:"change"`
+	NewName   string      `json:"new_name,omitempty"`
+	Tickets   *figureDiff `json:"tickets,omitempty"`
+	Prizes    []prizeDiff `json:"prizes,omitempty"`
+	Restocked bool        `json:"restocked,omitempty"`
+	Size      figure      `json:"size"`
+}
+
+type prizeDiff struct {
+	Item   string `json:"item,omitempty"`
+	From   string `json:"from,omitempty"`
+	Count  string `json:"count"`
+	Before int64  `json:"old"`
+	After  int64  `json:"new"`
 }
 
 type guaranteeDiff struct {
@@ -117,12 +128,13 @@ func (a *app) printChangesJSON(s sweep, all []*odds.Changes) {
 			Tables: listOf(c.Tables, func(t odds.TableChange) tableDiff {
 				return tableDiff{
 					t.Table, t.Kind.String(), listOf(t.Items, newItemDiff), listOf(t.Emptied, newItemDiff), listOf(t.Tags, newTagDiff),
-					changedFigure(t.ValueBefore, t.ValueAfter), t.Conditional, errorText(t.Err),
+					changedFigure(t.ValueBefore, t.ValueAfter), t.Conditional, errorText(t.Err), listOf(t.Skipped, errorText),
 				}
 			}),
 			Tracks: listOf(c.Tracks, func(t odds.TrackChange) trackDiff { return trackDiff{t.Track, t.Kind.String(), t.NewName} }),
 			Boxes: listOf(c.Boxes, func(b odds.BoxChange) boxDiff {
-				return boxDiff{b.Box, b.Kind.String(), b.NewName, changedFigure(b.Before, b.After), figure(b.Size())}
+				prizes := listOf(b.Prizes, func(p odds.PrizeChange) prizeDiff { return prizeDiff(p) })
+				return boxDiff{b.Box, b.Kind.String(), b.NewName, changedFigure(b.Before, b.After), prizes, b.Restocked, figure(b.Size())}
 			}),
 			Guarantees: listOf(c.Guarantees, func(g odds.GuaranteeChange) guaranteeDiff {
 				return guaranteeDiff{g.Table, g.Target, g.Track, g.Box, figureDiff{figure(g.Before), figure(g.After)}, figure(g.Size())}
@@ -187,12 +199,21 @@ func diffRows(c *odds.Changes) (rows []diffRow) {
 		if value := changedFigure(t.ValueBefore, t.ValueAfter); value != nil {
 			rows = append(rows, diffRow{table: t.Table, change: "value", means: value})
 		}
+		for _, err := range t.Skipped {
+			rows = append(rows, diffRow{table: t.Table, change: "skipped", note: err.Error()})
+		}
 	}
 	for _, t := range c.Tracks {
 		rows = append(rows, diffRow{track: t.Track, change: t.Kind.String(), note: t.NewName})
 	}
 	for _, b := range c.Boxes {
 		rows = append(rows, diffRow{track: b.Box, change: "box " + b.Kind.String(), means: changedFigure(b.Before, b.After), size: figure(b.Size()).String(), note: b.NewName})
+		for _, p := range b.Prizes {
+			rows = append(rows, diffRow{item: describePrize(p), track: b.Box, change: "prize", means: &figureDiff{figure(p.Before), figure(p.After)}})
+		}
+		if b.Restocked {
+			rows = append(rows, diffRow{track: b.Box, change: "box restocked", note: restockedNote})
+		}
 	}
 	for _, g := range c.Guarantees {
 		rows = append(rows, diffRow{g.Table, g.Target, g.Track + g.Box, "guarantee", nil, changedFigure(g.Before, g.After), figure(g.Size()).String(), guaranteeUnit(g)})

@@ -58,16 +58,7 @@ func (l *changeList) of(c *odds.Changes) []string {
 		}
 	}
 	for _, b := range c.Boxes {
-		switch {
-		case b.Kind == odds.Renamed:
-			l.add(term.Red, "box %s renamed to %s: players find it full again", b.Box, b.NewName)
-		case b.Kind == odds.Removed:
-			l.add(term.Red, "box %s removed: what players took no longer counts", b.Box)
-		case b.Before != b.After:
-			l.add(cmp.Or(l.style(b.Size()), term.Bold), "box %s changed: tickets for each player %s", b.Box, move(b.Before, b.After, numberOr("no limit")))
-		default:
-			l.add(term.Bold, "box %s %s", b.Box, b.Kind)
-		}
+		l.box(b)
 	}
 	for _, g := range c.Guarantees {
 		l.add(l.style(g.Size()), "guarantee of %s in table %s, in %s: %s", g.Target, g.Table, guaranteeUnit(g), move(g.Before, g.After, numberOr("none")))
@@ -84,6 +75,36 @@ func (l *changeList) of(c *odds.Changes) []string {
 		l.add(term.Plain, "No change in the odds.")
 	}
 	return l.lines
+}
+
+func (l *changeList) box(b odds.BoxChange) {
+	style := cmp.Or(l.style(b.Size()), term.Bold)
+	switch {
+	case b.Kind == odds.Renamed:
+		l.add(term.Red, "box %s renamed to %s: players find it full again", b.Box, b.NewName)
+	case b.Kind == odds.Removed:
+		l.add(term.Red, "box %s removed: what players took no longer counts", b.Box)
+	case b.Before != b.After:
+		l.add(style, "box %s changed: tickets for each player %s", b.Box, move(b.Before, b.After, numberOr("no limit")))
+	default:
+		l.add(style, "box %s %s", b.Box, b.Kind)
+	}
+	for _, p := range b.Prizes {
+		l.add(term.Plain, "  copies of %s: %s", describePrize(p), move(float64(p.Before), float64(p.After), term.Number))
+	}
+	if b.Restocked {
+		l.add(term.Red, "  %s", restockedNote)
+	}
+}
+
+const restockedNote = "players find all copies of a new prize, whatever they took of one that is gone"
+
+func describePrize(p odds.PrizeChange) string {
+	name := cmp.Or(p.Item, "table "+p.From)
+	if p.Count != "1" {
+		name += " (count " + p.Count + ")"
+	}
+	return name
 }
 
 // probes lists the worst few, as an edit to a shared table gives many that are alike.
@@ -123,6 +144,9 @@ func (l *changeList) table(t odds.TableChange) {
 	}
 	if t.Err != nil {
 		l.add(term.Red, "  not compared: %v", t.Err)
+	}
+	for _, err := range t.Skipped {
+		l.add(term.Yellow, "  not compared: %v", err)
 	}
 	if t.Conditional {
 		l.add(term.Yellow, "  rules that depend on variables changed: try other --var values too")

@@ -83,6 +83,11 @@ func TestDiffOfABox(t *testing.T) {
 
 	text, _, _ = stopped(t, "10%", summer, edited(t, summer, "{item: crown}", "{item: crown, copies: 2}"))
 	assert.Regexp(t, "(?s)tag:legend: .*mean value of a roll: 78.8 → ", text.stdout)
+
+	text, data, rows := stopped(t, "1000%", summer, edited(t, summer, "{item: crown}", "{item: crown, count: 2}"))
+	assert.Contains(t, text.stdout, "box summer changed\n  copies of crown: 1 → 0\n  copies of crown (count 2): 0 → 1\n  "+restockedNote)
+	assert.True(t, data.Boxes[0].Restocked)
+	assert.Contains(t, rows, []string{"", "crown", "summer", "prize", "", "", "1", "0", "", ""})
 }
 
 func TestDiffAcrossARange(t *testing.T) {

@@ -47,6 +47,9 @@ type TableChange struct {
 	Conditional bool
 	// Err says why the odds are unknown: a LimitError, or a division by zero.
 	Err error
+	// Skipped says what else was past a limit: the items' longest waits, or the
+	// odds of tags. The rest was compared, so this does not count towards [Changes.Size].
+	Skipped []error
 
 	Emptied []ItemChange // once the boxes that do not refill are empty, if it has any
 
@@ -76,6 +79,16 @@ type BoxChange struct {
 	Kind    ChangeKind
 	// If it was changed: the tickets that a player can ever take, or +Inf if it refills.
 	Before, After float64
+	Prizes        []PrizeChange
+	// Restocked is set if a prize goes and another comes, as when an entry's count
+	// is edited. What players took of the one does not count against the other.
+	Restocked bool
+}
+
+// A PrizeChange is a change in the tickets of one [loot.Prize] in a full box.
+type PrizeChange struct {
+	Item, From, Count string
+	Before, After     int64
 }
 
 // A GuaranteeChange is a change in the longest that a new player can wait.
@@ -128,13 +141,20 @@ func (c ItemChange) Size() float64 {
 // guarantee that comes or goes.
 func (c GuaranteeChange) Size() float64 { return relative(c.Before, c.After) }
 
-// Size returns the change as a part of the tickets before. It is +Inf for a box
-// that is removed or renamed, or that starts or stops refilling.
+// Size returns the largest change in what a player can ever take, of all tickets
+// or of one prize, as a part of the number before. It is +Inf for a box that is
+// removed, renamed or restocked, or that starts or stops refilling.
 func (c BoxChange) Size() float64 {
-	if c.Kind.loses() {
+	if c.Kind.loses() || c.Restocked {
 		return math.Inf(1)
 	}
-	return relative(c.Before, c.After)
+	size := relative(c.Before, c.After)
+	for _, p := range c.Prizes {
+		if !math.IsInf(c.After, 1) && p.Item != loot.Nothing {
+			size = max(size, relative(float64(p.Before), float64(p.After)))
+		}
+	}
+	return size
 }
 
 // Size returns the largest [ItemChange.Size], or +Inf if the odds are unknown.

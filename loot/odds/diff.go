@@ -131,7 +131,7 @@ func (c *comparison) changes() (*Changes, error) {
 		if err := c.ctx.Err(); err != nil {
 			return nil, err
 		}
-		if t.Kind != Changed || len(t.Items)+len(t.Emptied)+len(t.Tags) > 0 || t.ValueBefore != t.ValueAfter || t.Conditional || t.Err != nil {
+		if t.Kind != Changed || len(t.Items)+len(t.Emptied)+len(t.Tags)+len(t.Skipped) > 0 || t.ValueBefore != t.ValueAfter || t.Conditional || t.Err != nil {
 			changes.Tables = append(changes.Tables, t)
 		}
 	}
@@ -150,11 +150,12 @@ func (c *comparison) compareTables(p tablePair, t *TableChange, changes *Changes
 		e.compare(c.a.outline(p.before), c.b.outline(p.after), "", false)
 		t.Conditional, changes.Hidden = e.conditional, append(changes.Hidden, e.hidden...)
 	}
-	guarantees := c.entryGuarantees(p, changes)
+	guarantees := c.entryGuarantees(p, changes, false)
 	if before.values != after.values { // or else the odds need not be computed to be equal
 		if t.Err = try(func() { c.compareOdds(p, t) }); t.Err == nil {
-			// The longest wait can be out of reach where the odds are not. The entries' own then stand for it.
-			_ = try(func() { guarantees = c.withItemGuarantees(p, t, guarantees) })
+			if !t.unlessSkipped("the items' longest waits", func() { guarantees = c.withItemGuarantees(p, t, guarantees) }) {
+				guarantees = c.entryGuarantees(p, changes, true) // which stand in for those
+			}
 		}
 	}
 	changes.Guarantees = append(changes.Guarantees, guarantees...)
@@ -179,8 +180,17 @@ func (c *comparison) compareOdds(p tablePair, t *TableChange) {
 	if x, y := c.a.value(p.before, before), c.b.value(p.after, after); relative(x, y) >= exactness {
 		t.ValueBefore, t.ValueAfter = x, y
 	}
-	// Tags do not count, so those that are out of reach are no error.
-	_ = try(func() { t.Tags = itemChanges(c.a.tags(p.before), c.b.tags(p.after)) })
+	t.unlessSkipped("the odds of tags", func() { t.Tags = itemChanges(c.a.tags(p.before), c.b.tags(p.after)) })
+}
+
+// unlessSkipped compares something that can be out of reach where the items' odds
+// are not, and reports whether it could.
+func (c *TableChange) unlessSkipped(what string, compare func()) bool {
+	err := try(compare)
+	if err != nil {
+		c.Skipped = append(c.Skipped, fmt.Errorf("%s: %w", what, err))
+	}
+	return err == nil
 }
 
 // exactness is the relative change below which odds count as equal.

@@ -48,19 +48,10 @@ func trackChanges(a, b *plan.Plan) []TrackChange {
 }
 
 func boxChanges(a, b *plan.Plan) (changes []BoxChange) {
-	uses := func(p *plan.Plan) (map[string]*use, map[string]float64) {
-		uses, tickets := map[string]*use{}, map[string]float64{}
+	uses := func(p *plan.Plan) (map[string]*use, map[string]*plan.Box) {
+		uses, boxes := map[string]*use{}, map[string]*plan.Box{}
 		for _, box := range p.Boxes {
-			var prizes []string
-			for i, prize := range box.Prizes {
-				if box.Copies[i] > 0 {
-					prizes = append(prizes, fmt.Sprintf("%q %d", prize, box.Copies[i]))
-				}
-			}
-			slices.Sort(prizes)
-			if uses[box.Name] = (&use{rules: fmt.Sprint(box.Refill, prizes)}); !box.Refill {
-				tickets[box.Name] = float64(box.Tickets)
-			}
+			uses[box.Name], boxes[box.Name] = &use{rules: fmt.Sprintf("%v %#v", box.Refill, copiesOf(box))}, box
 		}
 		eachEntry(p, func(t *plan.Table, g *plan.Group, e *plan.Entry) {
 			if g.Box != nil {
@@ -68,18 +59,50 @@ func boxChanges(a, b *plan.Plan) (changes []BoxChange) {
 				u.entries = append(u.entries, [2]string{t.Name, entryName(p, e)})
 			}
 		})
-		return uses, tickets
+		return uses, boxes
 	}
-	before, ticketsBefore := uses(a)
-	after, ticketsAfter := uses(b)
+	before, oldBoxes := uses(a)
+	after, newBoxes := uses(b)
 	for _, c := range useChanges(before, after) {
-		box := BoxChange{Box: c.Track, NewName: c.NewName, Kind: c.Kind}
 		if c.Kind == Changed {
-			box.Before, box.After = orNever(ticketsBefore, box.Box), orNever(ticketsAfter, box.Box)
+			changes = append(changes, editedBox(oldBoxes[c.Track], newBoxes[c.Track]))
+		} else {
+			changes = append(changes, BoxChange{Box: c.Track, NewName: c.NewName, Kind: c.Kind})
 		}
-		changes = append(changes, box)
 	}
 	return changes
+}
+
+// copiesOf returns the tickets of each prize that has any.
+func copiesOf(box *plan.Box) map[plan.Prize]int64 {
+	copies := map[plan.Prize]int64{}
+	for i, prize := range box.Prizes {
+		if box.Copies[i] > 0 {
+			copies[prize] = box.Copies[i]
+		}
+	}
+	return copies
+}
+
+func editedBox(a, b *plan.Box) BoxChange {
+	tickets := func(box *plan.Box) float64 {
+		if box.Refill {
+			return math.Inf(1)
+		}
+		return float64(box.Tickets)
+	}
+	c := BoxChange{Box: b.Name, Before: tickets(a), After: tickets(b)}
+	before, after := copiesOf(a), copiesOf(b)
+	gone, added := false, false
+	for _, p := range slices.Concat(a.Prizes, b.Prizes) {
+		if before[p] != after[p] {
+			c.Prizes = append(c.Prizes, PrizeChange{p.Item, p.From, p.Count, before[p], after[p]})
+			gone, added = gone || after[p] == 0, added || before[p] == 0
+			after[p] = before[p] // so that it is listed once
+		}
+	}
+	c.Restocked = gone && added
+	return c
 }
 
 // useChanges takes a name for renamed if it is gone, and a new one stands on
@@ -129,8 +152,9 @@ type entryKey struct {
 }
 
 // entryWaits returns the most rolls of its group that each entry of a table with a
-// track can take, and each that rolls a table from a box. It ignores conditions.
-func (s *side) entryWaits(table int) (keys []entryKey, targets map[entryKey]string, waits map[entryKey]float64) {
+// track can take, and each of a box: those that roll a table and, if asked for,
+// those that drop an item. It ignores conditions.
+func (s *side) entryWaits(table int, boxItems bool) (keys []entryKey, targets map[entryKey]string, waits map[entryKey]float64) {
 	targets, waits = map[entryKey]string{}, map[entryKey]float64{}
 	places := map[string]int{}
 	for _, g := range s.Plan.Tables[table].Groups {
@@ -142,7 +166,7 @@ func (s *side) entryWaits(table int) (keys []entryKey, targets map[entryKey]stri
 				key = entryKey{track: e.Track.Name, place: places[e.Track.Name]}
 				places[key.track]++
 				waits[key] = certainAt(e, e.Value.Eval(s.Env))
-			case g.Box != nil && e.Table != plan.None && g.Box.Copies[i] > 0:
+			case g.Box != nil && (e.Table != plan.None || boxItems && e.Item != plan.None) && g.Box.Copies[i] > 0:
 				key = entryKey{box: g.Box.Name, prize: fmt.Sprint(g.Box.Prizes[i])}
 				waits[key] = float64(g.Box.Tickets - g.Box.Copies[i] + 1)
 			default:
@@ -168,16 +192,16 @@ func certainAt(e *plan.Entry, base float64) float64 {
 
 // entryGuarantees leaves out tracks and boxes that are renamed or removed, as
 // those are reported already.
-func (c *comparison) entryGuarantees(p tablePair, known *Changes) (all []GuaranteeChange) {
-	oldKeys, oldTargets, before := c.a.entryWaits(p.before)
-	newKeys, newTargets, after := c.b.entryWaits(p.after)
+func (c *comparison) entryGuarantees(p tablePair, known *Changes, boxItems bool) (all []GuaranteeChange) {
+	oldKeys, oldTargets, before := c.a.entryWaits(p.before, boxItems)
+	newKeys, newTargets, after := c.b.entryWaits(p.after, boxItems)
 	newKeys = slices.DeleteFunc(newKeys, func(key entryKey) bool { return oldTargets[key] != "" })
 	for _, key := range append(oldKeys, newKeys...) {
 		g := GuaranteeChange{p.name, cmp.Or(newTargets[key], oldTargets[key]), key.track, key.box, orNever(before, key), orNever(after, key)}
 		lost := func(t TrackChange) bool { return t.Kind.loses() && (t.Track == key.track || t.NewName == key.track) }
 		switch {
 		case g.Before == g.After:
-		case key.box != "" && math.IsInf(g.Size(), 1): // another prize, which the odds show
+		case key.box != "" && math.IsInf(g.Size(), 1): // another prize, which the box's change shows
 		case key.box == "" && slices.ContainsFunc(known.Tracks, lost):
 		default:
 			all = append(all, g)

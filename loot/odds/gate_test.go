@@ -112,20 +112,20 @@ func TestDiffOfBoxes(t *testing.T) {
 	assert.Equal(t, &Changes{}, diffOf(t, rules, "{item: crown, copies: 1}, ", "", "9}", "9}, {item: crown}"))
 
 	changes := diffOf(t, rules, "copies: 9", "copies: 19")
-	assert.Equal(t, []BoxChange{{"summer", "", Changed, 10, 20}}, changes.Boxes)
+	assert.Equal(t, []BoxChange{{Box: "summer", Before: 10, After: 20, Prizes: []PrizeChange{{"dust", "", "1", 9, 19}}}}, changes.Boxes)
 	assert.Equal(t, []GuaranteeChange{{Table: "t", Target: "crown", Before: 10, After: 20}}, changes.Guarantees)
 	table := changes.Tables[0]
 	exact(t, 0.05, table.Items[0].After.Chance)
 	exact(t, 0.05, table.Tags[0].After.Chance)
 	exact(t, 2.5, table.ValueAfter)
 
-	for want, edit := range map[BoxChange][]string{
-		{"summer", "autumn", Renamed, 0, 0}: {"summer", "autumn"},
-		{"summer", "", Removed, 0, 0}:       {"box: summer, refill: false, ", "", "copies", "weight"},
-		{"summer", "", Changed, 10, never}:  {"false", "true"},
+	for want, edit := range map[*BoxChange][]string{
+		{Box: "summer", NewName: "autumn", Kind: Renamed}: {"summer", "autumn"},
+		{Box: "summer", Kind: Removed}:                    {"box: summer, refill: false, ", "", "copies", "weight"},
+		{Box: "summer", Before: 10, After: never}:         {"false", "true"},
 	} {
 		changes := diffOf(t, rules, edit...)
-		assert.Equal(t, []BoxChange{want}, changes.Boxes)
+		assert.Equal(t, []BoxChange{*want}, changes.Boxes)
 		assert.Equal(t, never, changes.Size())
 	}
 
@@ -133,6 +133,38 @@ func TestDiffOfBoxes(t *testing.T) {
 	assert.Len(t, changes.Tables[0].Tags, 2)
 	exact(t, 6, changes.Tables[0].ValueAfter)
 	assert.Zero(t, changes.Size(), "tags and values change no roll")
+}
+
+func TestDiffOfPrizes(t *testing.T) {
+	limited := oneGroup("", "box: b, refill: false, entries: [{item: gem, count: 100, copies: 50}, {item: nothing, copies: 2}]")
+	refilled := strings.Replace(limited, "false", "true", 1)
+	for _, rules := range []string{limited, refilled} {
+		changes := diffOf(t, rules, "count: 100", "count: 101")
+		assert.Equal(t, []PrizeChange{{"gem", "", "100", 50, 0}, {"gem", "", "101", 0, 50}}, changes.Boxes[0].Prizes)
+		assert.True(t, changes.Boxes[0].Restocked)
+		assert.Equal(t, never, changes.Size(), "players who had all their gems get them again")
+	}
+	exact(t, 0.1, diffOf(t, limited, "copies: 50", "copies: 55").Size(), "of the gems that a player can ever get")
+	assert.Less(t, diffOf(t, refilled, "copies: 50", "copies: 55").Size(), 0.01)
+	exact(t, 1.0/52, diffOf(t, limited, "copies: 2", "copies: 3").Boxes[0].Size())
+}
+
+func TestDiffSaysWhatItSkipped(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs into the limit on states")
+	}
+	const rules = `pity: {p: {hard: 5e7}, q: {hard: 6e7}}
+tables:
+  t:
+    groups:
+      - entries: [{item: a, chance: 30%, pity: p}, {item: b, chance: 31%, pity: q}]
+      - {box: bag, refill: true, entries: [{item: c, copies: 1}, {item: nothing, copies: 1}]}`
+	changes := diffOf(t, rules, "copies: 1", "copies: 5")
+	require.Len(t, changes.Tables, 1)
+	require.Len(t, changes.Tables[0].Skipped, 1)
+	assert.ErrorContains(t, changes.Tables[0].Skipped[0], "longest waits")
+	assert.ErrorAs(t, changes.Tables[0].Skipped[0], new(*LimitError))
+	assert.Equal(t, []GuaranteeChange{{Table: "t", Target: "c", Box: "bag", Before: 2, After: 6}}, changes.Guarantees)
 }
 
 // withVariables makes parts of random rules depend on three more variables.
