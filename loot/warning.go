@@ -164,9 +164,12 @@ func (r *reviewer) misspeltItems() {
 }
 
 func (r *reviewer) heldChance(chance plan.Value, at func() place) {
-	if x := chance.Eval(r.defaults); x > 1+slack {
+	if chance.Expr == nil {
+		return
+	}
+	if s := r.search(chance.Eval, nil, []plan.Value{chance}); s.best > 1+slack {
 		r.warnf(at(), "chance", "write a percentage with its sign, as in 5%, or use min(100%, ...) if this is meant",
-			"chance %s is %s with the default variables, and is held at 100%%", quote(chance.Expr.Source), percent(x))
+			"chance %s is %s with %s, and is held at 100%%", quote(chance.Expr.Source), percent(s.best), s.setting())
 	}
 }
 

@@ -1,10 +1,6 @@
 package loot
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/alias/alias/loot/internal/expr"
 	"github.com/alias/alias/loot/internal/plan"
 )
@@ -18,18 +14,11 @@ func (r *reviewer) overfullPick(g site) {
 	if g.Mode != plan.Pick || !g.mayPassOne() {
 		return
 	}
-	s := search{reviewer: r, site: g, env: r.defaults}
+	whens, chances := []plan.Value{g.table.When, g.When}, []plan.Value{}
 	for i := range g.Entries {
-		s.steps += 1 + size(g.Entries[i].When) + size(g.Entries[i].Value)
+		whens, chances = append(whens, g.Entries[i].When), append(chances, g.Entries[i].Value)
 	}
-	if s.best = s.score(); r.spend(len(r.defaults)) {
-		s.env = slices.Clone(r.defaults)
-		s.improve(g.table.When)
-		s.improve(g.When)
-		for i := range g.Entries {
-			s.improve(g.Entries[i].When)
-		}
-	}
+	s := r.search(g.sumOfChances, whens, chances)
 	if s.best <= 1+slack {
 		return
 	}
@@ -62,13 +51,6 @@ func (g site) mayPassOne() bool {
 	return most > 1+slack
 }
 
-func size(v plan.Value) int {
-	if v.Expr == nil {
-		return 0
-	}
-	return v.Expr.Size()
-}
-
 // chanceOf is 0 for an entry that has a weight, or is not there.
 func chanceOf(e *plan.Entry, env expr.Env) float64 {
 	if e.Weighted || e.When.Eval(env) != 1 {
@@ -77,88 +59,15 @@ func chanceOf(e *plan.Entry, env expr.Env) float64 {
 	return e.Base(env)
 }
 
-// A search looks for the variables that give a pick its greatest sum of chances,
-// changing those of one condition at a time.
-type search struct {
-	*reviewer
-	site  site
-	env   expr.Env
-	best  float64 // the score of env
-	steps int     // of one score
-}
-
-// score is the sum, or less than 0 by the conditions that keep the group from running.
-func (s *search) score() (sum float64) {
-	for _, when := range [...]plan.Value{s.site.table.When, s.site.When} {
-		if when.Eval(s.env) != 1 {
+// sumOfChances is less than 0 by the conditions that keep the group from running.
+func (g site) sumOfChances(env expr.Env) (sum float64) {
+	for _, when := range [...]plan.Value{g.table.When, g.When} {
+		if when.Eval(env) != 1 {
 			sum--
 		}
 	}
-	for i := 0; i < len(s.site.Entries) && sum >= 0; i++ {
-		sum += chanceOf(&s.site.Entries[i], s.env)
+	for i := 0; i < len(g.Entries) && sum >= 0; i++ {
+		sum += chanceOf(&g.Entries[i], env)
 	}
 	return sum
-}
-
-// improve tries the variables of a condition at and around its constants.
-func (s *search) improve(when plan.Value) {
-	const mostTries = 256
-	if when.Expr == nil || s.best > 1+slack || !s.spend(when.Expr.Size()) {
-		return
-	}
-	slots, constants := when.Expr.Operands()
-	slices.Sort(slots)
-	slots = slices.Compact(slots)
-	values := map[expr.Kind][]expr.Value{expr.Bool: {{}, {Num: 1}}, expr.Text: {{}}}
-	for _, c := range constants {
-		if c.Text != "" {
-			values[expr.Text] = append(values[expr.Text], c, expr.Value{Text: c.Text + "z"})
-		} else {
-			values[expr.Number] = append(values[expr.Number], c, expr.Value{Num: c.Num + 1}, expr.Value{Num: c.Num - 1})
-		}
-	}
-	values[expr.Number] = append(values[expr.Number], expr.Value{}, expr.Value{Num: 1})
-	kept := make([]expr.Value, len(slots))
-	keep := func() {
-		for i, slot := range slots {
-			kept[i] = s.env[slot]
-		}
-	}
-	keep()
-	for try := 0; try < mostTries && s.spend(s.steps+size(s.site.When)+size(s.site.table.When)); try++ {
-		digits := try // one for each variable
-		for _, slot := range slots {
-			options := values[s.plan.Vars[slot].Kind]
-			s.env[slot], digits = options[digits%len(options)], digits/len(options)
-		}
-		if digits > 0 {
-			break
-		}
-		if score := s.score(); score > s.best {
-			s.best = score
-			keep()
-		}
-	}
-	for i, slot := range slots {
-		s.env[slot] = kept[i]
-	}
-}
-
-// setting names the variables that the search has moved.
-func (s *search) setting() string {
-	var moved []string
-	for slot, v := range s.plan.Vars {
-		if s.env[slot] == v.Default {
-			continue
-		}
-		text := Value{v.Kind, s.env[slot]}.String()
-		if v.Kind == expr.Text {
-			text = quote(text)
-		}
-		moved = append(moved, fmt.Sprintf("%s = %s", v.Name, text))
-	}
-	if moved == nil {
-		return "the default variables"
-	}
-	return strings.Join(moved, " and ")
 }

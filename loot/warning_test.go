@@ -57,18 +57,27 @@ tables:
 
 	const sr = "{item: SR, chance: 5%, pity: p}"
 	assertWarnings(t, "vars: {event: false}\npity: {p: {hard: 10}}", map[string]string{
-		`{entries: [` + sr + `, {item: SSR, chance: 3%}, {item: R}]}`:                                `(2.7644%); give it a pity track of its own, which may be empty, and list it before "SR"`,
-		`{entries: [{item: SSR, weight: 3}, {item: SR, weight: 5, pity: p}, {item: R, weight: 92}]}`: "(2.7644%); give it a chance in place of a weight",
-		`{entries: [{item: SSR, chance: 3%, when: event}, ` + sr + `]}`:                              "less than it states; give",
-		`{entries: [{item: A, chance: 4%}, {item: SSR, chance: 1%}, ` + sr + `]}`:                    `"SSR" cannot`,
-		`{entries: [{item: SSR, chance: 3%}, {item: spark, chance: 0, pity: p}]}`:                    "(2.7%)",
-		`{mode: first, entries: [{item: SSR, chance: 3%}, ` + sr + `, {item: R}]}`:                   `"SSR" cannot`,
-		`{mode: all, entries: [{item: SSR, chance: 3%}, ` + sr + `]}`:                                "",
-		`{entries: [{item: SSR, chance: 3%, when: false}, ` + sr + `]}`:                              "",
-		`{entries: [{item: R, chance: 95%}, ` + sr + `]}`:                                            "",
-		`{entries: [` + sr + `, {item: R, chance: 20%}, {item: hat}, {item: N, weight: 99}]}`:        "",
-		`{entries: [{item: up, chance: 75%, pity: p}, {item: a, chance: 25%}]}`:                      "",
+		`{entries: [` + sr + `, {item: SSR, chance: 3%}, {item: R}]}`:                                         `(2.7644%); give it a pity track of its own, which may be empty, and list it before "SR"`,
+		`{entries: [{item: SSR, weight: 3}, {item: SR, weight: 5, pity: p}, {item: R, weight: 92}]}`:          "(2.7644%); give it a chance in place of a weight",
+		`{entries: [{item: SSR, chance: 3%, when: event}, ` + sr + `]}`:                                       "less than it states; give",
+		`{entries: [{item: A, chance: 4%}, {item: SSR, chance: 1%}, ` + sr + `]}`:                             `"SSR" cannot`,
+		`{entries: [{item: SSR, chance: 3%}, {item: spark, chance: 0, pity: p}]}`:                             "(2.7%)",
+		`{mode: first, entries: [{item: SSR, chance: 3%}, ` + sr + `, {item: R}]}`:                            `"SSR" cannot`,
+		`{mode: all, entries: [{item: SSR, chance: 3%}, ` + sr + `]}`:                                         "",
+		`{entries: [{item: SSR, chance: 3%, when: false}, ` + sr + `]}`:                                       "",
+		`{entries: [{item: R, chance: 95%}, ` + sr + `]}`:                                                     "",
+		`{entries: [` + sr + `, {item: R, chance: 20%}, {item: hat}, {item: N, weight: 99}]}`:                 "",
+		`{entries: [{item: spark, chance: 0, pity: p}, {item: SSR, chance: 3%}]}`:                             "(2.7%)",
+		`{entries: [{item: R, chance: 40%}, {item: SR, chance: 12%}, {item: SSR, chance: 3%, pity: p}]}`:      "",
+		`{entries: [{item: SSR, chance: 3%, when: event}, {item: SR, chance: 5%, pity: p, when: event}]}`:     `"SSR" cannot`,
+		`{entries: [{item: SSR, chance: 3%, when: event}, {item: SR, chance: 5%, pity: p, when: not event}]}`: "",
+		`{entries: [{item: up, chance: 75%, pity: p}, {item: a, chance: 25%}]}`:                               "",
 	})
+	assertWarnings(t, "pity: {p: {ramp: {9: 50%}}}", map[string]string{
+		`{entries: [` + sr + `, {item: SSR, chance: 1%}]}`: `"SSR" cannot drop`,
+		`{entries: [{item: SSR, chance: 1%}, ` + sr + `]}`: "",
+	})
+	assertWarnings(t, "pity: {p: {ramp: {9: 1%}}}", map[string]string{`{entries: [` + sr + `, {item: SSR, chance: 1%}]}`: ""})
 	assertWarnings(t, "pity: {p: {hard: 10}, q: {hard: 90}}", map[string]string{
 		`{entries: [` + sr + `, {item: SSR, chance: 1%, pity: q}]}`: `states; list it before "SR"`,
 		`{entries: [{item: SSR, chance: 1%, pity: q}, ` + sr + `]}`: "",
@@ -103,6 +112,11 @@ func TestWarnsOfChances(t *testing.T) {
 		`{chance: 5 + luck, entries: [{item: a}]}`:  `group 1: chance "5 + luck"`,
 		`{entries: [{item: a, chance: 5% + luck}]}`: "",
 		`{entries: [{item: a, weight: 5 + luck}]}`:  "",
+
+		`{entries: [{item: a, chance: 'if(hard, 2, 1%)'}]}`:                                             "is 200% with hard = true, and is held",
+		`{entries: [{item: a, chance: 'if(hard, level / 1000, 1%)'}]}`:                                  "",
+		`{entries: [{item: a, chance: 'if(level > 50, 60%, 10%)'}, ` + rest + `]}`:                      "with level = 51 they add up to 121%",
+		`{entries: [{item: a, chance: 'if(hard, 60%, 10%)'}, {item: b, chance: 'if(hard, 10%, 60%)'}]}`: "",
 
 		`{entries: [{item: a, chance: 60%, when: hard}, ` + rest + `]}`:                                     `with hard = true they add up to 121%, and "c" then never drops`,
 		`{entries: [{item: a, chance: 60%, when: level > 40 and zone == "sea"}, ` + rest + `]}`:             `with level = 41 and zone = "sea" they`,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alias/alias/loot/internal/expr"
 	"github.com/alias/alias/loot/internal/plan"
 )
 
@@ -23,7 +24,7 @@ func (r *reviewer) shutOutTier(g site) {
 		}
 	}
 	g.Shares(there, r.counters)
-	loser, forced := g.rarestShutOut(there)
+	loser, forced := r.rarestShutOut(g, there)
 	if loser == plan.None {
 		return
 	}
@@ -32,7 +33,7 @@ func (r *reviewer) shutOutTier(g site) {
 	if e.Weighted {
 		steps = append(steps, "give it a chance in place of a weight")
 	}
-	if e.Track == nil {
+	if e.Track == nil && canForce(by) {
 		steps = append(steps, "give it a pity track of its own, which may be empty")
 	}
 	if loser > forced {
@@ -49,7 +50,7 @@ const common = 0.5
 
 // rarestShutOut returns, as indexes into there, the rarest entry that looks like a
 // higher tier than one that shuts it out, and that one. Both may be plan.None.
-func (g site) rarestShutOut(there []plan.Candidate) (loser, forced int) {
+func (r *reviewer) rarestShutOut(g site, there []plan.Candidate) (loser, forced int) {
 	loser, forced = plan.None, plan.None
 	stated := func(i int) float64 {
 		if g.Entries[there[i].Index].Weighted {
@@ -57,36 +58,70 @@ func (g site) rarestShutOut(there []plan.Candidate) (loser, forced int) {
 		}
 		return there[i].Value
 	}
-	by := plan.None // the commonest so far of the entries that can be forced
-	visit := func(i int, shutOut func(e *plan.Entry) bool) {
-		e := &g.Entries[there[i].Index]
-		if by != plan.None && !e.IsNothing() && stated(i) > 0 && shutOut(e) && (loser == plan.None || stated(i) < stated(loser)) {
+	by := plan.None // the commonest so far of the entries that shut others out
+	entry := func(i int) *plan.Entry { return &g.Entries[there[i].Index] }
+	visit := func(i int, shutsOut bool, shutOut func(e *plan.Entry) bool) {
+		e := entry(i)
+		if by != plan.None && !e.IsNothing() && stated(i) > 0 && shutOut(e) &&
+			(loser == plan.None || stated(i) < stated(loser)) && r.together(e, entry(by)) {
 			loser, forced = i, by
 		}
-		if canForce(e) && stated(i) < common && (by == plan.None || stated(i) > stated(by)) {
+		if shutsOut && stated(i) < common && (by == plan.None || stated(i) > stated(by)) {
 			by = i
 		}
 	}
+	// rarer counts a guarantee towards the rate of its entry, which may state 0.
+	rarer := func(i int) bool {
+		hard := entry(by).Track.Hard
+		return stated(i) < stated(by) || hard > 0 && stated(i) < 1/float64(hard)
+	}
 	for i := range there { // after the forced one
-		visit(i, func(e *plan.Entry) bool { return !e.Weighted && stated(i) < stated(by) })
+		visit(i, canForce(entry(i)) || r.rampsToCertain(entry(i), stated(i)), func(e *plan.Entry) bool {
+			return !e.Weighted && (stated(i) < stated(by) || stated(by) == 0 && rarer(i))
+		})
 	}
 	by = plan.None
 	for i := range slices.Backward(there) { // before it
-		visit(i, func(e *plan.Entry) bool {
+		visit(i, canForce(entry(i)), func(e *plan.Entry) bool {
 			if e.Weighted {
 				return stated(i) < stated(by)
 			}
-			return e.Track == nil && stated(i) < common
+			return e.Track == nil && stated(i) < common && (stated(by) == 0 || rarer(i))
 		})
 	}
 	return loser, forced
+}
+
+// rampsToCertain reports whether a ramp takes an entry's chance to 100% in over one
+// wait in a thousand. To those after it, that is the same as being forced.
+func (r *reviewer) rampsToCertain(e *plan.Entry, base float64) bool {
+	const mostAttempts = 1000
+	if e.Track == nil || len(e.Track.Ramp) == 0 || e.Weighted {
+		return false
+	}
+	reached := 1.0
+	for counter := int64(0); counter < mostAttempts && reached > 1e-3 && r.spend(1); counter++ {
+		if reached *= 1 - e.Effective(base, counter); reached == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// together reports whether the conditions of two entries can both hold.
+func (r *reviewer) together(a, b *plan.Entry) bool {
+	if a.When.Expr == nil || b.When.Expr == nil {
+		return true
+	}
+	holding := func(env expr.Env) float64 { return a.When.Eval(env) + b.When.Eval(env) }
+	return r.search(holding, []plan.Value{a.When, b.When}, nil).best > 1
 }
 
 // realRate returns the loser's long-run rate for a message, if that depends on
 // nothing but the forced entry's counter. Otherwise it returns "".
 func (r *reviewer) realRate(g site, there []plan.Candidate, loser, forced int) string {
 	track := g.Entries[there[forced].Index].Track
-	if r.uses[track.Slot] > 1 || r.reset[track.Slot] || g.Unique || track.Hard > int64(r.budget/len(there)) {
+	if r.uses[track.Slot] > 1 || r.reset[track.Slot] || g.Unique || track.Hard == 0 || track.Hard > int64(r.budget/len(there)) {
 		return ""
 	}
 	for i, c := range there {

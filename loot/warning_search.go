@@ -1,0 +1,108 @@
+package loot
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/alias/alias/loot/internal/expr"
+	"github.com/alias/alias/loot/internal/plan"
+)
+
+// A search looks for variables that raise a score above 1, changing those of one
+// expression at a time.
+type search struct {
+	*reviewer
+	score func(expr.Env) float64
+	steps int // of one score
+	env   expr.Env
+	best  float64 // the score of env
+}
+
+// search takes the expressions that the score evaluates. Of a number's variables
+// it moves only those in the conditions of if, as nothing says how far the others go.
+func (r *reviewer) search(score func(expr.Env) float64, conditions, numbers []plan.Value) search {
+	s := search{reviewer: r, score: score, env: r.defaults, best: score(r.defaults)}
+	if !r.spend(len(r.defaults)) {
+		return s
+	}
+	s.env = slices.Clone(r.defaults)
+	for _, v := range slices.Concat(conditions, numbers) {
+		if s.steps++; v.Expr != nil {
+			s.steps += v.Expr.Size()
+		}
+	}
+	for _, v := range conditions {
+		s.improve(v, (*expr.Expr).Operands)
+	}
+	for _, v := range numbers {
+		s.improve(v, (*expr.Expr).ConditionOperands)
+	}
+	return s
+}
+
+// improve tries the variables of a condition at and around its constants.
+func (s *search) improve(v plan.Value, operands func(*expr.Expr) ([]int, []expr.Value)) {
+	const mostTries = 256
+	if v.Expr == nil || s.best > 1+slack || !s.spend(v.Expr.Size()) {
+		return
+	}
+	slots, constants := operands(v.Expr)
+	if len(slots) == 0 {
+		return
+	}
+	slices.Sort(slots)
+	slots = slices.Compact(slots)
+	values := map[expr.Kind][]expr.Value{expr.Bool: {{}, {Num: 1}}, expr.Text: {{}}}
+	for _, c := range constants {
+		if c.Text != "" {
+			values[expr.Text] = append(values[expr.Text], c, expr.Value{Text: c.Text + "z"})
+		} else {
+			values[expr.Number] = append(values[expr.Number], c, expr.Value{Num: c.Num + 1}, expr.Value{Num: c.Num - 1})
+		}
+	}
+	values[expr.Number] = append(values[expr.Number], expr.Value{}, expr.Value{Num: 1})
+	kept := make([]expr.Value, len(slots))
+	keep := func() {
+		for i, slot := range slots {
+			kept[i] = s.env[slot]
+		}
+	}
+	keep()
+	for try := 0; try < mostTries && s.spend(s.steps); try++ {
+		digits := try // one for each variable
+		for _, slot := range slots {
+			options := values[s.plan.Vars[slot].Kind]
+			s.env[slot], digits = options[digits%len(options)], digits/len(options)
+		}
+		if digits > 0 {
+			break
+		}
+		if score := s.score(s.env); score > s.best {
+			s.best = score
+			keep()
+		}
+	}
+	for i, slot := range slots {
+		s.env[slot] = kept[i]
+	}
+}
+
+// setting names the variables that the search has moved.
+func (s *search) setting() string {
+	var moved []string
+	for slot, v := range s.plan.Vars {
+		if s.env[slot] == v.Default {
+			continue
+		}
+		text := Value{v.Kind, s.env[slot]}.String()
+		if v.Kind == expr.Text {
+			text = quote(text)
+		}
+		moved = append(moved, fmt.Sprintf("%s = %s", v.Name, text))
+	}
+	if moved == nil {
+		return "the default variables"
+	}
+	return strings.Join(moved, " and ")
+}
