@@ -81,6 +81,32 @@ func TestReceiptSurvivesTextEncoders(t *testing.T) {
 	}
 }
 
+func TestValueSurvivesTextEncoders(t *testing.T) {
+	type settings struct{ Values []loot.Value }
+	want := settings{[]loot.Value{
+		loot.Number(12), loot.Number(-0.1), loot.Number(1e19), loot.Bool(true), loot.Bool(false),
+		loot.Text(""), loot.Text("12"), loot.Text("true"), loot.Text("null"), loot.Text("2026-01-01"), loot.Text("<传说>\n"),
+	}}
+	for name, read := range roundTrips(t, want, "json", "xml", "yaml") {
+		assert.Equal(t, want, read, name)
+	}
+
+	var vars map[string]loot.Value
+	require.NoError(t, yaml.Unmarshal([]byte("{level: 12, zone: cave, lost: {}}"), &vars))
+	assert.Equal(t, map[string]loot.Value{"level": loot.Number(12), "zone": loot.Text("cave"), "lost": {}}, vars)
+	assert.ErrorContains(t, yaml.Unmarshal([]byte("level: [1]"), &vars), "holds a number, a text or a boolean")
+}
+
+// This is what YAML wrote while a Receipt had no text form.
+func TestReceiptOpensAsAYAMLMap(t *testing.T) {
+	var r loot.Receipt
+	require.NoError(t, yaml.Unmarshal([]byte("{fingerprint: f, table: t, vars: {luck: {}}, state: {}, words: [7], drops: [{item: a, count: 2}]}"), &r))
+	assert.Equal(t, loot.Receipt{
+		Fingerprint: "f", Table: "t", Vars: map[string]loot.Value{"luck": {}}, State: new(loot.State),
+		Words: []uint64{7}, Drops: []loot.Drop{{Item: "a", Count: 2}},
+	}, r)
+}
+
 func TestNullHasNoEffect(t *testing.T) {
 	fields := struct {
 		V loot.Value

@@ -49,6 +49,13 @@ func asText(v json.Marshaler) ([]byte, error) {
 	return []byte(nonCharacters.Replace(string(data))), err
 }
 
+func fromText(v json.Unmarshaler, data []byte) error {
+	if len(data) == 0 {
+		return nil
+	}
+	return v.UnmarshalJSON(data)
+}
+
 // plainJSONError keeps Go's type names out of a message about a user's file.
 func plainJSONError(err error) error {
 	var wrong *json.UnmarshalTypeError

@@ -17,7 +17,8 @@ import (
 // across tables and reloads, and it keeps what the current rules do not have.
 //
 // It can be saved as JSON, as binary or as text, and so by any encoder that takes
-// one of those, such as those for XML, YAML and gob.
+// one of those, such as those for XML, YAML and gob. Give it a named field: a
+// struct that embeds a State takes over those methods, and is saved as only that.
 type State struct {
 	tracks   *names           // of the set that rolled it last, if any
 	counters []int64          // by slot of tracks

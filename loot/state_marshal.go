@@ -129,9 +129,4 @@ func (s State) MarshalText() ([]byte, error) { return asText(s) }
 
 // UnmarshalText is like [State.UnmarshalJSON]. An empty text, as of an empty XML
 // element, has no effect either.
-func (s *State) UnmarshalText(data []byte) error {
-	if len(data) == 0 {
-		return nil
-	}
-	return s.UnmarshalJSON(data)
-}
+func (s *State) UnmarshalText(data []byte) error { return fromText(s, data) }

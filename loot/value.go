@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"reflect"
 	"strconv"
 	"unicode/utf8"
 
@@ -12,7 +13,8 @@ import (
 )
 
 // A Value is what a variable holds: a number, a text or a boolean.
-// Values compare with ==, and the zero Value is the number 0.
+// Values compare with ==, and the zero Value is the number 0. JSON and YAML hold
+// one as a plain number, string or boolean, and other encoders its JSON as a text.
 type Value struct {
 	kind expr.Kind
 	v    expr.Value
@@ -80,6 +82,36 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &decoded); err != nil {
 		return err
 	}
+	return v.set(decoded)
+}
+
+// MarshalText returns the value's JSON, in which a text differs from a number.
+func (v Value) MarshalText() ([]byte, error) { return asText(v) }
+
+// UnmarshalText is like [Value.UnmarshalJSON]. An empty text has no effect.
+func (v *Value) UnmarshalText(data []byte) error { return fromText(v, data) }
+
+// MarshalYAML returns a float64, a string or a bool, for the common YAML packages.
+func (v Value) MarshalYAML() (any, error) {
+	return [...]any{expr.Number: v.v.Num, expr.Text: v.v.Text, expr.Bool: v.v.Num != 0}[v.kind], v.check()
+}
+
+// UnmarshalYAML reads a YAML number, string or boolean. A null or {} has no effect.
+func (v *Value) UnmarshalYAML(unmarshal func(any) error) error {
+	var decoded any
+	if err := unmarshal(&decoded); err != nil {
+		return err
+	}
+	switch x := reflect.ValueOf(decoded); {
+	case x.Kind() == reflect.Map && x.Len() == 0: // what a Value without MarshalYAML was saved as
+		return nil
+	case x.CanInt() || x.CanUint():
+		decoded = x.Convert(reflect.TypeFor[float64]()).Float()
+	}
+	return v.set(decoded)
+}
+
+func (v *Value) set(decoded any) error {
 	switch x := decoded.(type) {
 	case nil:
 	case float64:
@@ -89,7 +121,7 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 	case bool:
 		*v = Bool(x)
 	default:
-		return fmt.Errorf("a variable holds a number, a text or a boolean, not %.40s", data)
+		return fmt.Errorf("a variable holds a number, a text or a boolean, not %.40s", fmt.Sprint(decoded))
 	}
 	return nil
 }
