@@ -38,6 +38,7 @@ var amounts = map[string][2]int64{
 	"x": {2, 2}, "0..2 + x": {0, 4}, "x..2 * x": {2, 5}, "1 ~ x": {1, 2}, "1..x - 1": {1, 1}, "(x - 1)": {1, 1},
 	"(1 - x)": {0, 0}, "-x..x": {0, 2}, "5..x": {5, 5}, "round(x)..9": {3, 9}, "x - 1 + 2": {3, 3},
 	`if(zone == "a..b", 7, 1)`: {7, 7}, "0..x * 1e18": {0, 25e17},
+	"max(0, 9-2*x)": {4, 4}, `if(zone == "(1-3)", 7, 1)`: {1, 1}, "2 * -x + 9": {4, 4}, "if(x > 2, 2, 1)..if(x > 2, 5, 3)": {2, 5},
 }
 
 func TestAmounts(t *testing.T) {
@@ -49,20 +50,26 @@ func TestAmounts(t *testing.T) {
 }
 
 var badAmounts = map[string]string{
-	"1-x":         `write "1..x" or "(1 - x)"`,
-	"1–x":         `write "1..x" or "(1 - x)"`,
-	"x - 1":       `write "x..1" or "(x - 1)"`,
-	"x * 2-x * 3": "could be a range or a subtraction",
-	"0-2 + x":     `write "0..2 + x"`,
-	"-x":          "not a whole number",
-	"1-2-3":       "not a whole number",
-	"7/2":         "not a whole number",
-	"0.5..x":      "not a whole number",
-	"1..":         "not a whole number",
-	"1..2..x":     "unexpected",
-	"6..2 * 2":    "runs backward",
-	"y":           `unknown variable "y"`,
-	"x > 1":       "a number is needed",
+	"1-x":                `write "1..x" or "(1 - x)"`,
+	"1–x":                `write "1..x" or "(1 - x)"`,
+	"x - 1":              `write "x..1" or "(x - 1)"`,
+	"x * 2-x * 3":        "could be a range or a subtraction",
+	"0-2 + x":            `write "0..2 + x"`,
+	"1-x + 2":            `write "1..x + 2"`,
+	"x-2*x+1":            `write "x..2*x+1"`,
+	"if(x > 2, 1-3, 1)":  "has the range 1-3 inside",
+	"if(x > 2, 1, 1..3)": "has the range 1..3 inside",
+	"(1-3) + x":          "has the range 1-3 inside",
+	"x * (5~9)":          "has the range 5~9 inside",
+	"-x":                 "not a whole number",
+	"1-2-3":              "not a whole number",
+	"7/2":                "not a whole number",
+	"0.5..x":             "not a whole number",
+	"1..":                "not a whole number",
+	"1..2..x":            "unexpected",
+	"6..2 * 2":           "runs backward",
+	"y":                  `unknown variable "y"`,
+	"x > 1":              "a number is needed",
 }
 
 func TestBadAmounts(t *testing.T) {

@@ -169,6 +169,7 @@ func TestBadBoxes(t *testing.T) {
 		"{box: b, entries: [{item: a}]}, {box: b, entries: [{item: a}, {item: b}]}": `already that of table "t", group 1`,
 		"{box: b, entries: [{from: t}]}":                                            "cycle",
 		"{box: ' ', entries: [{item: a}]}":                                          "empty",
+		"{box: false, entries: [{item: a}]}":                                        "box takes a name, not false",
 		"{refill: true, entries: [{item: a}]}":                                      "refill needs a box",
 		"{entries: [{item: a, copies: 2}]}":                                         "copies are the tickets of a box",
 	} {

@@ -18,6 +18,11 @@ func (c *compiler) amount(field, src string) plan.Amount {
 	if r, ok := plainRange(src); ok {
 		return c.constantAmount(field, src, r)
 	}
+	if inner := expr.NestedRange(src); inner != "" {
+		c.errorf(field, "%s %s has the range %s inside an expression; give each end its own, as in %s",
+			field, quote(src), inner, quote("if(hard, 2, 1)..if(hard, 5, 3)"))
+		return plan.Once
+	}
 	first, last, isRange := expr.CutRange(src)
 	if !isRange && !c.checkMinus(field, src) {
 		return plan.Once
@@ -64,13 +69,7 @@ func (c *compiler) constantAmount(field, src string, r plan.Range) plan.Amount {
 // checkMinus refuses a minus that could be meant as the dash of a range.
 func (c *compiler) checkMinus(field, src string) (ok bool) {
 	typed := strings.ReplaceAll(src, "–", "-")
-	before, after, ambiguous := expr.CutMinus(typed)
-	if !ambiguous {
-		// In 0-2 + looting the plus is outermost, but no one subtracts like that.
-		before, after, _ = strings.Cut(typed, "-")
-		_, whole := wholeNumber(before)
-		ambiguous = whole && after != "" && '0' <= after[0] && after[0] <= '9'
-	}
+	before, after, ambiguous := expr.CutDash(typed)
 	before, after = strings.TrimSpace(before), strings.TrimSpace(after)
 	switch {
 	case !ambiguous:

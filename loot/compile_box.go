@@ -2,6 +2,7 @@ package loot
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/alias/alias/loot/internal/plan"
 )
@@ -18,6 +19,9 @@ func (c *compiler) declareBoxes(tables []*Table) {
 			}
 			c.at = placeOf(t, i)
 			c.checkName("box", name)
+			if slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(name)) {
+				c.errorf("box", "box takes a name, not %s: players' tickets are saved under it. A group without one is no box", name)
+			}
 			if earlier, ok := first[name]; ok {
 				c.errorf("box", "box %s is already that of %v; to share a box, roll its table with from", quote(name), earlier)
 				continue

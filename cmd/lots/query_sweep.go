@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,9 @@ const rangeUsage = "set a variable, as `NAME=VALUE`, or try each of NAME=1..60; 
 
 // maxSweep keeps a slip of the finger from starting hours of work.
 const maxSweep = 10_000
+
+// dashedRange matches a range as the rules spell it, which as a value would be arithmetic.
+var dashedRange = regexp.MustCompile(`^\d+-\d+$`)
 
 // A sweep is a variable with a range of values, such as level=1..60.
 // The zero sweep stands for the variables as they are.
@@ -29,6 +33,9 @@ func setVars(settings []string, versions ...*loot.Vars) (s sweep, err error) {
 	seen := map[string]bool{}
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")
+		if dotted := strings.Replace(value, "-", "..", 1); dashedRange.MatchString(value) && holdsNumber(name, versions) {
+			return s, usagef("--var %s could be a range or a subtraction; write %s=%s, or the number", setting, name, dotted)
+		}
 		isRange := strings.Contains(value, "..") && holdsNumber(name, versions)
 		if s.values != nil && (isRange || name == s.name) || isRange && seen[name] {
 			return s, usagef("--var %s: only one variable can have a range, and it can have no other value", setting)

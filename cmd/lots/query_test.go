@@ -71,6 +71,7 @@ func TestWrongQuestions(t *testing.T) {
 		"--copies 2":                       "--copies needs --until",
 		"--until gold --copies 0":          "at least 1",
 		"--rolls 0":                        "at least 1",
+		"--var level=1-60":                 "write level=1..60",
 		"--var level=9..1":                 "the lower first",
 		"--var level=0.5..2":               "whole numbers",
 		"--var level=1..99999":             "up to 10000 values",

@@ -206,8 +206,8 @@ func (t *tree) names(p pair) (names []string) {
 	return names
 }
 
-// worth reads the value of an item: a constant, such as 5000 or 1/3.
-func (t *tree) worth(p pair) float64 {
+// itemValue reads the value of an item: a constant, such as 5000 or 1/3.
+func (t *tree) itemValue(p pair) float64 {
 	text := t.text(p.value, p.name)
 	x, err := expr.Constant(text)
 	if err != nil && text != "" {
@@ -227,9 +227,11 @@ func (t *tree) item(p pair) loot.Item {
 		case "stack":
 			item.NoStack = !t.flag(f)
 		case "tags":
-			item.Tags = t.names(f)
+			if item.Tags = t.names(f); f.value.Kind == yaml.ScalarNode && len(item.Tags) == 1 {
+				item.Tags = splitTags(item.Tags[0]) // as in a sheet
+			}
 		case "value":
-			item.Value = t.worth(f)
+			item.Value = t.itemValue(f)
 		case "meta":
 			item.Meta = t.appendJSON(nil, f.value)
 		}

@@ -130,8 +130,8 @@ func (ld *load) addDescriptions() {
 		}
 		item := &ld.rules.Items[i]
 		if d.role == tagsRole {
-			for tag := range strings.FieldsFuncSeq(d.text, func(r rune) bool { return strings.ContainsRune(",;|，；、\n", r) }) {
-				if tag = norm.NFC.String(strings.Join(strings.Fields(tag), " ")); tag != "" && !tagged[[2]string{d.item, tag}] {
+			for _, tag := range splitTags(d.text) {
+				if !tagged[[2]string{d.item, tag}] {
 					item.Tags, tagged[[2]string{d.item, tag}] = append(item.Tags, tag), true
 				}
 			}
@@ -164,4 +164,14 @@ func (d description) value() (value float64, fault string) {
 		return 0, err.Error()
 	}
 	return value, ""
+}
+
+// splitTags returns the tags that are written in one text.
+func splitTags(text string) (tags []string) {
+	for tag := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",;|，；、\n", r) }) {
+		if tag = norm.NFC.String(strings.Join(strings.Fields(tag), " ")); tag != "" {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
 }

@@ -161,12 +161,13 @@ func TestTagsAndValuesInSheets(t *testing.T) {
 		"a.csv":  "table,item,tags,value\nt,crown,\"legend, hat\",5000\n,gem,,0.5\n,gem,,2\n,rock,,priceless\n",
 		"b.csv":  "物品;权重;标签;价值\nore;1;metal;1,5\n",
 		"c.csv":  "item,value\ntin,3\n",
-		"z.yaml": "items: {crown: {name: Crown, tags: [gold]}}",
+		"z.yaml": "items:\n  crown: {name: Crown, tags: [gold]}\n  tin:\n    tags: metal, soft",
 	}.load(lootfile.Loader{})
 	require.NoError(t, err)
 	assert.Equal(t, "Crown", set.Item("crown").Name)
 	assert.ElementsMatch(t, []string{"gold", "legend", "hat"}, set.Item("crown").Tags)
 	assert.Equal(t, []string{"metal"}, set.Item("ore").Tags)
+	assert.ElementsMatch(t, []string{"metal", "soft"}, set.Item("tin").Tags)
 	for item, want := range map[string]float64{"crown": 5000, "gem": 0.5, "rock": 0, "ore": 1.5, "tin": 0} {
 		assert.Equal(t, want, set.Item(item).Value, item)
 	}

@@ -23,7 +23,7 @@ type digest struct {
 
 	// These take in the tracks and the tables that it names.
 	rules   [sha256.Size]byte // the fields as written
-	values  [sha256.Size]byte // the fields' values, and the items' tags and worth
+	values  [sha256.Size]byte // the fields' values, and the items' tags and values
 	vars    []string          // sorted
 	runsOut bool              // a box does not refill
 }

@@ -138,8 +138,8 @@ func (m *model) openGroup(src *plan.Group) (_ *group, err error) {
 	if g.pass, err = src.Pass(m.env); err != nil || g.pass == 0 {
 		return nil, err
 	}
-	if g.rolls, err = src.Rolls.At(m.env); err != nil || g.rolls.Max == 0 {
-		return nil, err
+	if g.rolls = m.rangeOf(&src.Rolls); g.rolls.Max == 0 {
+		return nil, nil
 	}
 	m.Spend(len(src.Entries))
 	if g.there, err = src.Open(make([]plan.Candidate, 0, len(src.Entries)), m.env); err != nil || len(g.there) == 0 {
@@ -151,21 +151,27 @@ func (m *model) openGroup(src *plan.Group) (_ *group, err error) {
 	g.Shares(g.there, m.zeros)
 	g.counts = make([]plan.Range, len(g.Entries))
 	for _, c := range g.there {
-		if err := m.openEntry(g, c); err != nil {
-			return nil, err
-		}
+		m.openEntry(g, c)
 	}
 	return g, nil
 }
 
-func (m *model) openEntry(g *group, c plan.Candidate) (err error) {
+func (m *model) rangeOf(a *plan.Amount) plan.Range {
+	r, err := a.At(m.env)
+	if err != nil {
+		markov.Fail(err) // which names its place
+	}
+	return r
+}
+
+func (m *model) openEntry(g *group, c plan.Candidate) {
 	e := &g.Entries[c.Index]
 	g.touches = g.touches.union(changedBy(e))
 	if sharesVary := g.Pity || g.Unique; c.Share == 0 && e.Track == nil && (!sharesVary || c.Value == 0) {
-		return nil // it never hits
+		return // it never hits
 	}
-	if g.counts[c.Index], err = e.Count.At(m.env); err != nil || !g.pays(c.Index) {
-		return err
+	if g.counts[c.Index] = m.rangeOf(&e.Count); !g.pays(c.Index) {
+		return
 	}
 	switch {
 	case e.Table != plan.None:
@@ -181,7 +187,6 @@ func (m *model) openEntry(g *group, c plan.Candidate) (err error) {
 	default:
 		g.drops = true
 	}
-	return nil
 }
 
 // pays reports whether an entry may ever hit with a count above zero.

@@ -240,4 +240,8 @@ tables:
 	require.NoError(t, q.Vars.Set("deep", loot.Bool(true)))
 	_, err = LongRun(t.Context(), q)
 	assert.ErrorContains(t, err, `table "u": division by zero`)
+
+	_, err = LongRun(t.Context(), query(t, "vars: {n: 0}\ntables: {t: {groups: [{entries: [{item: a, count: 1 / n}]}]}}"))
+	require.Error(t, err)
+	assert.Regexp(t, `^table "t", group 1, entry 1: division by zero`, err.Error())
 }

@@ -124,21 +124,24 @@ var faults = map[string]string{
 	"0e-99999999999": "out of range",
 	"1e400 * 1e400":  "too many digits",
 
-	"if(x, 1, 2)":            "needs a condition first",
-	"if(hard, 1)":            "a condition and two values",
-	"if(hard, 1, true)":      "two numbers or two booleans",
-	"round(x, 2)":            "one number",
-	"mod(x, 0)":              "division by zero",
-	"mod(x)":                 "two numbers",
-	"pow(x, 0.5)":            "whole number",
-	"pow(0, -1)":             "division by zero",
-	"pow(3, 1e15)":           "too large",
-	"kill < 1":               "cannot compare a text with a number",
-	"x >= 2026-12-25":        "2026-12-25 looks like a date",
-	"kill >= 2026-12-25":     "2026-12-25 looks like a date",
-	"if(x < 2026/1/5, 1, 0)": "2026/1/5 looks like a date",
-	"25/12/2026 <= x":        "25/12/2026 looks like a date",
-	"x == 2026-12":           "2026-12 looks like a date",
+	"if(x, 1, 2)":              "needs a condition first",
+	"if(hard, 1)":              "a condition and two values",
+	"if(hard, 1, true)":        "two numbers or two booleans",
+	"round(x, 2)":              "one number",
+	"mod(x, 0)":                "division by zero",
+	"mod(x)":                   "two numbers",
+	"pow(x, 0.5)":              "whole number",
+	"pow(0, -1)":               "division by zero",
+	"pow(3, 1e15)":             "too large",
+	"kill < 1":                 "cannot compare a text with a number",
+	"x >= 2026-12-25":          "2026-12-25 looks like a date",
+	"kill >= 2026-12-25":       "2026-12-25 looks like a date",
+	"if(x < 2026/1/5, 1, 0)":   "2026/1/5 looks like a date",
+	"25/12/2026 <= x":          "25/12/2026 looks like a date",
+	`kill >= "2026-1-05"`:      "not be in order of time",
+	`kill < "2026-10-5 12:00"`: "not be in order of time",
+	`"12/25/2026" <= kill`:     "not be in order of time",
+	"x == 2026-12":             "2026-12 looks like a date",
 }
 
 func TestFaults(t *testing.T) {
@@ -213,7 +216,7 @@ func FuzzCompile(f *testing.F) {
 			t.Skip("variables are finite")
 		}
 		env := append(Env{{Num: x}}, env[1:]...)
-		for _, cut := range []func(string) (string, string, bool){CutRange, CutMinus} {
+		for _, cut := range []func(string) (string, string, bool){CutRange, CutDash} {
 			if before, after, ok := cut(src); ok {
 				require.True(t, strings.HasPrefix(src, before) && strings.HasSuffix(src, after) && len(before+after) < len(src))
 			}

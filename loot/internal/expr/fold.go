@@ -114,6 +114,8 @@ func (p *parser) binary(word string, x, y term) term {
 	case opLt, opLe, opGt, opGe:
 		if result = Bool; x.kind == Text && y.kind == Text {
 			operands = Text
+			p.refuseUnsortedDate(x.node.value.Text)
+			p.refuseUnsortedDate(y.node.value.Text)
 		} else if x.kind == Text || y.kind == Text {
 			return p.fail(fmt.Errorf("%q cannot compare %v with %v", word, x.kind, y.kind))
 		}

@@ -1,6 +1,10 @@
 package expr
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
 
 // CutRange splits A..B, or A~B, into its ends.
 func CutRange(src string) (first, last string, ok bool) {
@@ -22,8 +26,9 @@ func CutRange(src string) (first, last string, ok bool) {
 	return src, src, false
 }
 
-// CutMinus splits src at its outermost operator, if that is a minus.
-func CutMinus(src string) (before, after string, ok bool) {
+// CutDash splits src at a minus that could be meant as the dash of a range: the
+// outermost operator, or one outside parentheses with no space around it.
+func CutDash(src string) (before, after string, ok bool) {
 	depth, afterOperand := 0, false
 	for rest := src; ; {
 		t, next, err := scan(rest)
@@ -41,7 +46,24 @@ func CutMinus(src string) (before, after string, ok bool) {
 			depth--
 		case depth == 0 && (symbol == "+" || symbol == "-") && (afterOperand || rest == src):
 			before, after, ok = src[:len(src)-len(rest)], next, symbol == "-"
+			if afterOperand && rest[0] == '-' && next == strings.TrimLeftFunc(next, unicode.IsSpace) {
+				return before, after, true
+			}
 		}
 		rest, afterOperand = next, symbol == "" || symbol == ")" || units[symbol] != 0
 	}
+}
+
+var (
+	quotedText  = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'`)
+	nestedRange = regexp.MustCompile(`[(,]\s*(\d+(?:[-–]|\s*(?:\.\.|[~～])\s*)\d+)\s*[,)]`)
+)
+
+// NestedRange returns a range of two numbers that stands as an argument or in
+// parentheses, or "". The 1-3 of if(hard, 1-3, 1) would be read as -2.
+func NestedRange(src string) string {
+	if m := nestedRange.FindStringSubmatch(quotedText.ReplaceAllString(src, `""`)); m != nil {
+		return m[1]
+	}
+	return ""
 }

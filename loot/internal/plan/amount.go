@@ -65,7 +65,7 @@ func (f *Formula) end(v *Value, env expr.Env) (int64, error) {
 // MayRepeat reports whether the amount can be more than 1.
 func (a *Amount) MayRepeat() bool { return a.Formula != nil || a.Const.Max > 1 }
 
-// String returns the amount free of spelling. Saved states hold it.
+// String returns the amount in one standard spelling. Saved states hold it, so it never changes.
 func (a Amount) String() string {
 	if a.Formula == nil {
 		return a.Const.String()
