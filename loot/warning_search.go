@@ -13,20 +13,23 @@ import (
 // expression at a time.
 type search struct {
 	*reviewer
-	score func(expr.Env) float64
-	steps int // of one score
-	env   expr.Env
-	best  float64 // the score of env
+	score  func(expr.Env) float64
+	steps  int // of one score
+	env    expr.Env
+	best   float64 // the score of env
+	copied bool    // env is no longer the set's own defaults
+	gaveUp bool    // the budget ran out
+}
+
+func (s *search) spend(steps int) bool {
+	s.gaveUp = s.gaveUp || !s.reviewer.spend(steps)
+	return !s.gaveUp
 }
 
 // search takes the expressions that the score evaluates. Of a number's variables
 // it moves only those in the conditions of if, as nothing says how far the others go.
 func (r *reviewer) search(score func(expr.Env) float64, conditions, numbers []plan.Value) search {
 	s := search{reviewer: r, score: score, env: r.defaults, best: score(r.defaults)}
-	if !r.spend(len(r.defaults)) {
-		return s
-	}
-	s.env = slices.Clone(r.defaults)
 	for _, v := range slices.Concat(conditions, numbers) {
 		if s.steps++; v.Expr != nil {
 			s.steps += v.Expr.Size()
@@ -48,8 +51,11 @@ func (s *search) improve(v plan.Value, operands func(*expr.Expr) ([]int, []expr.
 		return
 	}
 	slots, constants := operands(v.Expr)
-	if len(slots) == 0 {
+	if len(slots) == 0 || !s.copied && !s.spend(len(s.env)) {
 		return
+	}
+	if !s.copied {
+		s.env, s.copied = slices.Clone(s.env), true
 	}
 	slices.Sort(slots)
 	slots = slices.Compact(slots)

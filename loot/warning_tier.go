@@ -114,7 +114,8 @@ func (r *reviewer) together(a, b *plan.Entry) bool {
 		return true
 	}
 	holding := func(env expr.Env) float64 { return a.When.Eval(env) + b.When.Eval(env) }
-	return r.search(holding, []plan.Value{a.When, b.When}, nil).best > 1
+	s := r.search(holding, []plan.Value{a.When, b.When}, nil)
+	return s.best > 1 || s.gaveUp
 }
 
 // realRate returns the loser's long-run rate for a message, if that depends on
