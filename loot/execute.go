@@ -89,8 +89,8 @@ func (r *run) execute(room []Drop, t *Roller) {
 				r.seen |= o.bit
 				room[r.drops] = Drop{o.item, count}
 				r.drops++
-			} else {
-				r.drop(room, o.entry.Item, count)
+			} else if r.drop(room, o.entry.Item, count); r.err != nil {
+				return
 			}
 			o = o.next
 		case opPick:

@@ -262,7 +262,7 @@ func (r *run) pay(room []Drop, e *plan.Entry, forced bool) {
 			r.table(room, &r.set.rollers[e.Table])
 		}
 	} else if count > 0 {
-		if r.drop(room, e.Item, count); r.each != nil {
+		if r.drop(room, e.Item, count); r.each != nil && r.err == nil {
 			r.err = r.each.add(r.set.plan.Items[e.Item].ID, count)
 		}
 	}

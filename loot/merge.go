@@ -1,6 +1,11 @@
 package loot
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/alias/alias/internal/memory"
+)
 
 // searched is how many of a roll's drops are merged by looking through them. The
 // rest are indexed in the workspace, so merging never takes quadratic time.
@@ -13,6 +18,10 @@ func itemBit(index int32) uint64 { return 1 << (index & 63) }
 func (r *run) drop(room []Drop, index int32, count int64) {
 	item := &r.set.plan.Items[index]
 	if item.NoStack {
+		if int64(r.drops)+count > memory.MaxDrops {
+			r.err = fmt.Errorf("it has over %d drops that do not stack, too many for this process's limit on memory", memory.MaxDrops)
+			return
+		}
 		r.spilled = slices.Grow(r.spilled, max(0, r.drops+int(count)-len(room)-len(r.spilled)))
 		for range count {
 			r.add(room, Drop{item.ID, 1})

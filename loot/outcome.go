@@ -38,12 +38,15 @@ type Result struct {
 	Forced bool `json:"forced"`
 }
 
+// maxResults bounds the memory of an Outcome.
+const maxResults = 100_000
+
 // RollEach makes the same roll as [Roller.Roll], with the same effect on src and
 // state, and replaces dst with its drops and its results in order, as for the
 // screen that reveals a ten-pull. It allocates only where Roll would, and to grow dst.
 //
 // If the roll fails, dst is empty and state is unchanged. Unlike Roll, it also
-// fails if the results' Tables would hold over 10,000,000 names.
+// fails if there would be over 100,000 results, or 10,000,000 names in their Tables.
 func (r *Roller) RollEach(dst *Outcome, src rand.Source, vars *Vars, state *State) error {
 	dst.reset()
 	env, err := r.Set().env(vars)
@@ -56,7 +59,7 @@ func (r *Roller) RollEach(dst *Outcome, src rand.Source, vars *Vars, state *Stat
 	run := run{dice: dice{src}, set: r.set, env: env, cost: r.table.Cost, each: dst}
 	room := dst.Drops[:cap(dst.Drops)]
 	// Each result takes a step, and has no more tables than the nesting.
-	canFail := r.canFail || r.table.Cost.Steps*uint64(r.table.Nesting) > plan.MaxSteps
+	canFail := r.canFail || r.table.Cost.Steps > maxResults || r.table.Cost.Steps*uint64(r.table.Nesting) > plan.MaxSteps
 	switch {
 	case !r.needsState:
 		run.table(room, r)
@@ -104,6 +107,9 @@ func (o *Outcome) countPull() {
 }
 
 func (o *Outcome) add(item string, count int64) error {
+	if len(o.Results) == maxResults {
+		return fmt.Errorf("table %s: the roll has over %d results, too many to list", quote(o.path[0]), maxResults)
+	}
 	depth := len(o.path)
 	if len(o.shared) < depth {
 		if len(o.paths)+depth > plan.MaxSteps {

@@ -76,7 +76,15 @@ func TestBoxesAndResultsDoNotAllocate(t *testing.T) {
 	}
 }
 
-func TestTooManyResultsChangeNothing(t *testing.T) {
+func TestResultsAreBounded(t *testing.T) {
+	r := table(t, oneGroup("pity: {p: {}}", `{entries: [{item: a, chance: 0, pity: p}]}, {rolls: 100001, entries: [{item: b}]}`))
+	state := new(loot.State)
+	roll(t, r, lucky, nil, state)
+	assert.ErrorContains(t, r.RollEach(new(loot.Outcome), lucky, nil, state), "over 100000 results")
+	assert.EqualValues(t, 1, state.Counter("p"))
+}
+
+func TestTooManyNamesChangeNothing(t *testing.T) {
 	if testing.Short() {
 		t.Skip("lists ten million names")
 	}

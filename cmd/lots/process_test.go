@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -145,6 +147,23 @@ func TestFilesOnFullDisk(t *testing.T) {
 	cmd, _ = process(t, "ulimit -f 2", "odds", banner, "--html", page)
 	require.EqualError(t, cmd.Run(), "exit status 1")
 	requireOnly(t, page, old)
+}
+
+func TestRollTooLongForTheAddressSpace(t *testing.T) {
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector needs terabytes of it")
+	}
+	for _, group := range []string{"entries: [{item: a, count: 9000000}]", "rolls: 3000000, entries: [{item: a}]", "entries: [{from: one, count: 1000000}]"} {
+		rules := tempFile(t, "rules.yaml", "{items: {a: {stack: false}}, tables: {t: {groups: [{"+group+"}]}, one: {groups: [{entries: [{item: a}]}]}}}")
+		for _, flag := range []string{"--format=json", "--explain", "--each", "--receipt=" + rules + ".jsonl"} {
+			cmd, stderr := process(t, "ulimit -v 3000000", "roll", rules, "-t", "t", flag)
+			printed, err := cmd.Output()
+			require.EqualError(t, err, "exit status 1", stderr)
+			assert.Regexp(t, "roll 1: .*too many", stderr)
+			assert.Empty(t, printed)
+			requireOnly(t, rules, readFile(t, rules))
+		}
+	}
 }
 
 func TestAppendedStreamsKeepTheirContent(t *testing.T) {
