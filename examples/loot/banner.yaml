@@ -6,9 +6,13 @@
 version: 1
 
 items:
-  ember_witch: {name: Ember Witch, stack: false}
-  tide_knight: {name: Tide Knight, stack: false}
-  moss_oracle: {name: Moss Oracle, stack: false}
+  ember_witch: {name: Ember Witch, tags: [legend], stack: false}
+  tide_knight: {name: Tide Knight, tags: [legend], stack: false}
+  moss_oracle: {name: Moss Oracle, tags: [legend], stack: false}
+  storm_bow: {name: Storm Bow, tags: [epic]}
+  iron_fan: {name: Iron Fan, tags: [epic]}
+  glass_staff: {name: Glass Staff, tags: [epic]}
+  stardust: {name: Stardust}
 
 pity:
   # Each pull from the 60th adds 4 points, and the 80th is certain.
