@@ -122,6 +122,9 @@ func (p *pages) write(page *report.Page, f queryFlags, s sweep, results []*oddsR
 	}
 	if p.players.path != "" {
 		p.a.printWarnings(page.Query.Roller.Set())
+		if tracks := page.Disclosure.Unstated; len(tracks) > 0 {
+			p.a.notef("the page states no guarantee for the hard limit of %s: no count of rolls or drops is known to make its prize certain", someOf(tracks))
+		}
 		if keys := page.Unnamed(); len(keys) > 0 {
 			p.a.notef("players will see these as the rules spell them, unless --names has them: %s", someOf(keys))
 		}

@@ -47,10 +47,21 @@ func TestPageForPlayers(t *testing.T) {
 	assertShows(t, succeed(t, "odds", edited(t, gacha, "ramp: {60: 4%}, hard: 80, ", ""), "-t", "pull", "--publish", "-"),
 		"Of any 2 drops of legend in a row, at least one is Ember Witch.")
 	assertShows(t, succeed(t, "odds", gacha, "-t", "summer", "--publish", "-"),
-		"Your first 10 rolls give at least one Summer Crown.", "\nSummer Crown | 10% |", "\nGem ×10 | 3\nepic | 6\nAll prizes | 10")
+		"Your first 10 rolls give at least one Summer Crown.", "\nSummer Crown | 10% |", "\nGem ×10 | 3\nA draw that can give epic | 6\nAll prizes | 10")
 
 	warned := lots(t, "odds", edited(t, gacha, "chance: 0.8%, pity: legend", "chance: 0.8%"), "-t", "pull", "--publish", "-")
 	assert.Contains(t, warned.stderr, "warning:")
+}
+
+func TestPageSaysWhatItsFiguresSuppose(t *testing.T) {
+	o := lots(t, "odds", "-t", "t", "--publish", "-", tempFile(t, "rules.yaml", `
+pity: {p: {hard: 10}}
+tables:
+  t: {chance: 50%, groups: [{entries: [{from: box, chance: 5%, pity: p}]}]}
+  box: {groups: [{box: b, entries: [{from: extras, count: 2}]}]}
+  extras: {groups: [{mode: all, entries: [{item: a, chance: 1%}, {item: b, chance: 2%}]}]}`))
+	assertShows(t, o.stdout, "The base rate is for a full box", "supposes that no box runs out", "\n2 draws that can give a or b | 1\n")
+	assert.Contains(t, o.stderr, "no guarantee for the hard limit of p")
 }
 
 func TestChinesePagesHaveNoEnglish(t *testing.T) {

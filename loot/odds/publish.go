@@ -16,15 +16,16 @@ type Disclosure struct {
 	Pity       bool     // a roll can meet a pity track
 	Tiers      []Tier   // rarest first, with the untagged items last
 	Guarantees []Guarantee
+	Unstated   []string      // the tracks, sorted, whose Hard no guarantee covers
 	Boxes      []BoxContents // sorted by the names of the boxes
 }
 
 // A Rate is the odds of an item or a tag in one roll.
 type Rate struct {
-	// Item has the odds in the long run, pity included. A box that does not refill
-	// would be empty by then, so it counts as full.
+	// With Pity, Item has the odds in the long run, as if every box refilled.
+	// Otherwise it has those of a first roll.
 	Item
-	Base float64 // the chance if no miss had raised it
+	Base float64 // the chance with every box full, if no miss had raised it
 }
 
 // A Tier is the items of one tag, rarest first. An item is in the tier of each of
@@ -43,7 +44,8 @@ type BoxContents struct {
 // A TicketKind is the tickets of a box that pay alike.
 type TicketKind struct {
 	Items  []string // what one can drop; empty if nothing
-	Count  string   // of the item, or of rolls for the items, such as "10" or "2-4"
+	Rolled bool     // it rolls a table, which may give several of the items or none
+	Count  string   // of the item or of those rolls, such as "10" or "2-4"
 	Copies int64
 }
 
@@ -87,33 +89,30 @@ func (d discloser) disclose() *Disclosure {
 		sets = append(sets, items[i:i+1])
 	}
 	sets = append(sets, tagged...)
-	rates := d.rates(sets, out)
+	rates := d.rates(sets, out.Pity)
 	for i, id := range append(d.ids(items), tags...) {
 		rates[i].ID = id
 	}
 	out.Tiers = d.tiers(items, tagged, rates)
-	out.Guarantees = d.guarantees(sets)
+	out.Guarantees, out.Unstated = d.guarantees(sets)
 	return out
 }
 
 // rates returns the rate of each set of items.
-func (d discloser) rates(sets [][]int32, out *Disclosure) []Rate {
+func (d discloser) rates(sets [][]int32, pity bool) []Rate {
 	rates := make([]Rate, len(sets))
 	base := d.counting(withoutPity(d.view), sets)
 	odds := base.next(base.open(d.view.Table), 1)
 	for _, g := range odds {
 		rates[g.item].Base = g.hit
 	}
-	if out.Pity || !slices.ContainsFunc(out.Boxes, func(b BoxContents) bool { return !b.Refill }) {
+	if pity {
 		m := d.counting(d.view, sets)
 		m.refillAll = true
 		odds = m.longRun(m.open(d.view.Table))
 	}
 	for _, g := range odds {
-		r := &rates[g.item]
-		if r.Chance, r.Mean = g.hit, g.mean; !out.Pity {
-			r.Base = g.hit
-		}
+		rates[g.item].Chance, rates[g.item].Mean = g.hit, g.mean
 	}
 	return rates
 }
@@ -177,7 +176,7 @@ func (d discloser) boxes() (boxes []BoxContents) {
 		box := BoxContents{Refill: g.Box.Refill}
 		for entry, copies := range g.Box.Copies {
 			if copies > 0 {
-				box.Kinds = append(box.Kinds, TicketKind{d.ids(d.paidBy(g, entry)), g.counts[entry].String(), copies})
+				box.Kinds = append(box.Kinds, TicketKind{d.ids(d.paidBy(g, entry)), g.nested[entry] != nil, g.counts[entry].String(), copies})
 			}
 		}
 		boxes = append(boxes, box)

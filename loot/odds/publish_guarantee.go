@@ -28,79 +28,113 @@ type promise struct {
 	items   []int32
 	within  float64
 	repeats bool
+	trivial bool // it needs no pity and no box
+}
+
+func promised(promises []promise, set []int32) bool {
+	return slices.ContainsFunc(promises, func(p promise) bool { return isSubset(p.items, set) })
 }
 
 // guarantees tries the given sets of items, and those that each track leads to.
-func (d discloser) guarantees(sets [][]int32) (all []Guarantee) {
-	tables, everything := d.plain.reach(d.root), d.itemsOf(d.root)
-	inRolls := d.promises(d.view.Table, append(slices.Clone(sets), d.setsOfTracks(tables)...))
+func (d discloser) guarantees(sets [][]int32) (all []Guarantee, unstated []string) {
+	var groups []*group
+	for _, t := range d.plain.reach(d.root) {
+		groups = append(groups, t.groups...)
+	}
+	tracks, everything := d.prizesOf(groups), d.itemsOf(d.root)
+	inRolls := d.promises(append(slices.Clone(sets), setsOf(tracks)...))
 	for _, p := range inRolls {
-		if p.within > 1 || len(p.items) < len(everything) {
+		if !p.trivial && (p.within > 1 || len(p.items) < len(everything)) {
 			all = append(all, Guarantee{d.ids(p.items), p.within, nil, p.repeats})
 		}
 	}
-	for index, t := range d.plain.tables {
-		if t == nil || t == d.root {
+	made := slices.Clone(inRolls)
+	for _, g := range groups {
+		open := slices.DeleteFunc(setsOf(d.prizesOf([]*group{g})), func(set []int32) bool { return promised(inRolls, set) })
+		if len(open) == 0 {
 			continue
 		}
-		own := slices.DeleteFunc(d.setsOfTracks([]*table{t}), func(set []int32) bool {
-			return slices.ContainsFunc(inRolls, func(p promise) bool { return isSubset(p.items, set) })
-		})
-		if len(own) == 0 || !d.dropsCountRolls(t) {
-			continue
+		inner := d.attemptOf(g)
+		among := inner.itemsOf(inner.root)
+		if inner.plain.mostOfAny(inner.root) > 1 || d.interferes(g, among) {
+			continue // so n drops need not mean n attempts in a row
 		}
-		among := d.itemsOf(t)
-		for _, p := range d.promises(index, own) {
-			if len(p.items) < len(among) {
-				all = append(all, Guarantee{d.ids(p.items), p.within, d.ids(among), p.repeats})
+		for _, p := range inner.promises(open) {
+			if !p.trivial && len(p.items) < len(among) {
+				all, made = append(all, Guarantee{d.ids(p.items), p.within, d.ids(among), p.repeats}), append(made, p)
 			}
 		}
 	}
-	return all
+	for _, t := range tracks {
+		if t.Hard > 0 && !promised(made, t.orBetter) {
+			unstated = append(unstated, t.Name)
+		}
+	}
+	slices.Sort(unstated)
+	return all, unstated
 }
 
-// setsOfTracks returns two sets for each track in the tables: what its entries
-// drop, and that together with all that can take the place of a forced hit.
-// The second is the "or better" of a banner.
-func (d discloser) setsOfTracks(tables []*table) (sets [][]int32) {
-	own, orBetter := make([][]int32, len(d.view.Counters)), make([][]int32, len(d.view.Counters))
-	for _, t := range tables {
-		for _, g := range t.groups {
-			var higherTiers []int32
-			for _, c := range g.there {
-				e := &g.Entries[c.Index]
-				if e.Track == nil {
-					continue
-				}
-				paid, slot := d.paidBy(g, c.Index), e.Track.Slot
-				own[slot], orBetter[slot] = append(own[slot], paid...), append(orBetter[slot], higherTiers...)
-				for _, other := range e.Track.Resets {
-					orBetter[other] = append(orBetter[other], paid...)
-				}
-				if !e.Weighted && g.Mode != plan.All {
-					higherTiers = append(higherTiers, paid...)
-				}
-			}
-		}
+// attemptOf returns a discloser of a table that only rolls a group once. Whatever
+// keeps the real group from rolling neither drops its items nor counts as a miss.
+func (d discloser) attemptOf(g *group) discloser {
+	p, once, open := *d.view.Plan, *g.Group, plan.Gate{When: plan.Always, Chance: plan.Always}
+	if once.Gate = open; !once.Unique {
+		once.Rolls = plan.Once
 	}
-	for slot := range own {
-		if own[slot] != nil {
-			sets = append(sets, asSet(slices.Clone(own[slot])), asSet(append(own[slot], orBetter[slot]...)))
-		}
+	p.Tables = append(slices.Clip(p.Tables), plan.Table{Gate: open, Groups: []plan.Group{once}})
+	d.view.Plan, d.view.Table = &p, len(p.Tables)-1
+	d.plain = newModel(d.plain.Budget, d.view)
+	d.root = d.plain.open(d.view.Table)
+	return d
+}
+
+// trackPrizes are the sets of items that a track leads to.
+type trackPrizes struct {
+	*plan.Track
+	own      []int32 // what its entries drop
+	orBetter []int32 // those, and all that can take the place of a forced hit
+}
+
+func setsOf(tracks []trackPrizes) (sets [][]int32) {
+	for _, t := range tracks {
+		sets = append(sets, t.own, t.orBetter)
 	}
 	return sets
 }
 
-// promises returns the sets that pity or a box makes certain in rolls of a table,
-// soonest first, without those that another implies.
-func (d discloser) promises(table int, sets [][]int32) []promise {
+// prizesOf returns the prizes of each track that has any in the groups.
+func (d discloser) prizesOf(groups []*group) []trackPrizes {
+	tracks := make([]trackPrizes, len(d.view.Counters))
+	for _, g := range groups {
+		var higherTiers []int32
+		for _, c := range g.there {
+			e := &g.Entries[c.Index]
+			if e.Track == nil {
+				continue
+			}
+			paid, t := d.paidBy(g, c.Index), &tracks[e.Track.Slot]
+			*t = trackPrizes{e.Track, asSet(append(t.own, paid...)), asSet(slices.Concat(t.orBetter, paid, higherTiers))}
+			for _, other := range e.Track.Resets {
+				tracks[other].orBetter = asSet(append(tracks[other].orBetter, paid...))
+			}
+			if !e.Weighted && g.Mode != plan.All {
+				higherTiers = append(higherTiers, paid...)
+			}
+		}
+	}
+	return slices.DeleteFunc(tracks, func(t trackPrizes) bool { return len(t.own) == 0 })
+}
+
+// promises returns the sets that are certain in rolls of the table, soonest first,
+// without those that another implies.
+func (d discloser) promises(sets [][]int32) []promise {
 	m := d.counting(d.view, sets)
 	var kept, found []promise
-	for _, part := range m.independent(m.open(table)) {
+	for _, part := range m.independent(m.open(d.view.Table)) {
 		plain, chains := m.subchains(part)
 		for _, g := range plain {
-			if g.sure { // with no help from pity
-				kept = append(kept, promise{sets[g.item], 1, true})
+			if g.sure {
+				kept = append(kept, promise{sets[g.item], 1, true, true})
 			}
 		}
 		for _, s := range chains {
@@ -110,7 +144,7 @@ func (d discloser) promises(table int, sets [][]int32) []promise {
 			for _, set := range slices.Sorted(maps.Keys(s.items)) {
 				m.Renew() // each is a question of its own
 				if most := m.most(s, c, set); !math.IsInf(most, 1) {
-					found = append(found, promise{sets[set], most, holdsThroughout && c.MostFromAnyState(c.sure(set)) == most})
+					found = append(found, promise{sets[set], most, holdsThroughout && c.MostFromAnyState(c.sure(set)) == most, false})
 				}
 			}
 		}
@@ -118,13 +152,12 @@ func (d discloser) promises(table int, sets [][]int32) []promise {
 	slices.SortStableFunc(found, func(a, b promise) int {
 		return cmp.Or(cmp.Compare(a.within, b.within), cmp.Compare(len(a.items), len(b.items)))
 	})
-	trivial := len(kept)
 	for _, p := range found {
 		if !slices.ContainsFunc(kept, func(q promise) bool { return isSubset(q.items, p.items) && (q.repeats || !p.repeats) }) {
 			kept = append(kept, p)
 		}
 	}
-	return kept[trivial:]
+	return kept
 }
 
 func isSubset(small, large []int32) bool {
@@ -134,26 +167,23 @@ func isSubset(small, large []int32) bool {
 	})
 }
 
-// dropsCountRolls reports whether n drops of a nested table's items mean at least
-// n rolls of it, which nothing else has interfered with.
-func (d discloser) dropsCountRolls(nested *table) bool {
-	if d.plain.mostOfAny(nested) > 1 {
-		return false
-	}
-	items, seen := d.itemsOf(nested), map[*table]bool{nested: true}
-	var interferes func(t *table) bool
-	interferes = func(t *table) bool {
+// interferes reports whether a roll can drop one of the items, or move one of a
+// group's counters, other than through that group.
+func (d discloser) interferes(with *group, items []int32) bool {
+	seen := map[*table]bool{}
+	var in func(t *table) bool
+	in = func(t *table) bool {
 		seen[t] = true
 		for _, g := range t.groups {
-			for _, c := range g.there {
-				e, inner := &g.Entries[c.Index], g.nested[c.Index]
+			for i := 0; i < len(g.there) && g != with; i++ {
+				e, inner := &g.Entries[g.there[i].Index], g.nested[g.there[i].Index]
 				_, drops := slices.BinarySearch(items, e.Item)
-				if drops || changedBy(e).meets(nested.touches) || inner != nil && !seen[inner] && interferes(inner) {
+				if drops || changedBy(e).meets(with.touches) || inner != nil && !seen[inner] && in(inner) {
 					return true
 				}
 			}
 		}
 		return false
 	}
-	return !interferes(d.root)
+	return in(d.root)
 }

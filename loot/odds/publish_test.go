@@ -55,9 +55,32 @@ func TestDisclosedBoxAndVariables(t *testing.T) {
 	d := disclose(t, strings.Replace(boxedAndVaried, "refill: true, ", "", 1))
 	assert.Equal(t, []string{"luck"}, d.Vars)
 	assert.False(t, d.Pity)
-	assert.Equal(t, []BoxContents{{Kinds: []TicketKind{{[]string{"crown"}, "1", 1}, {[]string{"gem"}, "1-3", 4}, {nil, "1", 7}}}}, d.Boxes)
+	assert.Equal(t, []BoxContents{{Kinds: []TicketKind{{[]string{"crown"}, false, "1", 1}, {[]string{"gem"}, false, "1-3", 4}, {nil, false, "1", 7}}}}, d.Boxes)
 	require.Len(t, d.Tiers[0].Items, 2, "no key or coin drops without luck")
 	exact(t, 2.0/12, d.Tiers[0].Items[0].Chance)
+}
+
+// In the long run some rolls straddle a refill, and only 74% give the crown.
+func TestDisclosedRateIsOfAFullBox(t *testing.T) {
+	crown := disclose(t, oneGroup("", "box: b, refill: true, rolls: 10, entries: [{item: crown}, {item: gem, copies: 11}]")).Tiers[0].Items[0]
+	exact(t, 10.0/12, crown.Chance)
+	exact(t, 10.0/12, crown.Base)
+}
+
+func TestHardBehindAChance(t *testing.T) {
+	const prizes = "entries: [{item: a, chance: 10%, pity: p}, {item: b}]"
+	for _, c := range []struct{ tables, want string }{
+		{"t: {chance: 50%, groups: [{" + prizes + "}]}", "[{[a] 5 [a b] true}] []"},
+		{"t: {groups: [{chance: 50%, rolls: 1-3, " + prizes + "}, {entries: [{item: gold}]}]}", "[{[a] 5 [a b] true}] []"},
+		{"t: {groups: [{entries: [{from: u}, {item: c}]}]}, u: {chance: 1%, groups: [{" + prizes + "}]}", "[{[a] 5 [a b] true}] []"},
+		{"t: {groups: [{chance: 50%, " + prizes + "}, {entries: [{item: b}]}]}", "[] [p]"},
+		{"t: {chance: 50%, groups: [{entries: [{item: a, chance: 10%, pity: p}]}]}", "[] [p]"}, // a player cannot see a miss
+		{"t: {groups: [{" + prizes + "}, {entries: [{item: a}]}]}", "[] []"},
+	} {
+		d := disclose(t, "pity: {p: {hard: 5}}\ntables: {"+c.tables+"}")
+		assert.Equal(t, c.want, fmt.Sprint(d.Guarantees, d.Unstated), c.tables)
+	}
+	assert.Empty(t, disclose(t, banner).Unstated)
 }
 
 func TestDisclosedGuarantees(t *testing.T) {
@@ -84,7 +107,7 @@ func TestDisclosedGuarantees(t *testing.T) {
 // No real player of random rules waits longer than was published.
 func TestDisclosedGuaranteesHold(t *testing.T) {
 	slow(t)
-	var repeating, first int
+	var repeating, first, inDrops int
 	for seed := range uint64(*ruleSets) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		spec, _, endless := randomSpec(r)
@@ -97,7 +120,9 @@ func TestDisclosedGuaranteesHold(t *testing.T) {
 		d, err := Disclose(t.Context(), q)
 		require.NoError(t, err, "seed %d", seed)
 		for _, g := range d.Guarantees {
-			if g.Repeats {
+			if g.Among != nil {
+				inDrops++
+			} else if g.Repeats {
 				repeating++
 			} else {
 				first++
@@ -108,25 +133,34 @@ func TestDisclosedGuaranteesHold(t *testing.T) {
 		}
 	}
 	assert.Greater(t, min(repeating, first), *ruleSets/50)
+	assert.Positive(t, inDrops)
 }
 
 // longestDrought returns the most misses in a row that count against a guarantee.
 func longestDrought(t *testing.T, q Query, g Guarantee, src *alias.Rand) (longest float64) {
 	state, misses := new(loot.State), 0.0
 	for range 50 {
-		drops, err := q.Roller.Roll(nil, src, nil, state)
-		require.NoError(t, err)
-		gives := func(items []string) bool {
-			return slices.ContainsFunc(drops, func(d loot.Drop) bool { return slices.Contains(items, d.Item) })
+		var outcome loot.Outcome
+		require.NoError(t, q.Roller.RollEach(&outcome, src, nil, state))
+		var hits []bool // for the roll, or for each drop that counts
+		for _, r := range outcome.Results {
+			if g.Among == nil || slices.Contains(g.Among, r.Item) {
+				hits = append(hits, slices.Repeat([]bool{slices.Contains(g.Items, r.Item)}, int(r.Count))...)
+			}
 		}
-		switch {
-		case gives(g.Items) && !g.Repeats:
-			return longest
-		case gives(g.Items):
-			misses = 0
-		case g.Among == nil || gives(g.Among):
-			misses++
-			longest = max(longest, misses)
+		if g.Among == nil {
+			hits = []bool{slices.Contains(hits, true)}
+		}
+		for _, hit := range hits {
+			switch {
+			case hit && !g.Repeats:
+				return longest
+			case hit:
+				misses = 0
+			default:
+				misses++
+				longest = max(longest, misses)
+			}
 		}
 	}
 	return longest

@@ -128,8 +128,13 @@ func (v *view) layOutRates(d *odds.Disclosure) *rates {
 	if d.Pity {
 		r.Notes = append(r.Notes, v.Lang.say("The base rate leaves pity out. The rate with pity is the average over many rolls, with every guarantee counted in."))
 	}
-	if len(d.Boxes) > 0 {
+	if len(d.Boxes) > 0 && d.Pity {
+		r.Notes = append(r.Notes, v.Lang.say("The base rate is for a full box, and changes as its prizes are drawn."))
+	} else if len(d.Boxes) > 0 {
 		r.Notes = append(r.Notes, v.Lang.say("The rates are for a full box, and change as its prizes are drawn."))
+	}
+	if d.Pity && slices.ContainsFunc(d.Boxes, func(b odds.BoxContents) bool { return !b.Refill }) {
+		r.Notes = append(r.Notes, v.Lang.say("The rate with pity supposes that no box runs out."))
 	}
 	if repeated {
 		r.Notes = append(r.Notes, v.Lang.say("An item of several kinds is listed under each."))
@@ -191,9 +196,14 @@ func (v *view) layOutBox(b odds.BoxContents) box {
 	}
 	for _, kind := range b.Kinds {
 		name := v.anyOf(kind.Items)
-		if len(kind.Items) == 0 {
+		switch {
+		case len(kind.Items) == 0:
 			name = v.Lang.say("Nothing")
-		} else if kind.Count != "1" {
+		case kind.Rolled && kind.Count == "1":
+			name = v.Lang.say("A draw that can give %s", name)
+		case kind.Rolled:
+			name = v.Lang.say("%s draws that can give %s", kind.Count, name)
+		case kind.Count != "1":
 			name = English.say("%s ×%s", name, kind.Count)
 		}
 		out.Rows, out.Total = append(out.Rows, prize{name, kind.Copies}), out.Total+kind.Copies
