@@ -19,6 +19,7 @@ type auditResult struct {
 	Rejected   int64          `json:"rejected"`
 	Rejections []rejection    `json:"rejections"` // the first few
 	Impossible []string       `json:"impossible"`
+	Doubts     []string       `json:"doubts"`
 	Assumes    string         `json:"assumes,omitempty"`
 	Tables     []auditedTable `json:"tables"`
 
@@ -36,6 +37,7 @@ type auditedTable struct {
 
 func newAuditResult(set *loot.Set, f *odds.Findings) *auditResult {
 	r := &auditResult{Verdict: f.Verdict.String(), Rejections: []rejection{}, Impossible: append([]string{}, f.Impossible...), Tables: []auditedTable{}, set: set}
+	r.Doubts = append([]string{}, f.Doubts...)
 	for _, name := range slices.Sorted(maps.Keys(f.Tables)) {
 		report := f.Tables[name]
 		r.Tables = append(r.Tables, auditedTable{name, report.Rolls, report.Verdict.String(), observe(set, report), report})
@@ -58,6 +60,9 @@ func (a *app) printAudit(log string, r *auditResult) error {
 		}
 	default:
 		a.printAuditText(r)
+	}
+	for _, doubt := range r.Doubts {
+		a.notef("%s", doubt)
 	}
 	if r.Assumes != "" {
 		a.notef("this assumes that %s; receipts need no such assumption", r.Assumes)
@@ -97,6 +102,9 @@ func (a *app) printAuditText(r *auditResult) {
 			a.printLine(term.Plain, "Table %s, %s. Total counts.", t.Table, plural(t.Rolls, "roll"))
 			a.printTotals(r, t.report)
 		}
+	}
+	if len(r.Doubts) > 0 {
+		a.printLine(term.Yellow, "That is in doubt: the test needs fresh words and the player's true state in each receipt.")
 	}
 	if r.Rejected > 0 && len(r.Tables) > 0 {
 		a.printLine(term.Red, "That leaves out %s that did not replay.", plural(r.Rejected, "receipt"))

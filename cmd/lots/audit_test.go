@@ -21,7 +21,7 @@ func audited(t *testing.T, log string, flags ...string) (auditResult, outcome) {
 }
 
 func TestAuditOfReceipts(t *testing.T) {
-	log := receiptsOf(t, "pull", "3000") + receiptsOf(t, "ogre", "500") + receiptsOf(t, "ogre", "500", "--var", "level=60") + receiptsOf(t, "summer", "12")
+	log := receiptsOf(t, "pull", "3000") + receiptsOf(t, "ogre", "500") + receiptsOf(t, "ogre", "500", "--var", "level=60", "--seed", "2") + receiptsOf(t, "summer", "12")
 	r, o := audited(t, log)
 	assert.Equal(t, exitOK, o.status, o.stderr)
 	assert.Equal(t, "too few rolls to tell", r.Verdict)
@@ -49,6 +49,17 @@ func TestAuditOfReceipts(t *testing.T) {
 	assert.Equal(t, "disagrees", r.Verdict)
 	assert.Zero(t, r.Rejected)
 	assert.Contains(t, o.stderr, `the drops of table "pull" disagree`)
+}
+
+func TestAuditDoubtsARepeatedLog(t *testing.T) {
+	log := strings.Repeat(receiptsOf(t, "epic", "2"), 2)
+	r, o := audited(t, log)
+	assert.Equal(t, exitOK, o.status)
+	assert.Equal(t, "unchecked", r.Verdict)
+	assert.Len(t, r.Doubts, 1)
+	o = lotsWithInput(t, log, "audit", "-", gacha)
+	assert.Contains(t, o.stdout, "That is in doubt")
+	assert.Contains(t, o.stderr, "about 50% of the receipts repeat")
 }
 
 func TestAuditNamesBadReceiptsAndGoesOn(t *testing.T) {

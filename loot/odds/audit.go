@@ -26,6 +26,7 @@ type Audit struct {
 	cached     int // the size of all the tables' situations
 	rejected   int64
 	impossible map[string]bool
+	repeats    repeats
 }
 
 // Findings are the result of an audit.
@@ -38,8 +39,11 @@ type Findings struct {
 	// Impossible lists, sorted, items that dropped where the rules cannot drop
 	// them. It is cut off at a limit, which is 100 or more.
 	Impossible []string
-	// Verdict is Disagrees if any table's is, or a receipt was rejected, and
-	// Agrees if every table's is.
+	// Doubts are sentences for people, on signs that the receipts are not what the
+	// test takes them for: some are repeated, or a track is always at zero.
+	Doubts []string
+	// Verdict is Disagrees if any table's is, or a receipt was rejected. Otherwise it
+	// is Unchecked if there are doubts, and Agrees if every table's is.
 	Verdict Verdict
 }
 
@@ -50,7 +54,7 @@ const (
 
 // NewAudit starts an audit of rolls that were made by the set.
 func NewAudit(set *loot.Set) *Audit {
-	return &Audit{set: set, tables: map[string]*tableAudit{}, impossible: map[string]bool{}}
+	return &Audit{set: set, tables: map[string]*tableAudit{}, impossible: map[string]bool{}, repeats: repeats{rolls: map[firstWord]int64{}}}
 }
 
 // Add takes in one receipt. If that does not replay, Add counts it as rejected
@@ -61,7 +65,8 @@ func (a *Audit) Add(ctx context.Context, r *loot.Receipt) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if _, _, err := a.set.Replay(r); err != nil {
+	_, after, err := a.set.Replay(r)
+	if err != nil {
 		a.rejected++
 		if errors.Is(err, loot.ErrBadReceipt) {
 			a.noteImpossible(ctx, r)
@@ -71,6 +76,8 @@ func (a *Audit) Add(ctx context.Context, r *loot.Receipt) error {
 	t, s, err := a.situationOf(ctx, r)
 	if err == nil {
 		t.add(s, r.Drops)
+		t.unused.add(r.State, after)
+		a.repeats.add(t, r.Words)
 	}
 	return err
 }
@@ -134,11 +141,15 @@ func (a *Audit) findings(risk float64) *Findings {
 	a.checkMade()
 	rolled := maps.Clone(a.tables)
 	maps.DeleteFunc(rolled, func(_ string, t *tableAudit) bool { return t.rolls == 0 })
-	f := &Findings{Tables: map[string]*Report{}, Rejected: a.rejected, Impossible: slices.Sorted(maps.Keys(a.impossible))}
+	f := &Findings{Tables: map[string]*Report{}, Rejected: a.rejected, Impossible: slices.Sorted(maps.Keys(a.impossible)), Doubts: a.repeats.doubts()}
 	var verdicts []Verdict
 	for name, t := range rolled {
 		f.Tables[name] = t.report(risk / float64(len(rolled)))
 		verdicts = append(verdicts, f.Tables[name].Verdict)
+		f.Doubts = append(f.Doubts, t.unused.doubts(name)...)
+	}
+	if slices.Sort(f.Doubts); f.Doubts != nil {
+		verdicts = append(verdicts, Unchecked)
 	}
 	if f.Verdict = gravest(verdicts); a.rejected > 0 {
 		f.Verdict = Disagrees

@@ -26,6 +26,7 @@ type tableAudit struct {
 	sums     []auditSum       // by subject
 	rolls    int64
 	limit    *LimitError
+	unused   unusedCounters
 
 	situations map[string]*situation // by key
 	key        []byte
@@ -54,6 +55,7 @@ func newTableAudit(v plan.View) *tableAudit {
 	p := v.Plan
 	items := mentioned(p, v.Table)
 	t := &tableAudit{inputs: inputsOf(v), items: len(items), countsAs: map[string][]int{}, situations: map[string]*situation{}}
+	t.unused = unusedCountersOf(v, t.inputs)
 	addSubject := func(id string, members ...int32) {
 		for _, item := range members {
 			t.countsAs[p.Items[item].ID] = append(t.countsAs[p.Items[item].ID], len(t.sums))

@@ -158,9 +158,40 @@ func TestAuditRejectsReceipts(t *testing.T) {
 		require.ErrorIs(t, a.Add(t.Context(), r), loot.ErrBadReceipt)
 	}
 	require.ErrorIs(t, a.Add(t.Context(), &loot.Receipt{Table: "t", Drops: []loot.Drop{{Item: "old", Count: 1}}}), loot.ErrOtherRules)
-	assert.Equal(t, &Findings{map[string]*Report{}, 4, []string{"key", "sword"}, Disagrees}, a.Findings())
+	assert.Equal(t, &Findings{map[string]*Report{}, 4, []string{"key", "sword"}, nil, Disagrees}, a.Findings())
 
 	assert.PanicsWithValue(t, "odds: use of an Audit with no rules; make one with NewAudit", func() { new(Audit).Findings() })
+}
+
+func TestAuditDoubtsAServerThatForgetsPity(t *testing.T) {
+	q := query(t, oneGroup("p: {hard: 3}", "entries: [{item: a, chance: 50%, pity: p}, {item: b}]"))
+	a, src := NewAudit(q.Roller.Set()), alias.NewRand(1)
+	for range 20_000 {
+		r, err := q.Roller.Record(src, nil, new(loot.State))
+		require.NoError(t, err)
+		require.NoError(t, a.Add(t.Context(), r))
+	}
+	f := a.Findings()
+	assert.Equal(t, Agrees, f.Tables["t"].Verdict, "each roll is fair for its state")
+	assert.Equal(t, Unchecked, f.Verdict)
+	require.Len(t, f.Doubts, 1)
+	assert.Contains(t, f.Doubts[0], `track "p" at 0`)
+}
+
+func TestRepeatsAreSeenInBoundedMemory(t *testing.T) {
+	r := repeats{rolls: map[firstWord]int64{}}
+	assert.Empty(t, r.doubts())
+	add := func(n int) {
+		for src := alias.NewRand(1); n > 0; n-- {
+			r.add(nil, []uint64{src.Uint64()})
+		}
+	}
+	add(6 * maxSampled)
+	assert.Empty(t, r.doubts())
+	add(2 * maxSampled)
+	require.Len(t, r.doubts(), 1)
+	assert.Regexp(t, `^about 2[45](\.\d)?% `, r.doubts()[0])
+	assert.LessOrEqual(t, len(r.rolls), maxSampled)
 }
 
 func TestAuditOutOfReach(t *testing.T) {
