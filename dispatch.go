@@ -82,7 +82,8 @@ func pickFew[I Index](c *cells, words []uint32, items []I) (sure int) {
 	}
 }
 
-// pickTable guesses an item for each word, and marks those in doubt.
+// pickTable guesses an item for each word, and marks those in doubt. There must
+// be a word, and m must be zeros.
 func pickTable(c *cells, words []uint32, items ints, m *marks) {
 	race.Read(c.quick[:1])
 	race.Write(items.bytes(len(words)))

@@ -53,7 +53,7 @@ func shorten(dst []float32, weights []float64) (done int) {
 }
 
 // maskRows writes a row of the given width for each table: the weights of its
-// allowed items, and zeros. It may write up to slack elements more.
+// allowed items, and zeros. There must be a table. It may write up to slack elements more.
 func maskRows(dst []float32, width int, weights []float32, spans []span, tables []uint32, allowed []uint64) {
 	race.Read(weights[:1])
 	race.Read(allowed[:len(tables)])
