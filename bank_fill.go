@@ -1,6 +1,6 @@
 package alias
 
-import "math"
+import "math/bits"
 
 // Sample draws one item from a table of the bank, as [Table.Sample] does. If
 // that table is empty, it consumes a word all the same, and returns -1.
@@ -80,7 +80,7 @@ func (b *bankBatch) load(at, n int) int {
 		if index > b.greatest { // so it is negative
 			index |= ^b.greatest
 		}
-		if b.greatest <= math.MaxInt64 {
+		if signed := bits.Len64(b.greatest)%8 != 0; signed {
 			_ = spans[int64(index)]
 		}
 		_ = spans[index]
