@@ -28,7 +28,7 @@ func TestDrawGivesTheLibrarysDraws(t *testing.T) {
 	args := []string{"draw", monsters, "-n", "20001", "--seed", "7"}
 	o := lots(t, args...)
 	assert.Equal(t, want, lines(o.stdout))
-	assert.Equal(t, "lots: "+monsters+`: took "monster" for the item and "weight" for the weight`+"\nlots: kernel "+alias.Kernel()+"\n", o.stderr)
+	assert.Equal(t, "lots: kernel "+alias.Kernel()+"\n", o.stderr)
 	assert.Equal(t, append([]string{"item"}, want...), lines(succeed(t, append(args, "--format", "csv")...)))
 	assert.Equal(t, `{"item":"`+want[0]+`"}`, lines(succeed(t, append(args, "--format", "json")...))[0])
 

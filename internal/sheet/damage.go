@@ -22,7 +22,7 @@ const monthPattern = `(jan|feb|mar|mär|mrz|apr|may|mai|jun|jul|aug|sep|sept|oct
 func Damage(cell string) string {
 	switch {
 	case cell == Uncalculated:
-		return "is a formula with no saved result: open the workbook in a spreadsheet and save it again"
+		return "is a formula with no saved result: open the workbook in a spreadsheet, recalculate it and save it again"
 	case isFormulaError(cell):
 		return fmt.Sprintf("%s is a spreadsheet's error value: mend the formula and save again", Quote(cell))
 	case isOverflow(cell):

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,15 +25,13 @@ func parseFaces(cell string) (f faces, ok bool) {
 	if match == nil {
 		return f, false
 	}
-	face := func(digits string) int {
-		if strings.Trim(digits, "0") == "" {
-			digits = "1" + digits
-		}
-		n, _ := strconv.Atoi(digits) // ten digits at most, and then a round number
-		return n
+	last := cmp.Or(match[2], match[1])
+	if strings.Trim(last, "0") == "" {
+		last = "1" + last
 	}
-	if f.low, f.high = face(match[1]), face(match[1]); match[2] != "" {
-		f.high = face(match[2])
+	f.high, _ = strconv.Atoi(last) // ten digits at most, and then a round number
+	if f.low = f.high; match[2] != "" {
+		f.low, _ = strconv.Atoi(match[1])
 	}
 	return f, f.low <= f.high
 }
@@ -41,16 +40,27 @@ func isRange(cell string) bool {
 	return cell != "" && !isDigits(cell) && strings.ContainsAny(cell, "-.~–—−～－") && facesPattern.MatchString(Narrow(cell)) && !isNumber(cell)
 }
 
+func byLow(a, b faces) int { return a.low - b.low }
+
+// firstGap sorts rows, and returns the first that does not start where the one before it ends, or 0.
+func firstGap(rows []faces) int {
+	slices.SortStableFunc(rows, byLow)
+	for i := 1; i < len(rows); i++ {
+		if rows[i].low != rows[i-1].high+1 {
+			return i
+		}
+	}
+	return 0
+}
+
 // checkDie refuses rows that do not cover each face of the die under a header once.
 func checkDie(rows []faces, header string) *Error {
-	slices.SortStableFunc(rows, func(a, b faces) int { return a.low - b.low })
-	last := faces{}
-	for _, f := range rows {
-		if f.low != last.high+1 {
-			return Errorf(f.line, f.column, "%s starts at %d where %d is next: the ranges of a die must cover each number from 1 once", Quote(f.cell), f.low, last.high+1)
-		}
-		last = f
+	rows = append(rows, faces{low: -1}) // sorts first, and ends at 0
+	if i := firstGap(rows); i > 0 {
+		f := rows[i]
+		return Errorf(f.line, f.column, "%s starts at %d where %d is next: the ranges of a die must cover each number from 1 once", Quote(f.cell), f.low, rows[i-1].high+1)
 	}
+	last := rows[len(rows)-1]
 	if match := diePattern.FindStringSubmatch(header); match != nil && match[1] != "" && strings.Replace(match[1], "%", "100", 1) != strconv.Itoa(last.high) {
 		return Errorf(last.line, last.column, "the ranges end at %d, but the die is %s: cover each of its faces", last.high, Quote(header))
 	}

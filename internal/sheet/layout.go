@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"cmp"
 	"fmt"
 	"net/netip"
 	"regexp"
@@ -86,8 +85,8 @@ func (c *chooser) explain(l layout) *Error {
 		_, byNumber := position(option, l.width)
 		return slices.Contains(roles, h.Role(column)) || option != "" && !byNumber
 	}
-	item := named(l.item, c.Item, Item, ItemName, ItemID)
 	weight := named(l.weight, c.Weight, Weight, Chance) || l.die && diePattern.MatchString(h.Name(l.weight))
+	item := named(l.item, c.Item, Item, ItemName, ItemID) || weight && l.width == 2 && h.Name(l.item) != ""
 	used := fmt.Sprintf("took %s for the item and %s for the weight", c.Describe(l.item), c.Describe(l.weight))
 	name := h.Name(l.weight)
 	last := name[strings.LastIndexByte(name, ' ')+1:]
@@ -150,7 +149,7 @@ type kind struct {
 	whole, shares    int  // plain digits; the likes of 0.5, 25% and 1/8
 	ranges           int  // such as 61-90
 	truths           int  // true or false
-	runs, counts     bool // its numbers and ranges run up without a gap; and from 1
+	runs, counts     bool // its numbers and ranges leave no gap; and they run up from 1
 }
 
 func (k kind) numeric() bool { return k.numbers > 0 && 2*k.numbers >= k.filled }
@@ -159,19 +158,23 @@ func classify(rows []Row, width int) []kind {
 	kinds := make([]kind, width)
 	for column := range kinds {
 		var cells []string
-		first, next := 0, 0
+		var rolls []faces
 		for _, row := range rows {
 			if cell := row.Cell(column); cell != "" && row.fault == "" {
 				cells = append(cells, cell)
-				if f, ok := parseFaces(cell); ok && (f.low == next || next == 0 && cell != "0") {
-					first, next = cmp.Or(first, f.low), f.high+1
-				} else if cell != "0" || next != 0 { // programs number rows from 0
-					next = -1
+				if f, ok := parseFaces(cell); ok {
+					rolls = append(rolls, f)
 				}
 			}
 		}
+		allRolls := len(rolls) == len(cells)
+		if len(rolls) > 0 && cells[0] == "0" { // programs number rows from 0
+			rolls = rolls[1:]
+		}
+		sorted := slices.IsSortedFunc(rolls, byLow)
+		runs := allRolls && len(rolls) > 0 && firstGap(rolls) == 0
 		kinds[column] = kind{
-			filled: len(cells), distinct: len(slices.Compact(slices.Sorted(slices.Values(cells)))), runs: next > 0, counts: next > 0 && first == 1,
+			filled: len(cells), distinct: len(slices.Compact(slices.Sorted(slices.Values(cells)))), runs: runs, counts: runs && sorted && rolls[0].low == 1,
 			values: count(cells, looksLikeValue), whole: count(cells, isDigits), shares: count(cells, IsShare), ranges: count(cells, isRange),
 			numbers: count(cells, func(cell string) bool {
 				_, notAddress := netip.ParseAddr(cell) // 192.168.100.200 would do as a number with grouped digits
@@ -211,8 +214,9 @@ func (c *chooser) only(candidates []int, field string) (int, *Error) {
 }
 
 func (c *chooser) isDie(column int) bool {
-	k := c.kinds[column]
-	return k.ranges > 0 && k.whole == k.numbers && (k.counts || !k.numeric()) || (k.runs || k.ranges > 0) && diePattern.MatchString(c.Header.Name(column))
+	k, die := c.kinds[column], diePattern.FindStringSubmatch(c.Header.Name(column))
+	// Weights may be headed "roll", or "d1" for a first day, but not by a die's size unless the user says so.
+	return k.ranges > 0 && k.whole == k.numbers && (k.counts || !k.numeric()) || die != nil && (k.runs || k.ranges > 0 || die[1] != "" && k.values > 0 && c.Weight == "")
 }
 
 func (c *chooser) findWeight(item int) (int, *Error) {
@@ -247,8 +251,8 @@ func (c *chooser) findWeight(item int) (int, *Error) {
 	case len(numeric) > 1:
 	case h.Name(numeric[0]) == "" && len(c.where(-1, func(column int, _ kind) bool { return h.Name(column) != "" })) > 2:
 		return -1, Errorf(c.line, 0, "no column is headed as a weight: head one \"weight\", or if %s holds the weights, say so with %s", c.Describe(numeric...), c.Name("Weight"))
-	case first.counts && first.ranges == 0 && first.filled > 2 && h.Role(numeric[0]) != Count &&
-		(item > numeric[0] || item < 0 && len(text) > 0 && text[0] > numeric[0] || Key(h.Name(numeric[0])) == "rank"):
+	case first.ranges == 0 && first.filled > 2 && h.Role(numeric[0]) != Count && (first.runs && Key(h.Name(numeric[0])) == "rank" ||
+		first.counts && (item > numeric[0] || item < 0 && len(text) > 0 && text[0] > numeric[0])):
 		return -1, Errorf(c.line, numeric[0]+1, "%s counts 1, 2, 3, and could be weights or only number the rows: choose it with %s, or head it \"roll\" to make the rows equally likely", c.Describe(numeric...), c.Name("Weight"))
 	}
 	return c.only(numeric, "Weight")

@@ -50,26 +50,27 @@ func ParseNumber(cell string) (Reading, bool) {
 	if whole, fraction, _ := strings.Cut(cell, "."); isDigits(whole) && isDigits(fraction) && (len(fraction) != 3 || whole == "0") {
 		return Reading{Number(cell), Number(cell), decimalPoint}, true
 	}
-	text := Narrow(cell)
-	if above, below, ok := strings.Cut(text, "/"); ok {
-		if n, ok := mixedFraction(trim(above), trim(below)); ok {
-			return Reading{Point: n, Comma: n}, true
-		}
-		a, okAbove := parseDecimal(trim(above))
-		b, okBelow := parseDecimal(trim(below))
-		return Reading{a.Point + "/" + b.Point, a.Comma + "/" + b.Comma, a.marks | b.marks}, okAbove && okBelow
-	}
+	text, sign := Narrow(cell), Number("")
 	for _, p := range proportions {
-		if digits, ok := strings.CutSuffix(text, p.sign); ok {
-			n, ok := parseDecimal(trim(digits))
-			return Reading{n.Point + Number(p.sign), n.Comma + Number(p.sign), n.marks}, ok
+		if digits, ok := strings.CutSuffix(text, p.sign); ok && sign == "" {
+			text, sign = trim(digits), Number(p.sign)
 		}
 	}
-	return parseDecimal(text)
+	above, below, isFraction := strings.Cut(text, "/")
+	if !isFraction {
+		n, ok := parseDecimal(text)
+		return Reading{n.Point + sign, n.Comma + sign, n.marks}, ok
+	}
+	if n, ok := mixedFraction(trim(above), trim(below)); ok {
+		return Reading{Point: n + sign, Comma: n + sign}, true
+	}
+	a, okAbove := parseDecimal(trim(above))
+	b, okBelow := parseDecimal(trim(below))
+	return Reading{a.Point + "/" + b.Point, a.Comma + "/" + b.Comma, a.marks | b.marks}, okAbove && okBelow && sign == ""
 }
 
-// mixedFraction reads the two sides of the slash in "1 127/128". Where the fraction
-// is not a proper one, as in "1 000/3", the space sets thousands apart.
+// mixedFraction reads the two sides of the slash in "33 1/3", which is no share and so takes
+// its column's unit. Where the fraction is not a proper one, as in "1 000/3", the space sets thousands apart.
 func mixedFraction(above, below string) (Number, bool) {
 	whole, part, _ := strings.Cut(above, " ")
 	w, errW := strconv.ParseUint(whole, 10, 31)
@@ -78,7 +79,7 @@ func mixedFraction(above, below string) (Number, bool) {
 	if errW != nil || errP != nil || errD != nil || p >= d || part[0] == '0' {
 		return "", false
 	}
-	return Number(strconv.FormatUint(w*d+p, 10) + "/" + below), true
+	return Number(strconv.FormatFloat(float64(w*d+p)/float64(d), 'f', -1, 64)), true
 }
 
 func isNumber(cell string) bool {

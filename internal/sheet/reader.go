@@ -63,7 +63,16 @@ func (r *Reader) Each(fits, visit func(Row) bool) *Error {
 	if h.assumed {
 		r.warnf(h.Rows[0].Line, "there is no header, so the columns are taken to be %s", strings.Join(lootColumns, ", "))
 	}
-	skip := func(row Row, doubt bool, as string) { r.notef(doubt, row.Line, "skipped %s as %s", quoteRow(row), as) }
+	const mostNotes = 20 // of those that leave no doubt; the rest are counted
+	notes := 0
+	skip := func(row Row, doubt bool, as string) {
+		if !doubt {
+			notes++
+		}
+		if doubt || notes <= mostNotes {
+			r.notef(doubt, row.Line, "skipped %s as %s", quoteRow(row), as)
+		}
+	}
 	const comment = "a comment; if it starts with a name, put that in double quotes"
 	for _, title := range h.titles {
 		if isRow := fits(title); title.Comment == NoComment {
@@ -80,6 +89,9 @@ func (r *Reader) Each(fits, visit func(Row) bool) *Error {
 	for {
 		switch row, err := r.next(); {
 		case row == nil:
+			if notes > mostNotes {
+				r.notef(false, 0, "skipped %d more as titles, comments or the header again", notes-mostNotes)
+			}
 			return err
 		case row.Comment != NoComment:
 			if fits(*row) {

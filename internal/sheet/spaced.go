@@ -86,15 +86,16 @@ func newSpacedReader(words Source, opts Options) (*Reader, *Error) {
 		return nil, err
 	}
 	// The shortest pattern of a row is what all have in common: "wn" for "Iron Sword 10".
-	pattern, shortest := "", MaxColumns
+	pattern, shortest, longest := "", MaxColumns, 0
 	for _, row := range data(rows) {
 		if p := patternOf(row); len(p) > 1 && strings.Contains(p, "n") && !slices.ContainsFunc(row.Cells, namesWeight) {
-			if shortest = min(shortest, len(row.Cells)); pattern == "" || len(p) < len(pattern) || len(p) == len(pattern) && p > pattern {
+			shortest, longest = min(shortest, len(row.Cells)), max(longest, slices.IndexFunc(row.Cells, isNumber)+1)
+			if pattern == "" || len(p) < len(pattern) || len(p) == len(pattern) && p > pattern {
 				pattern = p
 			}
 		}
 	}
-	joinHeadings(rows, shortest)
+	joinHeadings(rows, shortest, longest)
 	byName := opts
 	if _, byNumber := position(opts.Weight, shortest); byNumber {
 		byName.Weight = "" // words are not yet columns
@@ -102,6 +103,9 @@ func newSpacedReader(words Source, opts Options) (*Reader, *Error) {
 	h, below := findHeader(rows, byName)
 	if !h.certain && h.Width()-len(h.Columns(Remark)) > shortest {
 		h = Header{} // a title, or its words are not one to a column
+	}
+	if c := slices.Index(h.roles, Item); c >= 0 && h.Role(c+1) == ItemName && len(pattern) < h.Width()-len(h.Columns(Remark)) {
+		opts.warnf(h.Rows[0].Line, "took %s and %s for two columns; if they are one, put the two words in double quotes", Quote(h.Name(c)), Quote(h.Name(c+1)))
 	}
 	s, next := newSpacing(cmp.Or(pattern, "wn"), h, shortest, opts), Rows(rows, words)
 	s.odds = !slices.ContainsFunc(data(below), func(row Row) bool { return !strings.Contains(row.text, "/") })
@@ -133,7 +137,8 @@ func patternOf(row Row) string {
 }
 
 // joinHeadings makes one cell of prose, and of each header such as "drop rate" or "chance (%)".
-func joinHeadings(rows []Row, shortest int) {
+// Rows have at least shortest words, and at most longest up to their first number.
+func joinHeadings(rows []Row, shortest, longest int) {
 	for i := range rows {
 		row := &rows[i]
 		if row.Comment != NoComment && len(row.Cells) > 2 && Key(row.Cells[0]) == "" {
@@ -145,8 +150,8 @@ func joinHeadings(rows []Row, shortest int) {
 		for c := len(row.Cells) - 2; c >= 0 && len(row.Cells) > 2; c-- {
 			a, b := row.Cells[c], row.Cells[c+1]
 			isUnit := RoleOf(a) != "" && unitOf(b) != "" && Key(unitPattern.ReplaceAllString(Narrow(b), "")) == ""
-			// "item name" is one header only if some row is too short for two.
-			if isUnit || Key(a) != "" && Key(b) != "" && roles[Key(a+b)] != "" && (RoleOf(a) == "" || shortest < len(row.Cells)) {
+			// "item name" is one header only if some row has too few words for two, or too many.
+			if isUnit || Key(a) != "" && Key(b) != "" && roles[Key(a+b)] != "" && (RoleOf(a) == "" || shortest < len(row.Cells) || longest > len(row.Cells)) {
 				row.Cells = join(row.Cells, c, 1)
 			}
 		}
@@ -183,10 +188,10 @@ func newSpacing(pattern string, h Header, shortest int, opts Options) *spacing {
 func (s *spacing) fit(row *Row) {
 	cells := row.Cells
 	surplus, last := len(cells)-s.width, cells[len(cells)-1]
-	if surplus <= 0 {
+	if surplus < 0 {
 		return
 	}
-	extra, unclear := surplus, s.name < s.width-1 && s.number == 0 // extra: the words of the name after its first
+	extra, unclear := surplus, surplus > 0 && s.name < s.width-1 && s.number == 0 // extra: the words of the name after its first
 	if s.number > 0 && (s.noteLast || !looksLikeValue(last)) {
 		places := cells[s.number : s.number+surplus+1]
 		if first := slices.IndexFunc(places, looksLikeValue); first >= 0 {
@@ -201,7 +206,9 @@ func (s *spacing) fit(row *Row) {
 		row.fault = "cannot tell where the item ends in " + quoteRow(*row) + ": put it in double quotes, or set the columns two spaces apart"
 		return
 	}
-	if !s.noted && s.number == s.width-1 && extra < surplus && row.Comment == NoComment && strings.ContainsAny(last, "0123456789") {
+	// The weight may be what is taken for a note, as in "Potion 2 l0", or "Potion 2 10" where a note is optional.
+	after := len(cells) - 1 - s.number - extra
+	if !s.noted && row.Comment == NoComment && (s.number == s.width-1 && after > 0 && strings.ContainsAny(last, "0123456789") || s.noteLast && s.number == s.width-2 && after == 1 && isNumber(last)) {
 		s.noted = true
 		s.warnf(row.Line, "took %s for a note, and %s for the weight", Quote(last), Quote(cells[s.number+extra]))
 	}

@@ -38,11 +38,15 @@ func TestListsWithOneReading(t *testing.T) {
 		`the 50 / " 30 / of 20`:                                                `the=50 "=30 of=20`,
 		"the\t50 / \"\t30 / of\t20":                                            `the=50 "=30 of=20`,
 
-		"item,weight / a,1 127/128 / b,1": "a=1.9921875 b=1",
-		"a   1 1/2 / b   1":               "a=1.5 b=1",
-		"Potion 2 1/4 / bow 1/2":          "Potion 2=0.25 bow=0.5",
+		"item,weight / a,1 127/128 / b,1":                    "a=1.9921875 b=1",
+		"a   1 1/2 / b   1":                                  "a=1.5 b=1",
+		"item,weight (%) / a,12 1/2 / b,50 / c,37 1/2%":      "a=0.125 b=0.5 c=0.375",
+		"# Item Name drop rate / Big old axe 3 / Iron axe 1": "Big old axe=3 Iron axe=1",
+		"Potion 2 1/4 / bow 1/2":                             "Potion 2=0.25 bow=0.5",
 
 		"Roll,Encounter / 1,Rats / 2,Bandits / 3,Ogre / 4,Dragon": "Rats=1 Bandits=1 Ogre=1 Dragon=1",
+		"Roll,Encounter / 2,Bandits / 4,Dragon / 3,Ogre / 1,Rats": "Bandits=1 Dragon=1 Ogre=1 Rats=1",
+		"item,roll / a,50 / b,30":                                 "a=50 b=30",
 		"Rats,01-60 / Bandits,61-90 / Ogre,91-00":                 "Rats=60 Bandits=30 Ogre=10",
 		"d100,Encounter / 01-60,Rats / 61-00,Ogre":                "Rats=60 Ogre=40",
 		"1d6,Foe,Number / 1,Rats,3 / 2,Bats,2 / 3–6,Rats,1":       "Rats=5 Bats=1",
@@ -73,6 +77,8 @@ func TestListsThatAsk(t *testing.T) {
 		{"card_id,weight,rarity / 501,60,R / 502,3,SSR", `"card_id" or "rarity" could be the item`, lootfile.Loader{Item: "1"}, "501=60 502=3"},
 		{`"Version","Share (Sept 2026)" / "16.0",60 / "15.0",40`, `"Version" or "Share (Sept 2026)" could be the weight`, lootfile.Loader{Weight: "2"}, "16.0=60 15.0=40"},
 		{"1,Rats / 2,Bandits / 3,Ogre", "column 1 counts 1, 2, 3", lootfile.Loader{Weight: "1"}, "Rats=1 Bandits=2 Ogre=3"},
+		{"name,rank / Al,2 / Bo,3 / Cy,1", `"rank" counts 1, 2, 3`, lootfile.Loader{Weight: "rank"}, "Al=2 Bo=3 Cy=1"},
+		{"name,d1,d2 / Al,20,5 / Bo,30,9", `"d1" or "d2" could be the weight`, lootfile.Loader{Weight: "d1"}, "Al=20 Bo=30"},
 		{",foe / 0,Rats / 1,Bandits / 2,Ogre", "column 1 counts 1, 2, 3", lootfile.Loader{Weight: "1"}, "Rats=0 Bandits=1 Ogre=2"},
 		{"1-4,Rats,3 / 5-6,Ogre,1", "column 1 or column 3 could be the weight", lootfile.Loader{Weight: "1"}, "Rats=4 Ogre=2"},
 		{
@@ -104,6 +110,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"Rats,1-3 / Ogre,3-6":                `f:2:2: "3-6" starts at 3 where 4 is next`,
 		"d20,Foe / 1-9,Rats / 10-19,Ogre":    `f:3:1: the ranges end at 19, but the die is "d20"`,
 		"2d6,Foe / 2,Rats / 3,Bats / 4,Ogre": `f:2:1: "2" starts at 2 where 1 is next`,
+		"d4,Foe / 1,Rats / 2,Bats / 4,Ogre":  `f:4:1: "4" starts at 4 where 3 is next`,
+		"d100,Foe / 00-49,Rats / 50-99,Ogre": `f:2:1: "00-49" starts at 0 where 1 is next`,
 		"d6,Foe / 3-Jan,Rats / 4-6,Ogre":     `f:2:1: the weight "3-Jan" is a date`,
 		`{"ash": 3, "ash": 1}`:               `duplicate key "ash"`,
 		`{"ash": 3, / "oak": "lots"}`:        `f:2: the weight "lots" of "oak" is not a number`,
@@ -122,7 +130,7 @@ func TestNoRowIsLeftOutInSilence(t *testing.T) {
 
 	_, notes = readList(lootfile.Loader{}, "f", "item,weight / a,1"+strings.Repeat(" / # b,2", 500))
 	assert.Equal(t, 21, strings.Count(notes, "\n"))
-	assert.Contains(t, notes, "later titles, comments and headers are skipped without a note")
+	assert.Contains(t, notes, "f: skipped 480 more as titles, comments or the header again")
 }
 
 func TestColumnsAreToldUnlessTheHeaderNamesBoth(t *testing.T) {
@@ -134,7 +142,8 @@ func TestColumnsAreToldUnlessTheHeaderNamesBoth(t *testing.T) {
 		{"item,weight / a,1", lootfile.Loader{}, ""},
 		{"city,pop / a,1", lootfile.Loader{Item: "city", Weight: "pop"}, ""},
 		{"a,1", lootfile.Loader{}, "f: took column 1 for the item and column 2 for the weight\n"},
-		{"city,weight / a,1", lootfile.Loader{}, "f: took \"city\" for the item and \"weight\" for the weight\n"},
+		{"city,weight / a,1", lootfile.Loader{}, ""},
+		{"city,weight,size / a,1,2.5", lootfile.Loader{}, "f: took \"city\" for the item and \"weight\" for the weight\n"},
 		{"name,old,new / a,1,2", lootfile.Loader{Weight: "3"}, "f: took \"name\" for the item and \"new\" for the weight\n"},
 	} {
 		_, notes := readList(c.loader, "f", c.text)

@@ -106,15 +106,11 @@ func (ld *load) warnf(pos loot.Pos, format string, args ...any) {
 
 // options returns how to read the file or the sheet at a place.
 func (ld *load) options(at loot.Pos) sheet.Options {
-	const mostNotes = 20 // of those that leave no doubt
-	notes := 0
 	return sheet.Options{Encoding: ld.Encoding, Decimal: ld.Decimal, Item: ld.Item, Weight: ld.Weight, Name: ld.field, Note: func(n sheet.Note) {
 		if at.Line = n.Line; n.Doubt {
 			ld.warnf(at, "%s", n.Message)
-		} else if notes++; notes <= mostNotes {
+		} else {
 			ld.notef(at, "%s", n.Message)
-		} else if notes == mostNotes+1 {
-			ld.notef(at, "%s; later titles, comments and headers are skipped without a note", n.Message)
 		}
 	}}
 }

@@ -64,8 +64,15 @@ func (ld *load) readPath(path string) {
 			return
 		}
 	}
+	if isLockFile(filepath.Base(path)) && formats[extension(path)] == workbookFormat { // *.xlsx matches it
+		ld.notef(loot.Pos{File: path}, "skipped, since it is the lock file of a workbook that is open")
+		return
+	}
 	ld.readOnce(path)
 }
+
+// isLockFile recognizes what Excel and WPS keep beside a file that is open.
+func isLockFile(name string) bool { return strings.HasPrefix(name, "~$") }
 
 // readOnce reads a file, unless it was already reached by way of its folder.
 func (ld *load) readOnce(path string) {
@@ -102,7 +109,7 @@ func (ld *load) readFolder(folder string, depth int) (found int, ok bool) {
 	var files []string
 	for _, entry := range entries {
 		name := entry.Name()
-		if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") { // the second is Excel's lock file
+		if strings.HasPrefix(name, ".") || isLockFile(name) {
 			continue
 		}
 		path, mode := ld.join(folder, name), entry.Type()

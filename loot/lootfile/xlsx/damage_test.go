@@ -39,7 +39,7 @@ func rewrite(t testing.TB, data []byte, change func(part, text string) string) [
 		text, err := io.ReadAll(r)
 		require.NoError(t, err)
 		if changed := change(f.Name, string(text)); changed != "" {
-			part, err := w.Create(f.Name)
+			part, err := w.CreateHeader(&zip.FileHeader{Name: f.Name}) // not compressed, which would take most of the fuzzer's time
 			require.NoError(t, err)
 			_, err = io.WriteString(part, changed)
 			require.NoError(t, err)
@@ -170,6 +170,6 @@ func FuzzFormat(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code string) {
 		cell, _ := parseFormat(code).spell("0.125", false)
-		require.Contains(t, []string{"0.125", "12.5%", "0.125/1", "0.125%", "0.125‰", "0.125‱", "1900-01-01"}, cell)
+		require.Contains(t, []string{"0.125", "12.5%", "0.125/1", "0.125%", "0.125‰", "0.125‱", "1/0.125", "03:00:00"}, cell)
 	})
 }

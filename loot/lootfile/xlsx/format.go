@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 	"github.com/xuri/nfp"
@@ -17,17 +18,20 @@ type format uint8
 const (
 	plain    format = iota
 	percent         // 0.25 stands for 25%
-	fraction        // a share of 1, whatever unit its column has
+	fraction        // if below 1, a share, whatever unit its column has
 	date
 
 	// A sign that the format only prints: 25 stands for 25%.
 	printedPercent
 	printedPerMille
 	printedPerMyriad
+	printedOneIn // 128 stands for 1/128
 
 	text
 	shared // text in the workbook's table of strings
 	boolean
+	isoDate
+	errorValue
 	uncalculated
 )
 
@@ -41,6 +45,10 @@ func (b *book) formatOf(cellType string, style int) format {
 		return shared
 	case "b":
 		return boolean
+	case "d":
+		return isoDate
+	case "e":
+		return errorValue
 	}
 	return text
 }
@@ -77,22 +85,28 @@ func parseFormat(code string) format {
 	if len(sections) == 0 {
 		return plain
 	}
+	literal := "" // a spreadsheet may cut one text into several tokens
 	for _, token := range sections[0].Items {
-		switch sign := sheet.Narrow(strings.TrimSpace(token.TValue)); {
+		if token.TType == nfp.TokenTypeLiteral {
+			literal += strings.ToLower(strings.ReplaceAll(sheet.Narrow(token.TValue), " ", ""))
+		} else {
+			literal = ""
+		}
+		switch {
+		case printed[literal] != plain:
+			return printed[literal]
 		case token.TType == nfp.TokenTypePercent:
 			return percent
 		case token.TType == nfp.TokenTypeFraction:
 			return fraction
 		case token.TType == nfp.TokenTypeDateTimes || token.TType == nfp.TokenTypeElapsedDateTimes:
 			return date
-		case token.TType == nfp.TokenTypeLiteral && printed[sign] != plain:
-			return printed[sign]
 		}
 	}
 	return plain
 }
 
-var printed = map[string]format{"%": printedPercent, "‰": printedPerMille, "‱": printedPerMyriad}
+var printed = map[string]format{"%": printedPercent, "‰": printedPerMille, "‱": printedPerMyriad, "1/": printedOneIn, "1in": printedOneIn}
 
 // spell writes a stored value as it would be typed in a CSV file, and reports whether it is a number.
 func (f format) spell(value string, from1904 bool) (cell string, isNumber bool) {
@@ -101,6 +115,13 @@ func (f format) spell(value string, from1904 bool) (cell string, isNumber bool) 
 		return value, false
 	case boolean:
 		return strings.ToUpper(strconv.FormatBool(value == "1" || value == "true")), false
+	case isoDate:
+		return strings.TrimSuffix(strings.TrimSuffix(value, "Z"), "T00:00:00"), false
+	case errorValue:
+		if sheet.Damage(value) == "" { // a kind that text is not checked for
+			value = "#ERROR! " + value
+		}
+		return value, false
 	case uncalculated:
 		return sheet.Uncalculated, false
 	}
@@ -108,6 +129,7 @@ func (f format) spell(value string, from1904 bool) (cell string, isNumber bool) 
 	if err != nil {
 		return value, false
 	}
+	x = denoise(x)
 	switch digits := decimal(x); f {
 	case percent:
 		// Moving the point keeps 0.07 from becoming 7.000000000000001%.
@@ -116,18 +138,37 @@ func (f format) spell(value string, from1904 bool) (cell string, isNumber bool) 
 		x, _ = strconv.ParseFloat(mantissa+"e"+strconv.Itoa(power+2), 64)
 		return decimal(x) + "%", true
 	case fraction:
-		if strings.Contains(digits, ".") {
+		if 0 < x && x < 1 {
 			digits += "/1"
 		}
 		return digits, true
 	case date:
-		day, _ := excelize.ExcelDateToTime(min(max(x, 2), 71000), from1904) // a time of day too must look like a date
-		return day.Format("2006-01-02"), false
+		day, _ := excelize.ExcelDateToTime(math.Floor(x), from1904)
+		moment := day.Add(time.Duration(math.Round((x-math.Floor(x))*24*60*60)) * time.Second)
+		if x < 1 {
+			return moment.Format(time.TimeOnly), false
+		}
+		return strings.TrimSuffix(moment.Format(time.DateTime), " 00:00:00"), false
+	case printedOneIn:
+		return "1/" + digits, true
 	case printedPercent, printedPerMille, printedPerMyriad:
 		return digits + string([]rune(printedSigns)[f-printedPercent]), true
 	default:
 		return digits, true
 	}
+}
+
+// denoise drops a formula's rounding error where that leaves a short number, as
+// a spreadsheet does: 1.1*100 is stored as 110.00000000000001. A third keeps every digit.
+func denoise(x float64) float64 {
+	round := func(digits int) float64 {
+		y, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+		return y
+	}
+	if x != math.Trunc(x) && round(15) == round(12) {
+		return round(15)
+	}
+	return x
 }
 
 // decimal writes the shortest digits that give x. Spreadsheets keep 15 digits of what

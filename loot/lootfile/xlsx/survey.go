@@ -131,6 +131,10 @@ func (s *surveyor) leaveCell() *sheet.Error {
 		}
 		s.at.format = uncalculated
 	}
+	// A library that cannot calculate may store 0, and ask for the sums to be done on opening.
+	if calc := s.WorkBook.CalcPr; s.formula && string(s.value) == "0" && calc != nil && calc.FullCalcOnLoad {
+		s.at.format = uncalculated
+	}
 	if s.at.format == shared {
 		index, err := strconv.ParseInt(strings.TrimSpace(string(s.value)), 10, 32)
 		if s.at.index = int32(index); err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -144,6 +145,10 @@ func TestCellsGiveWhatTheyStore(t *testing.T) {
 		{shown{value: 0.25, code: "# ???/???"}, 0.25},
 		{shown{value: 2.6, code: `0" days"`}, 0.026},
 		{shown{value: 1.125, id: 1}, 0.01125},
+		{shown{value: 12.5, id: 12}, 0.125},
+		{shown{value: 128, code: `"1/"0`}, 1.0 / 128},
+		{shown{value: 128, code: `\1\/#,##0`}, 1.0 / 128},
+		{shown{value: 128, code: `"1 in "0`}, 1.0 / 128},
 		{1e-7, 1e-9},
 		{1.234e30, 1.234e28},
 		{"1/8", 0.125},
@@ -153,6 +158,42 @@ func TestCellsGiveWhatTheyStore(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, []string{"1.001"}, list.Items)
 		assert.InEpsilon(t, c.want, list.Weights[0], 1e-15, "%v", c.cell)
+	}
+}
+
+func TestItemsKeepTheirSpelling(t *testing.T) {
+	rows := grid{{"item", "weight"}}
+	for _, item := range []any{
+		shown{value: 0.25, id: 20}, shown{value: 0.5, id: 20}, shown{value: 46057, id: 14}, shown{value: 46057.75, id: 22},
+		1.2000000000000002, 1.0 / 3, 123456789012001,
+	} {
+		rows = append(rows, []any{item, 1})
+	}
+	list, err := lootfile.Loader{}.ReadList("f", bytes.NewReader(save(t, build(t, tab{"S", rows}))))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"06:00:00", "12:00:00", "2026-02-04", "2026-02-04 18:00:00", "1.2", "0.3333333333333333", "123456789012001"}, list.Items)
+}
+
+// TestCellsOfOtherWriters tries the markup of Excel, WPS and libraries that excelize does not write.
+func TestCellsOfOtherWriters(t *testing.T) {
+	const item, one = `<c t="inlineStr"><is><t>c</t></is></c>`, `<c><v>1</v></c>`
+	for _, c := range []struct{ cells, settings, want string }{
+		{`<c t="inlineStr"><is><r><t>Iron</t></r><r><rPr><b/></rPr><t> Axe</t></r><rPh><t>x</t></rPh></is></c>` + one, "", "Iron Axe] [0.25 3 1]"},
+		{item + `<c><f>1.1*100</f><v>110.00000000000001</v></c>`, "", "3 110]"},
+		{item + `<c><f>1-1</f><v>0</v></c>`, "", "3 0]"},
+		{item + `<c><f>1+2</f><v>0</v></c>`, `<calcPr fullCalcOnLoad="1"/>`, "S!B4: the weight is a formula with no saved result"},
+		{item + `<c><f>1+2</f><v></v></c>`, "", "S!B4: the weight is a formula with no saved result"},
+		{item + `<c s="2"><v>44595</v></c>`, `<workbookPr date1904="1"/>`, `S!B4: the weight "2026-02-04" is a date`},
+		{item + `<c t="d"><v>2026-02-04T00:00:00Z</v></c>`, "", `S!B4: the weight "2026-02-04" is a date`},
+		{`<c t="e"><v>#GETTING_DATA</v></c>` + one, "", `S!A4: the item "#ERROR! #GETTING_DATA" is a spreadsheet's error value`},
+	} {
+		changes := strings.NewReplacer(
+			`</sheetData>`, `<row hidden="1">`+c.cells+`</row></sheetData>`,
+			`</cellXfs>`, `<xf numFmtId="14"/></cellXfs>`,
+			`</workbook>`, c.settings+`</workbook>`,
+		)
+		list, err := lootfile.Loader{}.ReadList("f", bytes.NewReader(rewrite(t, small(t), func(_, text string) string { return changes.Replace(text) })))
+		assert.Contains(t, fmt.Sprint(list, err), c.want)
 	}
 }
 
@@ -200,6 +241,9 @@ func TestFoldersReadWorkbooksOnRequest(t *testing.T) {
 	set, err = lootfile.Loader{Workbooks: true}.LoadFS(fsys)
 	require.NoError(t, err)
 	assert.ElementsMatch(t, []string{"a", "Boss", "宝箱"}, set.Tables())
+	set, err = lootfile.LoadFS(fsys, "b.xlsx", "~$b.xlsx") // as a shell expands *.xlsx
+	require.NoError(t, err)
+	assert.ElementsMatch(t, []string{"Boss", "宝箱"}, set.Tables())
 }
 
 func TestOnlyThisPackageLinksTheLibrary(t *testing.T) {
