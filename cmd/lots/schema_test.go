@@ -78,7 +78,7 @@ func TestSchemaAcceptsEveryExample(t *testing.T) {
 				}
 			}
 			for _, text := range texts {
-				if strings.Contains(path, "examples") && ext == ".yaml" || loadText(text) == nil { // the others are outputs and parts
+				if strings.Contains(path, "examples") && ext == ".yaml" && !strings.Contains(path, "names-") || loadText(text) == nil { // the others are outputs, parts and translations
 					examples++
 					assert.NoError(t, judge(text), path)
 				}
