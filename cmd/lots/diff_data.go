@@ -87,10 +87,11 @@ type hiddenEdit struct {
 }
 
 type probeDiff struct {
-	Table string                `json:"table"`
-	Vars  map[string]loot.Value `json:"vars"`
-	Items []itemDiff            `json:"items"`
-	Error string                `json:"error,omitempty"`
+	Table      string                `json:"table"`
+	Vars       map[string]loot.Value `json:"vars"`
+	Items      []itemDiff            `json:"items"`
+	Guarantees []guaranteeDiff       `json:"guarantees,omitempty"`
+	Error      string                `json:"error,omitempty"`
 }
 
 // listOf converts a list, to one that is never null in JSON.
@@ -111,6 +112,10 @@ func newTagDiff(c odds.ItemChange) itemDiff {
 	d := newItemDiff(c)
 	d.Item, d.Tag = "", d.Item
 	return d
+}
+
+func newGuaranteeDiff(g odds.GuaranteeChange) guaranteeDiff {
+	return guaranteeDiff{g.Table, g.Target, g.Track, g.Box, figureDiff{figure(g.Before), figure(g.After)}, figure(g.Size())}
 }
 
 func changedFigure(before, after float64) *figureDiff {
@@ -136,12 +141,10 @@ func (a *app) printChangesJSON(s sweep, all []*odds.Changes) {
 				prizes := listOf(b.Prizes, func(p odds.PrizeChange) prizeDiff { return prizeDiff(p) })
 				return boxDiff{b.Box, b.Kind.String(), b.NewName, changedFigure(b.Before, b.After), prizes, b.Restocked, figure(b.Size())}
 			}),
-			Guarantees: listOf(c.Guarantees, func(g odds.GuaranteeChange) guaranteeDiff {
-				return guaranteeDiff{g.Table, g.Target, g.Track, g.Box, figureDiff{figure(g.Before), figure(g.After)}, figure(g.Size())}
-			}),
-			Hidden: listOf(c.Hidden, func(h odds.HiddenEdit) hiddenEdit { return hiddenEdit(h) }),
+			Guarantees: listOf(c.Guarantees, newGuaranteeDiff),
+			Hidden:     listOf(c.Hidden, func(h odds.HiddenEdit) hiddenEdit { return hiddenEdit(h) }),
 			Probes: listOf(c.Probes, func(p odds.Probe) probeDiff {
-				return probeDiff{p.Table, p.Vars, listOf(p.Items, newItemDiff), errorText(p.Err)}
+				return probeDiff{p.Table, p.Vars, listOf(p.Items, newItemDiff), listOf(p.Guarantees, newGuaranteeDiff), errorText(p.Err)}
 			}),
 		}
 	}
@@ -223,6 +226,9 @@ func diffRows(c *odds.Changes) (rows []diffRow) {
 	}
 	for _, p := range c.Probes {
 		row := diffRow{table: p.Table, change: "probe", note: describeSettings(p.Vars)}
+		for _, g := range p.Guarantees {
+			rows = append(rows, diffRow{g.Table, g.Target, "", "probe guarantee", nil, changedFigure(g.Before, g.After), figure(g.Size()).String(), row.note})
+		}
 		if items(row, "", p.Items); p.Err != nil {
 			row.note += ": " + p.Err.Error()
 			rows = append(rows, row)

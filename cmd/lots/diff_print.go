@@ -61,7 +61,7 @@ func (l *changeList) of(c *odds.Changes) []string {
 		l.box(b)
 	}
 	for _, g := range c.Guarantees {
-		l.add(l.style(g.Size()), "guarantee of %s in table %s, in %s: %s", g.Target, g.Table, guaranteeUnit(g), move(g.Before, g.After, numberOr("none")))
+		l.add(l.style(g.Size()), "%s", describeGuarantee(g))
 	}
 	for _, h := range c.Hidden {
 		place := ""
@@ -113,7 +113,9 @@ func (l *changeList) probes(probes []odds.Probe) {
 	probes = slices.SortedStableFunc(slices.Values(probes), func(x, y odds.Probe) int { return cmp.Compare(y.Size(), x.Size()) })
 	for _, p := range probes[:min(most, len(probes))] {
 		what := fmt.Sprint("not compared: ", p.Err)
-		if p.Err == nil {
+		if i := slices.IndexFunc(p.Guarantees, func(g odds.GuaranteeChange) bool { return g.Size() == p.Size() }); i >= 0 {
+			what = describeGuarantee(p.Guarantees[i])
+		} else if p.Err == nil {
 			worst := slices.MaxFunc(p.Items, func(x, y odds.ItemChange) int { return cmp.Compare(x.Size(), y.Size()) })
 			what = worst.After.ID + ": " + describeChange(worst)
 		}
@@ -151,6 +153,10 @@ func (l *changeList) table(t odds.TableChange) {
 	if t.Conditional {
 		l.add(term.Yellow, "  rules that depend on variables changed: try other --var values too")
 	}
+}
+
+func describeGuarantee(g odds.GuaranteeChange) string {
+	return fmt.Sprintf("guarantee of %s in table %s, in %s: %s", g.Target, g.Table, guaranteeUnit(g), move(g.Before, g.After, numberOr("none")))
 }
 
 func guaranteeUnit(g odds.GuaranteeChange) string {

@@ -74,6 +74,12 @@ func TestDiffOfAGuarantee(t *testing.T) {
 	assert.Contains(t, text.stdout, "guarantee of a in table t, in attempts of track p: 100 → 1,000 (+900%)\n")
 	assert.Equal(t, []guaranteeDiff{{"t", "a", "p", "", figureDiff{100, 1000}, 9}}, data.Guarantees)
 	assert.Contains(t, rows, []string{"t", "a", "p", "guarantee", "", "", "100", "1000", "9", "attempts of track p"})
+
+	rules = tempFile(t, "vip.yaml", "vars: {vip: false}\npity: {p: {hard: 9}}\ntables: {t: {chance: 'if(vip, 1, 0.5)', groups: [{entries: [{item: a, chance: 5%, pity: p}]}]}}")
+	text, data, rows = stopped(t, "10%", rules, edited(t, rules, "1, 0.5", "0.99, 0.501"))
+	assert.Contains(t, text.stdout, "with vip=true, table t changes more: guarantee of a in table t, in rolls: 9 → none\n")
+	assert.Len(t, data.Probes[0].Guarantees, 1)
+	assert.Equal(t, "probe guarantee", rows[len(rows)-2][3])
 }
 
 func TestDiffOfABox(t *testing.T) {

@@ -45,7 +45,8 @@ type TableChange struct {
 	// Conditional is set if an expression was edited, or rules that the
 	// variables switch off. Other variables may then show other changes.
 	Conditional bool
-	// Err says why the odds are unknown: a LimitError, or a division by zero.
+	// Err says why the change is unknown: a LimitError, a division by zero, or
+	// that the table rolls other boxes without refill than before.
 	Err error
 	// Skipped says what else was past a limit: the items' longest waits, or the
 	// odds of tags. The rest was compared, so this does not count towards [Changes.Size].
@@ -112,10 +113,11 @@ type HiddenEdit struct {
 // A Probe is a setting of the variables at which a table changes by more than at
 // the given ones. It is the worst of those that were tried.
 type Probe struct {
-	Table string
-	Vars  map[string]loot.Value // those that differ from the given ones
-	Items []ItemChange
-	Err   error // as in a TableChange
+	Table      string
+	Vars       map[string]loot.Value // those that differ from the given ones
+	Items      []ItemChange
+	Guarantees []GuaranteeChange // of items
+	Err        error             // as in a TableChange
 }
 
 // relative returns a change as a part of the value before. It is +Inf for one
@@ -157,12 +159,12 @@ func (c BoxChange) Size() float64 {
 	return size
 }
 
-// Size returns the largest [ItemChange.Size], or +Inf if the odds are unknown.
+// Size returns the largest change of an item or a guarantee, or +Inf if the odds are unknown.
 func (p Probe) Size() float64 {
 	if p.Err != nil {
 		return math.Inf(1)
 	}
-	return largest(p.Items)
+	return max(largest(p.Items), largest(p.Guarantees))
 }
 
 func (c TableChange) size() float64 {

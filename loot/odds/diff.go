@@ -111,6 +111,7 @@ func newSide(ctx context.Context, v plan.View) *side {
 
 func (c *comparison) changes() (*Changes, error) {
 	changes := &Changes{Tracks: trackChanges(c.a.Plan, c.b.Plan), Boxes: boxChanges(c.a.Plan, c.b.Plan)}
+	var tables []TableChange
 	var probed []tablePair
 	sizes := map[string]float64{}
 	for _, p := range pairTables(c.a.Plan, c.b.Plan) {
@@ -123,22 +124,30 @@ func (c *comparison) changes() (*Changes, error) {
 			t.Kind = Removed
 			t.Err = try(func() { c.compareOdds(p, &t) })
 		default:
+			known := len(changes.Guarantees)
 			c.compareTables(p, &t, changes)
-			if sizes[p.name] = t.size(); t.Err == nil && c.needsProbes(p) {
+			if sizes[p.name] = max(t.size(), largest(changes.Guarantees[known:])); t.Err == nil && c.needsProbes(p) {
 				probed = append(probed, p)
 			}
 		}
 		if err := c.ctx.Err(); err != nil {
 			return nil, err
 		}
+		tables = append(tables, t)
+	}
+	changes.Hidden = append(changes.Hidden, c.hiddenOutsideTables()...)
+	probes, skipped := c.probe(probed, sizes)
+	if err := c.ctx.Err(); err != nil {
+		return nil, err
+	}
+	changes.Probes = probes
+	for _, t := range tables {
+		if err := skipped[t.Table]; err != nil {
+			t.Skipped = append(t.Skipped, fmt.Errorf("the items' longest waits with other variables: %w", err))
+		}
 		if t.Kind != Changed || len(t.Items)+len(t.Emptied)+len(t.Tags)+len(t.Skipped) > 0 || t.ValueBefore != t.ValueAfter || t.Conditional || t.Err != nil {
 			changes.Tables = append(changes.Tables, t)
 		}
-	}
-	changes.Hidden = append(changes.Hidden, c.hiddenOutsideTables()...)
-	changes.Probes = c.probe(probed, sizes)
-	if err := c.ctx.Err(); err != nil {
-		return nil, err
 	}
 	return changes, nil
 }
@@ -153,16 +162,20 @@ func (c *comparison) compareTables(p tablePair, t *TableChange, changes *Changes
 	guarantees := c.entryGuarantees(p, changes, false)
 	if before.values != after.values { // or else the odds need not be computed to be equal
 		if t.Err = try(func() { c.compareOdds(p, t) }); t.Err == nil {
-			if !t.unlessSkipped("the items' longest waits", func() { guarantees = c.withItemGuarantees(p, t, guarantees) }) {
+			if !t.unlessSkipped("the items' longest waits", func() { guarantees = c.withItemGuarantees(p, t.Items, guarantees) }) {
 				guarantees = c.entryGuarantees(p, changes, true) // which stand in for those
 			}
 		}
 	}
 	changes.Guarantees = append(changes.Guarantees, guarantees...)
+	// Neither full boxes nor empty ones show how long each lasts.
+	if !slices.Equal(before.limited, after.limited) && !math.IsInf(max(t.size(), largest(changes.Boxes)), 1) {
+		t.Err = fmt.Errorf("its boxes without refill were %q and are now %q, so a player's total can differ by any amount", before.limited, after.limited)
+	}
 }
 
 func (c *comparison) runsOut(p tablePair) bool {
-	return p.before != plan.None && p.after != plan.None && (c.a.digest(p.before).runsOut || c.b.digest(p.after).runsOut)
+	return p.before != plan.None && p.after != plan.None && len(c.a.digest(p.before).limited)+len(c.b.digest(p.after).limited) > 0
 }
 
 // compareItems returns the odds while boxes last and, if one runs out, the changes after that.
@@ -215,16 +228,15 @@ func (s *side) tags(table int) []Item {
 
 // withItemGuarantees adds those that do not just repeat an entry's. It passes over
 // items that come or go, and those of which all to say is that every roll drops them.
-func (c *comparison) withItemGuarantees(p tablePair, t *TableChange, all []GuaranteeChange) []GuaranteeChange {
+func (c *comparison) withItemGuarantees(p tablePair, items []ItemChange, all []GuaranteeChange) []GuaranteeChange {
 	if c.a.actual.open(p.before).touches == "" && c.b.actual.open(p.after).touches == "" {
 		return all
 	}
-	c.a.actual.Renew()
-	c.b.actual.Renew()
+	c.renew()
 	before, after := c.a.actual.guarantees(p.before), c.b.actual.guarantees(p.after)
 	ids := maps.Clone(before)
 	maps.Copy(ids, after)
-	for _, item := range t.Items {
+	for _, item := range items {
 		if math.IsInf(item.Size(), 1) {
 			delete(ids, item.After.ID)
 		}

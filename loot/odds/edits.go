@@ -25,7 +25,7 @@ type digest struct {
 	rules   [sha256.Size]byte // the fields as written
 	values  [sha256.Size]byte // the fields' values, and the items' tags and values
 	vars    []string          // sorted
-	runsOut bool              // a box does not refill
+	limited []string          // the boxes that do not refill, sorted
 }
 
 func (s *side) digest(table int) *digest {
@@ -49,7 +49,9 @@ func (s *side) digest(table int) *digest {
 	for i := range t.Groups {
 		g := &t.Groups[i]
 		groupOff := add(p.GroupFields(g, s.Env))
-		d.runsOut = d.runsOut || g.Box != nil && !g.Box.Refill
+		if g.Box != nil && !g.Box.Refill {
+			d.limited = append(d.limited, g.Box.Name)
+		}
 		for j := range g.Entries {
 			e := &g.Entries[j]
 			off := add(p.EntryFields(e, s.Env)) || groupOff || tableOff
@@ -77,12 +79,12 @@ func (s *side) digest(table int) *digest {
 		inner := s.digest(index)
 		named.Write(inner.rules[:])
 		values.Write(inner.values[:])
-		d.vars, d.runsOut = append(d.vars, inner.vars...), d.runsOut || inner.runsOut
+		d.vars, d.limited = append(d.vars, inner.vars...), append(d.limited, inner.limited...)
 	}
 	named.Write(written.Sum(d.written[:0]))
 	named.Sum(d.rules[:0])
 	values.Sum(d.values[:0])
-	d.vars, s.digests[table] = distinct(d.vars), d
+	d.vars, d.limited, s.digests[table] = distinct(d.vars), distinct(d.limited), d
 	return d
 }
 

@@ -149,6 +149,24 @@ func TestDiffOfPrizes(t *testing.T) {
 	exact(t, 1.0/52, diffOf(t, limited, "copies: 2", "copies: 3").Boxes[0].Size())
 }
 
+func TestDiffOfATableThatRollsAnotherBox(t *testing.T) {
+	const rules = `tables:
+  t: {groups: [{entries: [{from: few}]}]}
+  few: {groups: [{box: a, entries: [{item: key, copies: 3}]}]}
+  many: {groups: [{box: b, entries: [{item: key, copies: 300}]}]}`
+	changes := diffOf(t, rules, "from: few", "from: many")
+	assert.Equal(t, never, changes.Size())
+	assert.ErrorContains(t, changes.Tables[0].Err, `were ["a"] and are now ["b"]`)
+}
+
+func TestDiffProbesGuarantees(t *testing.T) {
+	rules := "vars: {vip: false}\n" + oneGroup("p: {hard: 50}", "chance: 'if(vip, 100%, 50%)', entries: [{item: a, chance: 5%, pity: p}]")
+	changes := diffOf(t, rules, "100%, 50%", "99%, 50.1%")
+	assert.Less(t, changes.Size(), 0.01)
+	assert.Equal(t, never, changes.Worst())
+	assert.Equal(t, []GuaranteeChange{{Table: "t", Target: "a", Before: 50, After: never}}, changes.Probes[0].Guarantees)
+}
+
 func TestDiffSaysWhatItSkipped(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs into the limit on states")

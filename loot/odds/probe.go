@@ -78,29 +78,38 @@ func (c *comparison) needsProbes(p tablePair) bool {
 	return false
 }
 
-// probe returns the worst probe of each table that has one above its size.
+// probe returns the worst probe of each table that has one above its size and, by
+// table, why it stopped comparing guarantees.
 // Tables with the same variables go together, to share the odds of nested ones.
-func (c *comparison) probe(tables []tablePair, sizes map[string]float64) (probes []Probe) {
+func (c *comparison) probe(tables []tablePair, sizes map[string]float64) (probes []Probe, skipped map[string]error) {
 	groups := map[string][]tablePair{}
 	for _, p := range tables {
 		key := strings.Join(c.varsOf(p), " ")
 		groups[key] = append(groups[key], p)
 	}
 	worst, work := map[string]Probe{}, map[string]float64{}
+	skipped, waitsWork := map[string]error{}, map[string]float64{}
 	for _, group := range groups {
 		for _, settings := range combinations(c.candidates(group), probesFor(len(group))) {
 			at := c.with(settings...)
 			for _, p := range group {
 				if c.ctx.Err() != nil {
-					return nil
+					return nil, nil
 				}
 				if math.IsInf(sizes[p.name], 1) {
 					continue
 				}
 				probe := Probe{Table: p.name, Vars: map[string]loot.Value{}}
+				at.renew()
+				if try(func() { at.a.actual.open(p.before) }) != nil {
+					continue // the earlier rules cannot be rolled with these variables
+				}
 				probe.Items, probe.Err = at.worstItems(p, c.runsOut(p))
-				if work[p.name] += at.a.actual.Spent() + at.b.actual.Spent(); work[p.name] > 2*markov.MaxWork {
-					probe.Err = &LimitError{markov.Work, markov.MaxWork}
+				probe.Err = cmp.Or(at.charge(work, p.name), probe.Err)
+				if probe.Err == nil && skipped[p.name] == nil {
+					at.renew()
+					err := try(func() { probe.Guarantees = at.withItemGuarantees(p, probe.Items, nil) })
+					skipped[p.name] = cmp.Or(err, at.charge(waitsWork, p.name))
 				}
 				if probe.Size() > sizes[p.name]+exactness*(1+sizes[p.name]) {
 					for _, s := range settings {
@@ -114,17 +123,24 @@ func (c *comparison) probe(tables []tablePair, sizes map[string]float64) (probes
 	for _, name := range slices.Sorted(maps.Keys(worst)) {
 		probes = append(probes, worst[name])
 	}
-	return probes
+	return probes, skipped
 }
 
-// worstItems returns a table's changes, with its boxes full or else empty if that is
-// worse. There are none if the earlier rules cannot be rolled with these variables.
-func (c *comparison) worstItems(p tablePair, runsOut bool) (changes []ItemChange, err error) {
+func (c *comparison) renew() {
 	c.a.actual.Renew()
 	c.b.actual.Renew()
-	if try(func() { c.a.actual.open(p.before) }) != nil {
-		return nil, nil
+}
+
+// charge adds the work since renew to a table's total, and fails past the limit.
+func (c *comparison) charge(work map[string]float64, table string) error {
+	if work[table] += c.a.actual.Spent() + c.b.actual.Spent(); work[table] > 2*markov.MaxWork {
+		return &LimitError{markov.Work, markov.MaxWork}
 	}
+	return nil
+}
+
+// worstItems returns a table's changes, with its boxes full or else empty if that is worse.
+func (c *comparison) worstItems(p tablePair, runsOut bool) (changes []ItemChange, err error) {
 	err = try(func() {
 		before, after, emptied := c.compareItems(p, runsOut)
 		if changes = itemChanges(before, after); largest(emptied) > largest(changes) {
