@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -28,8 +29,8 @@ func (a *app) auditCommand() *cobra.Command {
 		Long: `Hold what a game dropped against the exact odds of its rules.
 
 LOG holds receipts. Each is replayed, and judged by its own variables and prior
-state, so the test is sound under pity. With --rolls, LOG is instead a list of
-items and their total counts.
+state, so the test is sound under pity. That state is taken on trust. With
+--rolls, LOG is instead a list of item ids and their total counts.
 
 Each item agrees, disagrees, or has too few rolls to tell. The exit status is 1
 if any disagrees, if a receipt does not replay, or if the rules cannot drop an
@@ -133,6 +134,8 @@ func (a *app) readLog(audit *receiptAudit, log *ledger.Reader) error {
 		receipt, err := log.Next()
 		if errors.Is(err, io.EOF) {
 			break
+		} else if failed := new(fs.PathError); errors.As(err, &failed) {
+			return failed.Err // no fault of the game's
 		}
 		audit.read++
 		switch anyRead = anyRead || err == nil; {
@@ -191,6 +194,9 @@ func (a *app) auditTotals(path string, rulePaths []string, f auditFlags) error {
 	result, report := newAuditResult(q.Roller.Set(), findings), findings.Tables[q.Roller.Name()]
 	var missing []string
 	for _, o := range report.Items {
+		if name := q.Roller.Set().Item(o.ID).Name; name != o.ID && slices.Contains(findings.Impossible, name) {
+			return fmt.Errorf("%s: %q is the name of an item; list it by its id, %q", displayName(path), name, o.ID)
+		}
 		if _, ok := counts[o.ID]; !ok && o.Mean.Expected != 0 {
 			missing = append(missing, o.ID)
 		}

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -114,6 +117,18 @@ func TestAuditOfTotals(t *testing.T) {
 
 	assert.Contains(t, lotsWithInput(t, "bow,0.5\n", "audit", "-", gacha, "-t", "epic", "--rolls", "1").stderr, "want a whole number")
 	assert.Contains(t, lotsWithInput(t, pulls, "audit", "-", gacha).stderr, "give --rolls N")
+}
+
+func TestAuditBlamesNoGameForTheOperatorsSlip(t *testing.T) {
+	o := lotsWithInput(t, "Storm Bow,5\nfan,5\n", "audit", "-", gacha, "-t", "epic", "--rolls", "10")
+	assert.Contains(t, o.stderr, `list it by its id, "bow"`)
+	assert.Empty(t, o.stdout)
+
+	var stdout, stderr strings.Builder
+	log := io.MultiReader(strings.NewReader(receiptsOf(t, "epic", "3")), iotest.ErrReader(&fs.PathError{Err: errors.New("disk fault")}))
+	assert.Equal(t, exitFailed, run(t.Context(), []string{"audit", "-", gacha}, log, &stdout, &stderr))
+	assert.Equal(t, "lots: standard input: disk fault\n", stderr.String())
+	assert.Empty(t, stdout.String())
 }
 
 // A watchedLog repeats some receipts, and notes the live heap each time round.

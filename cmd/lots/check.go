@@ -17,8 +17,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check PATH...",
 		Short: "Report every error and warning in loot rules",
 		Long: `Load loot rules as a server would, and report every error with its file, line
-and column. Each PATH is a file of rules or a folder of them, and all are loaded
-together.
+and column. All the paths are loaded together.
 
 A warning is about rules that load but are probably not what was meant, or about
 something in a file that the reader had to guess.`,
@@ -80,7 +79,7 @@ func (a *app) check(paths []string, strict bool) error {
 		}
 	}
 	result.OK = failure == nil
-	return errors.Join(failure, a.printCheck(result))
+	return errors.Join(failure, a.printCheck(result, strict))
 }
 
 // warningText returns a warning without its place.
@@ -99,7 +98,7 @@ func (a *app) printWarnings(set *loot.Set) {
 	}
 }
 
-func (a *app) printCheck(r checkResult) error {
+func (a *app) printCheck(r checkResult, strict bool) error {
 	switch {
 	case a.format == formatJSON:
 		return printJSON(a.out, r)
@@ -111,7 +110,9 @@ func (a *app) printCheck(r checkResult) error {
 			}
 		}
 		printFaults("error", r.Errors)
-		printFaults("warning", r.Warnings)
+		if strict { // a script may take any row for a failure
+			printFaults("warning", r.Warnings)
+		}
 	case r.OK:
 		summary, style := plural(len(r.Tables), "table")+", "+plural(len(r.Tracks), "pity track"), term.Green
 		if len(r.Boxes) > 0 {

@@ -49,6 +49,7 @@ func TestCheckWarnings(t *testing.T) {
 		require.Len(t, result.Warnings, 1)
 		assert.Equal(t, c.path, result.Warnings[0].File)
 		assert.Contains(t, result.Warnings[0].Message, c.message)
-		assert.Equal(t, "warning", fromCSV(t, succeed(t, "check", c.path, "--format", "csv"))[1][4])
+		assert.Len(t, fromCSV(t, succeed(t, "check", c.path, "--format", "csv")), 1, "rules that pass have no rows")
+		assert.Equal(t, "warning", fromCSV(t, lots(t, "check", c.path, "--strict", "--format", "csv").stdout)[1][4])
 	}
 }

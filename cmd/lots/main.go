@@ -1,19 +1,8 @@
 // Lots draws from weight lists, and checks, rolls and analyses loot tables.
 //
-// Usage:
-//
-//	lots draw LIST           draw items from a weight list
-//	lots check PATH...       report errors and warnings in loot rules
-//	lots roll PATH...        roll a table
-//	lots replay RECEIPT PATH...  reproduce saved rolls
-//	lots odds PATH...        compute exact odds
-//	lots simulate PATH...    compare real rolls with the odds
-//	lots audit LOG PATH...   compare a live game's drops with the odds
-//	lots diff OLD NEW        show what a change does to the odds
-//	lots bench [LIST]        time the kernels on this machine
-//
-// Run "lots help COMMAND" for flags and examples. The exit status is 0 on
-// success, 1 for bad input or a failed check, and 2 for wrong usage.
+// Run "lots help" for the commands, and "lots help COMMAND" for flags and examples.
+// The exit status is 0 on success, 1 for bad input or a failed check, and 2 for
+// wrong usage.
 package main
 
 import (
