@@ -73,6 +73,7 @@ type receiptAudit struct {
 	read, skipped int64
 	rejected      int64
 	firstRejected []rejection
+	cutShort      bool // reading ended at a fault
 }
 
 type rejection struct {
@@ -113,6 +114,9 @@ func (a *app) auditReceipts(path string, rulePaths []string, table string) error
 	case audit.skipped > 0:
 		a.notef("%s of other tables skipped", plural(audit.skipped, "receipt"))
 	}
+	if audit.cutShort {
+		a.notef("nothing after receipt %d could be read", audit.read)
+	}
 	result := newAuditResult(set, findings)
 	if result.Receipts, result.Rejected = audit.read-audit.skipped, audit.rejected; audit.rejected > 0 {
 		result.Rejections, result.Verdict = audit.firstRejected, odds.Disagrees.String()
@@ -142,6 +146,7 @@ func (a *app) readLog(audit *receiptAudit, log *ledger.Reader) error {
 		case err != nil:
 			audit.reject(err.Error())
 			more = errors.Is(err, loot.ErrBadReceipt) || log.SkipLine()
+			audit.cutShort = !more
 		case audit.table != "" && receipt.Table != audit.table:
 			audit.skipped++
 		default:

@@ -85,6 +85,9 @@ func TestAuditNamesBadReceiptsAndGoesOn(t *testing.T) {
 	assert.EqualValues(t, 94, r.Tables[0].Rolls)
 	assert.Regexp(t, `receipt 4: .*other rules(.|\n)*6 of 100 receipts did not replay\n.*has "sword" where the rules cannot`, o.stderr)
 
+	_, o = audited(t, log[0]+"\n[INFO] restarted\n"+log[2])
+	assert.Contains(t, o.stderr, "nothing after receipt 2 could be read")
+
 	r, _ = audited(t, "# a comment\n"+log[0]+strings.Repeat("\nnoise", 999))
 	assert.EqualValues(t, 1000, r.Rejected)
 	assert.Len(t, r.Rejections, maxNamed)

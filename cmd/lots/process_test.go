@@ -156,7 +156,7 @@ func TestRollTooLongForTheAddressSpace(t *testing.T) {
 	for _, group := range []string{"entries: [{item: a, count: 9000000}]", "rolls: 3000000, entries: [{item: a}]", "entries: [{from: one, count: 1000000}]"} {
 		rules := tempFile(t, "rules.yaml", "{items: {a: {stack: false}}, tables: {t: {groups: [{"+group+"}]}, one: {groups: [{entries: [{item: a}]}]}}}")
 		for _, flag := range []string{"--format=json", "--explain", "--each", "--receipt=" + rules + ".jsonl"} {
-			cmd, stderr := process(t, "ulimit -v 3000000", "roll", rules, "-t", "t", flag)
+			cmd, stderr := process(t, "ulimit -v 3000000; export MALLOC_ARENA_MAX=1", "roll", rules, "-t", "t", flag)
 			printed, err := cmd.Output()
 			require.EqualError(t, err, "exit status 1", stderr)
 			assert.Regexp(t, "roll 1: .*too many", stderr)
