@@ -12,7 +12,7 @@ import (
 var datePattern = regexp.MustCompile(`(?i)^(` +
 	`\d{1,2}[-./ ]+` + monthPattern + `([-./ ]+\d{2,4})?|` + monthPattern + `[-./ ]+\d{1,4}(, \d{4})?|` +
 	`(\d{2,4}年)?\d{1,2}月(\d{1,2}[日号])?|` +
-	`(19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](19|20)\d\d|\d\d?/\d\d?/\d\d|0\d-\d\d` +
+	`(19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](19|20)\d\d|\d\d?/\d\d?/\d\d|0\d-\d\d|\d\d:\d\d:\d\d` +
 	`)([ T]\d\d?:\d\d(:\d\d)?)?$`)
 
 const monthPattern = `(jan|feb|mar|mär|mrz|apr|may|mai|jun|jul|aug|sep|sept|oct|okt|nov|dec|dez)\.?`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -138,14 +139,16 @@ func TestDamagedArchives(t *testing.T) {
 // FuzzParts changes the markup inside a sound archive, since no change to packed bytes gets past the checksums.
 func FuzzParts(f *testing.F) {
 	book, parts := small(f), []string{sheetPart, stringsPart, stylesPart, bookPart, relationsPart}
-	rewrite(f, book, func(part, text string) string {
-		for i := range parts {
-			if parts[i] == part {
-				f.Add(uint8(i), text)
-			}
+	book = rewrite(f, book, func(part, text string) string {
+		if i := slices.Index(parts, part); i >= 0 {
+			f.Add(uint8(i), text)
+		} else if part != "_rels/.rels" {
+			return "" // the theme alone would take most of each run
 		}
 		return text
 	})
+	_, err := load(lootfile.Loader{}, book)
+	require.NoError(f, err)
 	f.Fuzz(func(t *testing.T, which uint8, changed string) {
 		_, err := load(lootfile.Loader{}, rewrite(t, book, func(part, text string) string {
 			if part == parts[int(which)%len(parts)] {

@@ -201,6 +201,7 @@ func TestFaultsNameTheSheetAndTheCell(t *testing.T) {
 	for want, count := range map[string]any{
 		`the count "2026-02-04" is a date`:            shown{value: 46057, id: 16},
 		`the count "2026-02-05" is a date`:            shown{value: 46058, code: `m"月"d"日"`},
+		`the count "06:00:00" is a date`:              shown{value: 0.25, id: 20},
 		"the count is a formula with no saved result": formula("1+1"),
 		`the count "#REF!" is a spreadsheet's error`:  "#REF!",
 		`table "Boss", group 1, entry 2: count "2.5"`: 2.5,
