@@ -40,7 +40,11 @@ func rewrite(t testing.TB, data []byte, change func(part, text string) string) [
 		text, err := io.ReadAll(r)
 		require.NoError(t, err)
 		if changed := change(f.Name, string(text)); changed != "" {
-			part, err := w.CreateHeader(&zip.FileHeader{Name: f.Name}) // not compressed, which would take most of the fuzzer's time
+			header := &zip.FileHeader{Name: f.Name}
+			if len(changed) > 1<<16 { // compressing small parts would take most of the fuzzer's time
+				header.Method = zip.Deflate
+			}
+			part, err := w.CreateHeader(header)
 			require.NoError(t, err)
 			_, err = io.WriteString(part, changed)
 			require.NoError(t, err)
