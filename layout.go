@@ -101,7 +101,7 @@ func alignedCells(n int) []uint32 {
 	return memory[:n]
 }
 
-func cellsToLine(memory []uint32) uintptr {
+func cellsToLine[E uint32 | float32](memory []E) uintptr {
 	return -uintptr(unsafe.Pointer(&memory[0])) % cacheLine / 4
 }
 

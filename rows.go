@@ -70,7 +70,7 @@ func narrowMargin(width int) int { return 2*width + 8 }
 type rowScratch [cellsPerLine + scratchWeights + slack]float32
 
 func (s *rowScratch) weights() []float32 {
-	return s[-uintptr(unsafe.Pointer(s))%cacheLine/4:][:scratchWeights+slack]
+	return s[cellsToLine(s[:]):][:scratchWeights+slack]
 }
 
 type rowKind uint8
