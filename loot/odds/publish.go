@@ -195,7 +195,7 @@ func (d discloser) itemsOf(t *table) (items []int32) {
 			}
 		}
 	}
-	return asSet(items)
+	return distinct(items)
 }
 
 // paidBy returns the set of items that a hit on an entry may drop.
@@ -207,12 +207,6 @@ func (d discloser) paidBy(g *group, entry int) []int32 {
 		return []int32{item}
 	}
 	return nil
-}
-
-// asSet sorts items in place, and removes repeats.
-func asSet(items []int32) []int32 {
-	slices.Sort(items)
-	return slices.Compact(items)
 }
 
 func (d discloser) ids(items []int32) (ids []string) {

@@ -113,9 +113,9 @@ func (d discloser) prizesOf(groups []*group) []trackPrizes {
 				continue
 			}
 			paid, t := d.paidBy(g, c.Index), &tracks[e.Track.Slot]
-			*t = trackPrizes{e.Track, asSet(append(t.own, paid...)), asSet(slices.Concat(t.orBetter, paid, higherTiers))}
+			*t = trackPrizes{e.Track, distinct(append(t.own, paid...)), distinct(slices.Concat(t.orBetter, paid, higherTiers))}
 			for _, other := range e.Track.Resets {
-				tracks[other].orBetter = asSet(append(tracks[other].orBetter, paid...))
+				tracks[other].orBetter = distinct(append(tracks[other].orBetter, paid...))
 			}
 			if !e.Weighted && g.Mode != plan.All {
 				higherTiers = append(higherTiers, paid...)
