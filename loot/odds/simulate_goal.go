@@ -173,7 +173,7 @@ func (w *waits) doneWithin(rolls int64) int64 {
 // report returns what was observed, with no expected values.
 func (w *waits) report(span int64, risk float64) *GoalReport {
 	const intervals = 5
-	j := newJudge(&sample{rolls: w.players, players: int(min(w.players, math.MaxInt32))}, risk/(2*intervals))
+	j := newJudge(sampleOf(w.players), risk/(2*intervals))
 	r := &GoalReport{
 		Players: w.players, GaveUp: w.players - w.doneWithin(w.cutoff), Cutoff: w.cutoff, Verdict: Unchecked,
 		P50: w.quantile(j, 0.5), P90: w.quantile(j, 0.9), P99: w.quantile(j, 0.99),
