@@ -101,8 +101,8 @@ func (m *model) mostAlongTrack(s subchain, item int32) (most float64, ok bool) {
 	// A roll can miss after lo misses. If it can after hi, the counter is at its top.
 	lo, hi := int64(0), (top-start-1)/step+1
 	counterAt := func(misses int64) int64 { return start + min(misses*step, top-start) }
-	if len(afterMiss(top)) > 0 {
-		return math.Inf(1), slices.Equal(afterMiss(top), []int64{top})
+	if after := afterMiss(top); len(after) > 0 {
+		return math.Inf(1), slices.Equal(after, []int64{top})
 	}
 	// The first to try is 1, where a reset cannot pass for a step.
 	for mid := int64(1); lo < mid && mid < hi; mid = lo + (hi-lo)/2 {
