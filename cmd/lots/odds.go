@@ -174,7 +174,7 @@ func (a *app) answer(r *oddsResult, f queryFlags, note func(string)) (err error)
 	}
 	switch {
 	case r.Rolls > 0:
-	case a.runsOut(q):
+	case a.runsOut(q, r.all):
 		note(runsOutNote)
 	case f.state != "" && f.until == nil:
 		note("these are long-run odds; add --rolls N for what this player can expect next")
@@ -192,13 +192,16 @@ func (t targets) cover(item loot.Item, all []odds.Item) bool {
 const runsOutNote = "a box without refill is empty in the long run; add --rolls N for a player's next rolls"
 
 // runsOut reports whether the next roll can drop an item that later ones never do.
-func (a *app) runsOut(q odds.Query) bool {
+// It computes the long-run odds, later, unless the caller has them.
+func (a *app) runsOut(q odds.Query, later []odds.Item) bool {
 	if len(q.Roller.Set().Boxes()) == 0 {
 		return false
 	}
 	// Each is nil on an error, which only costs a note.
 	first, _ := odds.Next(a.ctx, q, 1)
-	later, _ := odds.LongRun(a.ctx, q)
+	if later == nil {
+		later, _ = odds.LongRun(a.ctx, q)
+	}
 	for i := range min(len(first), len(later)) {
 		if first[i].Chance > 0 && later[i].Chance == 0 {
 			return true

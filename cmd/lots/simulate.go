@@ -90,7 +90,7 @@ func (a *app) simulate(paths []string, f simulateFlags) error {
 		return err
 	}
 	a.noteUnchecked(results)
-	if f.rolls == 0 && a.runsOut(results[0].query) {
+	if f.rolls == 0 && a.runsOut(results[0].query, nil) {
 		a.notef(runsOutNote)
 	}
 	if page.wanted() {
