@@ -165,7 +165,7 @@ func (s *side) entryWaits(table int, boxItems bool) (keys []entryKey, targets ma
 			case e.Track != nil:
 				key = entryKey{track: e.Track.Name, place: places[e.Track.Name]}
 				places[key.track]++
-				waits[key] = certainAt(e, e.Value.Eval(s.Env))
+				waits[key] = certainAt(e, e.Base(s.Env))
 			case g.Box != nil && (e.Table != plan.None || boxItems && e.Item != plan.None) && g.Box.Copies[i] > 0:
 				key = entryKey{box: g.Box.Name, prize: fmt.Sprint(g.Box.Prizes[i])}
 				waits[key] = float64(g.Box.Tickets - g.Box.Copies[i] + 1)

@@ -107,6 +107,18 @@ tables:
 	assert.Equal(t, []GuaranteeChange{{Table: "t", Target: "a", Before: 100, After: never}}, changes.Guarantees)
 }
 
+// A roll holds a chance at 0 before it adds the ramp, so ten steps of 10% are enough.
+func TestGuaranteesOfANegativeChance(t *testing.T) {
+	const rules = `
+vars: {luck: -20}
+pity: {p: {ramp: {1: 10%}}}
+tables:
+  t: {groups: [{entries: [{from: tier, chance: luck * 1%, pity: p}]}]}
+  tier: {groups: [{entries: [{item: a}, {item: b}]}]}
+`
+	assert.Equal(t, []GuaranteeChange{{"t", "tier", "p", "", 10, 20}}, diffOf(t, rules, "1: 10%", "1: 5%").Guarantees)
+}
+
 func TestDiffOfBoxes(t *testing.T) {
 	rules := "items: {crown: {tags: [legend], value: 50}}\n" + oneGroup("", "box: summer, refill: false, entries: [{item: crown, copies: 1}, {item: dust, copies: 9}]")
 	assert.Equal(t, &Changes{}, diffOf(t, rules, "{item: crown, copies: 1}, ", "", "9}", "9}, {item: crown}"))
