@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -185,8 +186,13 @@ func (p *pages) save(f pageFile, write func(io.Writer) error) error {
 
 func sweepChart(goal odds.Goal, s sweep, results []*oddsResult) *report.Sweep {
 	chart := &report.Sweep{Var: s.name, Goal: goal}
+	// Tags can be out of reach at some values, and every point must list the same.
+	tagged := !slices.ContainsFunc(results, func(r *oddsResult) bool { return r.Tags == nil })
 	for i, r := range results {
-		point := report.Point{At: s.values[i], Odds: r.all, Tags: r.tagItems()}
+		point := report.Point{At: s.values[i], Odds: r.all}
+		if tagged {
+			point.Tags = r.tagItems()
+		}
 		if r.Goal != nil {
 			point.MeanRolls, point.GoalChance = r.Goal.Mean.orNaN(), r.Goal.Chance.orNaN()
 		}

@@ -95,6 +95,26 @@ func TestPageForDesigner(t *testing.T) {
 	assertShows(t, succeed(t, "odds", gacha, "-t", "epic", "--var", "level=1..3", "--html", "-"), "Storm Bow Chance | 50%")
 }
 
+func TestRangeWhoseTagsGoOutOfReach(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fills the limit on states")
+	}
+	t.Parallel()
+	o := lots(t, "odds", "--var", "level=0..1", "--html", "-", tempFile(t, "rules.yaml", `
+vars: {level: 0}
+items: {a: {tags: [rare]}, b: {tags: [rare]}}
+pity: {p: {hard: 3001}, q: {hard: 3011}}
+tables:
+  t:
+    groups:
+      - entries: [{item: a, chance: (1 - level) * 1%, pity: p}]
+      - entries: [{item: b, chance: (1 - level) * 1%, pity: q}]
+`))
+	assert.Contains(t, o.stderr, "tags are left out")
+	assertShows(t, o.stdout, "Odds by level")
+	assert.NotContains(t, shown(o.stdout), "any rare")
+}
+
 func TestNamesOnPagesStayText(t *testing.T) {
 	const attack = "<i id=injected>%s\u202e"
 	rules := edited(t, hostile, "plain: {", "plain: {tags: [\"<i id=injected>\"], ", "chance: 10%", `chance: 'if(mood == "", 0, 10%)'`)
