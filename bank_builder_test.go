@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/alias/alias/internal/allocs"
 )
 
 func TestReplacingTables(t *testing.T) {
@@ -29,16 +31,18 @@ func TestReplacingTables(t *testing.T) {
 }
 
 func TestReplacingAllocatesNothing(t *testing.T) {
-	bank, _ := testBank(t, 100, 100, 100)
-	builder, weights, size := NewBankBuilder(bank), varied(100), 100
-	var tables Builder[float64]
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
-		for range 50 {
-			table, _ := tables.Build(weights[:size])
-			if builder.Replace(1, table) != nil || builder.Replace(2, nil) != nil {
-				t.Fail()
+	assert.Zero(t, allocs.Count(func() func() {
+		bank, _ := testBank(t, 100, 100, 100)
+		builder, weights, size := NewBankBuilder(bank), varied(100), 100
+		var tables Builder[float64]
+		return func() {
+			for range 50 {
+				table, _ := tables.Build(weights[:size])
+				if builder.Replace(1, table) != nil || builder.Replace(2, nil) != nil {
+					t.Fail()
+				}
+				size = 1 + size*7%100
 			}
-			size = 1 + size*7%100
 		}
 	}))
 }

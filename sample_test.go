@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias/internal/allocs"
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/reference"
 )
@@ -194,7 +195,10 @@ func TestHotCallsDoNotAllocate(t *testing.T) {
 			"Picker.Fill":    func() { picker.Fill(nil, make([]int, 1000)) },
 			"PickDistinct":   func() { _ = picker.PickDistinct(nil, make([]int, 10)) },
 		} {
-			assert.Zero(t, testing.AllocsPerRun(5, func() { inject(r, edges); call() }), name)
+			assert.Zero(t, allocs.Count(func() func() {
+				r, sampler = NewRand(1), table.Sampler(1)
+				return func() { inject(r, edges); call() }
+			}), name)
 		}
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/alias/alias"
+	"github.com/alias/alias/internal/allocs"
 )
 
 func liveHeap() int {
@@ -88,22 +89,23 @@ func TestFixedMemory(t *testing.T) {
 func TestHotCallsDoNotAllocate(t *testing.T) {
 	for name, family := range families {
 		t.Run(name, func(t *testing.T) {
-			src := rand.New(rand.NewPCG(7, 7))
-			table := newTable(t, generate(1000, src, family)...)
-			items, weights := make([]int, 20_000), generate(20_000, src, family)
-			for k := range items {
-				items[k] = src.IntN(table.Len())
-			}
-			r, dst := alias.NewRand(1), make([]int, 10_000)
 			var err error
-			// AllocsPerRun warms up with one run, and rounds its average down.
-			assert.Zero(t, testing.AllocsPerRun(1, func() {
-				table.Fill(r, dst)
-				err = table.SetBatch(items, weights)
-				for k := range 5000 {
-					i, _ := table.Sample(r)
-					if table.Probability(i) > 0 {
-						err = errors.Join(err, table.Set(i, 0), table.Set(i, weights[k]))
+			assert.Zero(t, allocs.Count(func() func() {
+				src := rand.New(rand.NewPCG(7, 7))
+				table := newTable(t, generate(1000, src, family)...)
+				items, weights := make([]int, 20_000), generate(20_000, src, family)
+				for k := range items {
+					items[k] = src.IntN(table.Len())
+				}
+				r, dst := alias.NewRand(1), make([]int, 10_000)
+				return func() {
+					table.Fill(r, dst)
+					err = table.SetBatch(items, weights)
+					for k := range 5000 {
+						i, _ := table.Sample(r)
+						if table.Probability(i) > 0 {
+							err = errors.Join(err, table.Set(i, 0), table.Set(i, weights[k]))
+						}
 					}
 				}
 			}))
@@ -113,24 +115,28 @@ func TestHotCallsDoNotAllocate(t *testing.T) {
 }
 
 func TestPrefetchingDoesNotAllocate(t *testing.T) {
-	src := rand.New(rand.NewPCG(8, 8))
-	table := newTable(t, generate(cachedMembers+1, src, families["integers"])...)
-	items, weights := src.Perm(1000), generate(1000, src, families["integers"])
-	r, dst := alias.NewRand(1), make([]int, 1000)
 	var err error
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
-		table.Fill(r, dst)
-		err = table.SetBatch(items, weights)
+	assert.Zero(t, allocs.Count(func() func() {
+		src := rand.New(rand.NewPCG(8, 8))
+		table := newTable(t, generate(cachedMembers+1, src, families["integers"])...)
+		items, weights := src.Perm(1000), generate(1000, src, families["integers"])
+		r, dst := alias.NewRand(1), make([]int, 1000)
+		return func() {
+			table.Fill(r, dst)
+			err = table.SetBatch(items, weights)
+		}
 	}))
 	assert.NoError(t, err)
 }
 
 func TestItemsMovingTogetherDoNotAllocate(t *testing.T) {
-	table := newTable(t, make([]float64, 5000)...)
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
-		for step := range 20 * table.Len() {
-			if err := table.Set(step%table.Len(), float64(1+step/table.Len()%10)); err != nil {
-				t.Error(err)
+	assert.Zero(t, allocs.Count(func() func() {
+		table := newTable(t, make([]float64, 5000)...)
+		return func() {
+			for step := range 20 * table.Len() {
+				if err := table.Set(step%table.Len(), float64(1+step/table.Len()%10)); err != nil {
+					t.Error(err)
+				}
 			}
 		}
 	}))

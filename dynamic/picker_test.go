@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/alias/alias"
+	"github.com/alias/alias/internal/allocs"
 )
 
 func TestPickerFollowsChanges(t *testing.T) {
@@ -140,16 +141,18 @@ func TestPickerLetsGoOfRemovedKeys(t *testing.T) {
 }
 
 func TestPickerSteadyStateDoesNotAllocate(t *testing.T) {
-	var p Picker[int]
-	for key := range 1000 {
-		require.NoError(t, p.Add(key, 1))
-	}
-	r := alias.NewRand(1)
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
-		for step := range 20_000 {
-			key, _ := p.Pick(r)
-			if err := p.SetWeight(key, float64(1+step%100)); err != nil {
-				t.Error(err)
+	assert.Zero(t, allocs.Count(func() func() {
+		var p Picker[int]
+		for key := range 1000 {
+			require.NoError(t, p.Add(key, 1))
+		}
+		r := alias.NewRand(1)
+		return func() {
+			for step := range 20_000 {
+				key, _ := p.Pick(r)
+				if err := p.SetWeight(key, float64(1+step%100)); err != nil {
+					t.Error(err)
+				}
 			}
 		}
 	}))

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias/internal/allocs"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/internal/plan"
 )
@@ -209,7 +210,9 @@ func TestCopiesThatDoNotStackAreAllocatedAtOnce(t *testing.T) {
 		Items:  []loot.Item{{ID: "a", NoStack: true}},
 		Tables: []loot.Table{picking("t", loot.Entry{Item: "a", Count: "10000"})},
 	})).Roller("t"))
-	assert.LessOrEqual(t, testing.AllocsPerRun(3, func() { must(r.Roll(nil, lucky, nil, nil)) }), 3.0)
+	assert.LessOrEqual(t, allocs.Count(func() func() {
+		return func() { must(r.Roll(nil, lucky, nil, nil)) }
+	}), 3)
 }
 
 func BenchmarkCompileList(b *testing.B) {
