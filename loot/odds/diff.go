@@ -1,6 +1,7 @@
 package odds
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -112,8 +113,8 @@ func newSide(ctx context.Context, v plan.View) *side {
 func (c *comparison) changes() (*Changes, error) {
 	changes := &Changes{Tracks: trackChanges(c.a.Plan, c.b.Plan), Boxes: boxChanges(c.a.Plan, c.b.Plan)}
 	var tables []TableChange
-	var probed []tablePair
-	sizes := map[string]float64{}
+	var searches []*search
+	skipped := map[string]error{}
 	for _, p := range pairTables(c.a.Plan, c.b.Plan) {
 		t := TableChange{Table: p.name}
 		switch {
@@ -126,8 +127,8 @@ func (c *comparison) changes() (*Changes, error) {
 		default:
 			known := len(changes.Guarantees)
 			c.compareTables(p, &t, changes)
-			if sizes[p.name] = max(t.size(), largest(changes.Guarantees[known:])); t.Err == nil && c.needsProbes(p) {
-				probed = append(probed, p)
+			if t.Err == nil && c.needsProbes(p) {
+				searches = append(searches, c.newSearch(p, max(t.size(), largest(changes.Guarantees[known:]))))
 			}
 		}
 		if err := c.ctx.Err(); err != nil {
@@ -136,11 +137,15 @@ func (c *comparison) changes() (*Changes, error) {
 		tables = append(tables, t)
 	}
 	changes.Hidden = append(changes.Hidden, c.hiddenOutsideTables()...)
-	probes, skipped := c.probe(probed, sizes)
+	c.probe(searches)
 	if err := c.ctx.Err(); err != nil {
 		return nil, err
 	}
-	changes.Probes = probes
+	for _, s := range searches {
+		if skipped[s.name] = s.skipped; s.worst != nil {
+			changes.Probes = append(changes.Probes, *s.worst)
+		}
+	}
 	for _, t := range tables {
 		if err := skipped[t.Table]; err != nil {
 			t.Skipped = append(t.Skipped, fmt.Errorf("the items' longest waits with other variables: %w", err))
@@ -300,19 +305,29 @@ func pairTables(a, b *plan.Plan) []tablePair {
 	return pairs
 }
 
-func itemChanges(before, after []Item) []ItemChange {
-	changes := make([]ItemChange, len(before))
-	place := make(map[string]int, len(before))
-	for i, item := range before {
-		changes[i], place[item.ID] = ItemChange{item, Item{ID: item.ID}}, i
-	}
-	for _, item := range after {
-		if i, ok := place[item.ID]; ok {
-			changes[i].After = item
-		} else {
-			changes = append(changes, ItemChange{Item{ID: item.ID}, item})
+func itemChanges(before, after []Item) (changes []ItemChange) {
+	add := func(c ItemChange) {
+		if c.Size() >= exactness {
+			changes = append(changes, c)
 		}
 	}
-	changes = slices.DeleteFunc(changes, func(c ItemChange) bool { return c.Size() < exactness })
-	return append([]ItemChange(nil), changes...) // without the room of those that stayed the same
+	// Few edits change the order of mention, so most items need no map.
+	for len(before) > 0 && len(after) > 0 && before[0].ID == after[0].ID {
+		add(ItemChange{before[0], after[0]})
+		before, after = before[1:], after[1:]
+	}
+	unmatched := make(map[string]Item, len(after))
+	for _, item := range after {
+		unmatched[item.ID] = item
+	}
+	for _, item := range before {
+		add(ItemChange{item, cmp.Or(unmatched[item.ID], Item{ID: item.ID})})
+		delete(unmatched, item.ID)
+	}
+	for _, item := range after {
+		if _, ok := unmatched[item.ID]; ok {
+			add(ItemChange{Item{ID: item.ID}, item})
+		}
+	}
+	return changes
 }

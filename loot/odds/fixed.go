@@ -46,12 +46,12 @@ func (m *model) groupOdds(g *group) marginals {
 	if !g.drops {
 		return nil
 	}
-	m.prepare(g, g.there)
+	room := m.prepare(g, g.there)
 	if g.Unique && g.rolls.Max > 1 {
 		return m.uniqueOdds(g)
 	}
 	none := g.Shares(g.there, m.zeros)
-	sum := tally{m: m}
+	sum := tally{m: m, items: make(marginals, 0, room), sure: make([]int, 0, room)}
 	var buf marginals
 	for _, c := range g.there {
 		if y := m.entryOdds(g, c.Index, &buf); g.Mode == plan.All {
@@ -67,13 +67,16 @@ func (m *model) groupOdds(g *group) marginals {
 }
 
 // prepare computes the tables that the candidates roll, so that entryOdds can
-// then be called in the middle of a tally.
-func (m *model) prepare(g *group, candidates []plan.Candidate) {
+// then be called in the middle of a tally. It returns the room that the tally needs.
+func (m *model) prepare(g *group, candidates []plan.Candidate) (room int) {
 	for _, c := range candidates {
+		items := 1
 		if t := g.nested[c.Index]; t != nil {
-			m.tableOdds(t)
+			items = len(m.tableOdds(t))
 		}
+		room = min(room+items, len(m.place))
 	}
+	return room
 }
 
 // entryOdds returns what a hit on an entry gives. The result may be in buf.

@@ -69,6 +69,22 @@ func TestDiffTriesOtherVariables(t *testing.T) {
 	assert.ErrorContains(t, changes.Probes[0].Err, "division by zero")
 }
 
+// Each table has a flag of its own, which matters only together with a shared variable.
+func TestDiffProbesManyTablesTogether(t *testing.T) {
+	const tables = fewTables + 1
+	var vars, rules strings.Builder
+	for i := range tables {
+		fmt.Fprintf(&vars, ", flag%d: false", i)
+		fmt.Fprintf(&rules, "  t%d: {groups: [{mode: all, entries: [{from: shared}, {item: gem, count: 99, when: not flag%[1]d or not heroic}]}]}\n", i)
+	}
+	changes := diffOf(t, "vars: {heroic: false"+vars.String()+"}\ntables:\n  shared: {groups: [{entries: [{item: gem, count: 1}]}]}\n"+rules.String(), "count: 1}", "count: 2}")
+	require.Len(t, changes.Probes, tables)
+	for _, p := range changes.Probes {
+		assert.Equal(t, map[string]loot.Value{"heroic": loot.Bool(true), "flag" + p.Table[1:]: loot.Bool(true)}, p.Vars)
+		assert.Equal(t, 1.0, p.Size())
+	}
+}
+
 func TestDiffAcross(t *testing.T) {
 	sizes := func(values []float64, oldNew ...string) (sizes []float64) {
 		before, after := versions(t, raid, oldNew...)

@@ -23,6 +23,7 @@ type model struct {
 	boxes  []*group     // by slot of the box; likewise
 	place  []int32      // scratch space for a tally
 	stored int          // marginals kept in tables and groups
+	worst  func(table int) plan.Cost
 
 	// These are set before a table is opened, if at all.
 	memberOf  [][]int32 // by item: see count
@@ -65,6 +66,7 @@ func newModel(b *markov.Budget, v plan.View) *model {
 		tables: make([]*table, len(v.Plan.Tables)),
 		boxes:  make([]*group, len(v.Plan.Boxes)),
 		place:  make([]int32, len(v.Plan.Items)),
+		worst:  v.Plan.WorstCosts(v.Env),
 	}
 }
 
@@ -104,8 +106,8 @@ func (m *model) countedAs(item int32) []int32 {
 // where a roll could: on a division by zero, or an amount past the limits.
 func (m *model) open(index int) *table {
 	t := m.openNested(index)
-	if err := m.plan.CheckLimits(index, m.env); err != nil {
-		markov.Fail(err)
+	if err := m.worst(index).Check(); err != nil {
+		markov.Fail(fmt.Errorf("table %q: with these variables, %w", t.name, err))
 	}
 	return t
 }

@@ -2,7 +2,7 @@ package odds
 
 import (
 	"cmp"
-	"maps"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -78,52 +78,84 @@ func (c *comparison) needsProbes(p tablePair) bool {
 	return false
 }
 
-// probe returns the worst probe of each table that has one above its size and, by
-// table, why it stopped comparing guarantees.
-// Tables with the same variables go together, to share the odds of nested ones.
-func (c *comparison) probe(tables []tablePair, sizes map[string]float64) (probes []Probe, skipped map[string]error) {
-	groups := map[string][]tablePair{}
-	for _, p := range tables {
-		key := strings.Join(c.varsOf(p), " ")
-		groups[key] = append(groups[key], p)
+// A search looks for the variables at which one table changes most.
+type search struct {
+	tablePair
+	vars    []string
+	runsOut bool
+	tried   map[string]bool // the settings of those variables
+
+	size    float64 // of the largest change so far, at the given variables too
+	worst   *Probe  // nil while that is at the given ones
+	skipped error   // why guarantees are no longer compared
+
+	oddsWork, waitsWork float64
+}
+
+func (c *comparison) newSearch(p tablePair, size float64) *search {
+	return &search{tablePair: p, vars: c.varsOf(p), runsOut: c.runsOut(p), tried: map[string]bool{}, size: size}
+}
+
+// Up to fewTables get mostProbes each, and more share as many in all.
+const (
+	fewTables   = 100
+	mostProbes  = 500
+	leastProbes = 50
+)
+
+// probe runs the searches. Tables that go together share the odds of nested ones, so
+// many tables all go together. Of a few, only those with the same variables do,
+// which lets each have every combination of its own.
+func (c *comparison) probe(searches []*search) {
+	groups := map[string][]*search{}
+	for _, s := range searches {
+		key := ""
+		if len(searches) <= fewTables {
+			key = strings.Join(s.vars, " ")
+		}
+		groups[key] = append(groups[key], s)
 	}
-	worst, work := map[string]Probe{}, map[string]float64{}
-	skipped, waitsWork := map[string]error{}, map[string]float64{}
 	for _, group := range groups {
-		for _, settings := range combinations(c.candidates(group), probesFor(len(group))) {
+		limit := max(leastProbes, min(mostProbes, fewTables*mostProbes/len(group)))
+		for _, settings := range combinations(c.candidates(group), limit) {
 			at := c.with(settings...)
-			for _, p := range group {
+			for _, s := range group {
 				if c.ctx.Err() != nil {
-					return nil, nil
+					return
 				}
-				if math.IsInf(sizes[p.name], 1) {
-					continue
-				}
-				probe := Probe{Table: p.name, Vars: map[string]loot.Value{}}
-				at.renew()
-				if try(func() { at.a.actual.open(p.before) }) != nil {
-					continue // the earlier rules cannot be rolled with these variables
-				}
-				probe.Items, probe.Err = at.worstItems(p, c.runsOut(p))
-				probe.Err = cmp.Or(at.charge(work, p.name), probe.Err)
-				if probe.Err == nil && skipped[p.name] == nil {
-					at.renew()
-					err := try(func() { probe.Guarantees = at.withItemGuarantees(p, probe.Items, nil) })
-					skipped[p.name] = cmp.Or(err, at.charge(waitsWork, p.name))
-				}
-				if probe.Size() > sizes[p.name]+exactness*(1+sizes[p.name]) {
-					for _, s := range settings {
-						probe.Vars[s.name] = public(s.kind, s.value)
-					}
-					worst[p.name], sizes[p.name] = probe, probe.Size()
-				}
+				s.try(at, settings)
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(worst)) {
-		probes = append(probes, worst[name])
+}
+
+// try compares the table at some settings, unless they tell nothing new.
+func (s *search) try(at *comparison, settings []setting) {
+	probe := Probe{Table: s.name, Vars: map[string]loot.Value{}}
+	var key []byte
+	for _, set := range settings {
+		if _, bears := slices.BinarySearch(s.vars, set.name); bears {
+			probe.Vars[set.name], key = public(set.kind, set.value), fmt.Appendf(key, "%#v", set)
+		}
 	}
-	return probes, skipped
+	if key == nil || s.tried[string(key)] || math.IsInf(s.size, 1) {
+		return
+	}
+	s.tried[string(key)] = true
+	at.renew()
+	if try(func() { at.a.actual.open(s.before) }) != nil {
+		return // the earlier rules cannot be rolled with these variables
+	}
+	probe.Items, probe.Err = at.worstItems(s.tablePair, s.runsOut)
+	probe.Err = cmp.Or(at.charge(&s.oddsWork), probe.Err)
+	if probe.Err == nil && s.skipped == nil {
+		at.renew()
+		err := try(func() { probe.Guarantees = at.withItemGuarantees(s.tablePair, probe.Items, nil) })
+		s.skipped = cmp.Or(err, at.charge(&s.waitsWork))
+	}
+	if probe.Size() > s.size+exactness*(1+s.size) {
+		s.worst, s.size = &probe, probe.Size()
+	}
 }
 
 func (c *comparison) renew() {
@@ -131,9 +163,9 @@ func (c *comparison) renew() {
 	c.b.actual.Renew()
 }
 
-// charge adds the work since renew to a table's total, and fails past the limit.
-func (c *comparison) charge(work map[string]float64, table string) error {
-	if work[table] += c.a.actual.Spent() + c.b.actual.Spent(); work[table] > 2*markov.MaxWork {
+// charge adds the work since renew to a total, and fails past the limit.
+func (c *comparison) charge(work *float64) error {
+	if *work += c.a.actual.Spent() + c.b.actual.Spent(); *work > 2*markov.MaxWork {
 		return &LimitError{markov.Work, markov.MaxWork}
 	}
 	return nil
@@ -151,7 +183,7 @@ func (c *comparison) worstItems(p tablePair, runsOut bool) (changes []ItemChange
 }
 
 // candidates returns the other values to try for each variable of some tables.
-func (c *comparison) candidates(tables []tablePair) (all [][]setting) {
+func (c *comparison) candidates(tables []*search) (all [][]setting) {
 	type variable struct {
 		name string
 		kind expr.Kind
@@ -239,9 +271,6 @@ func around(v plan.Var, constants []expr.Value) []expr.Value {
 	}
 	return values
 }
-
-// probesFor returns how many combinations of values to try on each of so many tables.
-func probesFor(tables int) int { return max(50, min(500, 50_000/tables)) }
 
 // combinations returns each way to set some of the variables, the simplest first.
 // If those are too many, it returns each value alone, and a fixed sample of the rest.

@@ -139,15 +139,6 @@ func (t *Table) repeat(a *Amount, unit Cost) Cost {
 	return unit.times(a.Const.Max)
 }
 
-// CheckLimits returns an error if, with these variables, the formulas could take
-// a roll of the table past a limit.
-func (p *Plan) CheckLimits(table int, env expr.Env) error {
-	if err := p.WorstCosts(env)(table).Check(); err != nil {
-		return fmt.Errorf("table %q: with these variables, %w", p.Tables[table].Name, err)
-	}
-	return nil
-}
-
 // WorstCosts returns a function that gives the most that a roll of a table can
 // cost with these variables. It looks at each table once, however often it is called.
 func (p *Plan) WorstCosts(env expr.Env) func(table int) Cost {
