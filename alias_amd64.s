@@ -416,55 +416,86 @@ handedOver:
 	VZEROUPPER
 	RET
 
+// These read the indexes of draws i and i+1: from a copy that is in range, or
+// from the caller's own, which they check against the number of tables in R13.
+#define COPIED(i) \
+	PAIR((4*i)(TABLES)(I*4))
+
+#define DIRECT(i) \
+	MOVQ (8*i)(TABLES)(I*8), AX   \
+	MOVQ (8*i+8)(TABLES)(I*8), R9 \
+	CMPQ AX, R13                  \
+	JAE  outOfRange               \
+	CMPQ R9, R13                  \
+	JAE  outOfRange
+
 // SPANS2 loads the spans of draws i and i+1 into both halves of out.
-#define SPANS2(i, out) \
-	PAIR((4*i)(TABLES)(I*4))          \
+#define SPANS2(read, i, out) \
+	read(i)                           \
 	VPBROADCASTQ (SPANS)(AX*8), out   \
 	VPBROADCASTQ (SPANS)(R9*8), TMP   \
 	VPBLENDD     $0xCC, TMP, out, out
 
-#define SPANS4(i, out) \
-	SPANS2(i, out)                 \
-	SPANS2((i+2), TMP2)            \
+#define SPANS4(read, i, out) \
+	SPANS2(read, i, out)           \
+	SPANS2(read, (i+2), TMP2)      \
 	VPBLENDD $0xF0, TMP2, out, out
 
-// func pickBankAVX2(c *cells, spans *span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
-TEXT ·pickBankAVX2(SB), 0, $4160-66
-	MOVQ    c+0(FP), CELLS
-	MOVQ    spans+8(FP), SPANS
-	MOVQ    tables+16(FP), TABLES
-	MOVQ    words_base+24(FP), WORDS
-	MOVQ    words_len+32(FP), FIRST
-	MOVQ    items+48(FP), DST
-	LEAQ    (TABLES)(FIRST*4), TABLES
-	SETUP
-	PCALIGN $32
+// LOCATE sets aside each draw's column, its coin, and the column plus its span's start.
+#define LOCATE(read, size, loop) \
+	LEAQ    (TABLES)(AX*size), TABLES  \
+	PCALIGN $32                        \
+	loop:                              \
+	SPANS4(read, 0, Y6)                \
+	SPANS4(read, 4, Y7)                \
+	SPLIT(Y6, Y7)                      \
+	SET_ASIDE                          \
+	VSHUFPS $0xDD, Y7, Y6, TMP         \
+	VPADDD  COLUMN, TMP, TMP           \
+	VMOVDQA TMP, INDEXES(SCRATCH)(I*4) \
+	NEXT(loop)
 
-split:
-	SPANS4(0, Y6)
-	SPANS4(4, Y7)
-	SPLIT(Y6, Y7)
-	SET_ASIDE
-	VSHUFPS $0xDD, Y7, Y6, TMP         // the starts
-	VPADDD  COLUMN, TMP, TMP
-	VMOVDQA TMP, INDEXES(SCRATCH)(I*4)
-	NEXT(split)
-	MOVQ    FIRST, I
-	CMPB    prefetch+65(FP), $0
-	JEQ     lookup
+// func pickBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide, prefetch bool) (done int)
+TEXT ·pickBankAVX2(SB), 0, $4160-96
+	MOVQ c+0(FP), CELLS
+	MOVQ spans_base+8(FP), SPANS
+	MOVQ spans_len+16(FP), R13
+	MOVQ tables+32(FP), TABLES
+	MOVQ words_base+40(FP), WORDS
+	MOVQ words_len+48(FP), FIRST
+	MOVQ items+64(FP), DST
+	MOVQ FIRST, AX
+	MOVQ AX, done+88(FP)
+	SETUP
+	CMPB direct+80(FP), $0
+	JEQ  copy
+	LOCATE(DIRECT, 8, direct)
+	JMP  located
+
+copy:
+	LOCATE(COPIED, 4, copied)
+
+located:
+	MOVQ FIRST, I
+	CMPB prefetch+82(FP), $0
+	JEQ  lookup
 	PREFETCH(INDEXES)
 
 lookup:
-	CMPB wide+64(FP), $0
+	CMPB wide+81(FP), $0
 	DRAW(FETCH(INDEXES), lookupWide, lookupNarrow)
 
 finish:
-	MOVQ m+56(FP), R9
-	MARK(done)
+	MOVQ m+72(FP), R9
+	MARK(leave)
 
-done:
+leave:
 	VZEROUPPER
 	RET
+
+outOfRange:
+	MOVQ $0, done+88(FP)
+	JMP  leave
 
 // SPLAT puts a general register in every lane of y, whose low half is x.
 #define SPLAT(from, x, y) \

@@ -65,7 +65,7 @@ loop:
 #define SLOT    R4 // next slot of the scratch arrays
 #define FIRST   R5 // their first slot
 #define END     R6 // the end of the slots in use
-#define SIZE    R7 // the table's n
+#define SIZE    R7 // the table's n, or a bank's number of tables
 #define TABLES  R8 // bank: next table index
 #define SPANS   R9 // bank: each table's span
 #define PRODUCT R14 // bank: next slot of PRODUCTS
@@ -267,14 +267,37 @@ done:
 	ADD   word>>32, index, index   \
 	MOVWU (QUICK)(index<<2), index
 
+// These read the indexes of draws i and i+1: from a copy that is in range, or
+// from the caller's own, which they check against the number of tables in SIZE.
+#define COPIED(i) \
+	LDPW (4*i)(TABLES), (R12, R13)
+
+#define DIRECT(i) \
+	LDP (8*i)(TABLES), (R12, R13) \
+	CMP SIZE, R12                 \
+	BHS outOfRange                \
+	CMP SIZE, R13                 \
+	BHS outOfRange
+
 // LOCATE2 stores the products and the cells of draws i and i+1.
-#define LOCATE2(i) \
+#define LOCATE2(read, i) \
 	LDPW (4*i)(WORDS), (R10, R11)   \
-	LDPW (4*i)(TABLES), (R12, R13)  \
+	read(i)                         \
 	LOCATE(R10, R12)                \
 	LOCATE(R11, R13)                \
 	STP  (R10, R11), (8*i)(PRODUCT) \
 	STPW (R12, R13), (4*i)(SLOT)
+
+#define LOCATE_ALL(read, size, loop) \
+loop: \
+	LOCATE2(read, 0)      \
+	LOCATE2(read, 2)      \
+	LOCATE2(read, 4)      \
+	LOCATE2(read, 6)      \
+	ADD $32, WORDS        \
+	ADD $(8*size), TABLES \
+	ADD $64, PRODUCT      \
+	NEXT(loop)
 
 // These load back what LOCATE2 stored for four draws.
 #define STORED_PRODUCTS(h) \
@@ -283,35 +306,38 @@ done:
 #define STORED_CELLS(h) \
 	FMOVQ (16*h)(SLOT), F5
 
-// func pickBankNEON(c *cells, spans *span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide bool)
-TEXT ·pickBankNEON(SB), 0, $3088-65
+// func pickBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide bool) (done int)
+TEXT ·pickBankNEON(SB), 0, $3088-96
 	MOVD  c+0(FP), CELLS
-	MOVD  spans+8(FP), SPANS
-	MOVD  tables+16(FP), TABLES
-	MOVD  words_base+24(FP), WORDS
-	MOVD  words_len+32(FP), END
-	MOVD  items+48(FP), DST
-	MOVBU wide+64(FP), R15
+	MOVD  spans_base+8(FP), SPANS
+	MOVD  spans_len+16(FP), SIZE
+	MOVD  tables+32(FP), TABLES
+	MOVD  words_base+40(FP), WORDS
+	MOVD  words_len+48(FP), END
+	MOVD  items+64(FP), DST
+	MOVBU wide+81(FP), R15
+	MOVD  END, done+88(FP)
 	SETUP
 	MOVD  cells_quick(CELLS), QUICK
 	ADD   $PRODUCTS, FIRST, PRODUCT
+	MOVBU direct+80(FP), R10
+	CBZ   R10, copied
+	LOCATE_ALL(DIRECT, 8, direct)
+	B     located
+	LOCATE_ALL(COPIED, 4, copied)
 
-locate:
-	LOCATE2(0)
-	LOCATE2(2)
-	LOCATE2(4)
-	LOCATE2(6)
-	ADD  $32, WORDS
-	ADD  $32, TABLES
-	ADD  $64, PRODUCT
-	NEXT(locate)
+located:
 	MOVD FIRST, SLOT
 	ADD  $PRODUCTS, FIRST, PRODUCT
 	DRAW(chooseWide, chooseNarrow, STORED_PRODUCTS, STORED_CELLS, PRODUCT, 8)
 
 finish:
-	MOVD m+56(FP), DST
-	MARK(done)
+	MOVD m+72(FP), DST
+	MARK(leave)
 
-done:
+leave:
+	RET
+
+outOfRange:
+	MOVD ZR, done+88(FP)
 	RET

@@ -581,8 +581,11 @@ done:
 	VZEROUPPER
 	RET
 
-#define SPANS  R12
-#define TABLES R13 // the next table index
+#define SPANS    R12
+#define TABLES   R13 // the next table index
+#define COUNT    R10 // of spans, until WIDE is needed
+#define GREATEST Z8 // of the indexes
+#define HALVES   Z9 // picks the low 32 bits of every index in two vectors
 
 // These pick the low 16 bits of every size and start in two vectors of spans.
 DATA shorts<>+0(SB)/8, $0x0e0c0a0806040200
@@ -599,26 +602,73 @@ GLOBL shorts<>(SB), RODATA|NOPTR, $32
 	VMOVDQU64.Z (128*i+64)(SPANS), K5, TMP \
 	VPERMT2W    TMP, TMP2, out
 
+// The indexes come from a copy that is in range, or from the caller's own, which
+// are 64 bits. COPIED and DIRECT read that of draw i, and check it if need be.
+#define COPIED(i, to) \
+	MOVL (4*i)(TABLES), to
+
+#define DIRECT(i, to) \
+	MOVQ (8*i)(TABLES), to \
+	CMPQ to, COUNT         \
+	JAE  outOfRange
+
+// These read sixteen into TMP2, for spans in registers, where the check can wait.
+#define COPIED16 \
+	VMOVDQU32 (TABLES), TMP2
+
+#define DIRECT16 \
+	VMOVDQU64 (TABLES), TMP2           \
+	VMOVDQU64 64(TABLES), TMP          \
+	VPMAXUQ   TMP, TMP2, TMP3          \
+	VPMAXUQ   TMP3, GREATEST, GREATEST \
+	VPERMT2D  TMP, HALVES, TMP2
+
 // SPANS4 loads the spans of draws i, i+2, i+4 and i+6.
-#define SPANS4(i, out) \
-	MOVL         (4*i)(TABLES), AX         \
-	MOVL         (4*i+8)(TABLES), R9       \
+#define SPANS4(read, i, out) \
+	read(i, AX)                            \
+	read((i+2), R9)                        \
 	VPBROADCASTQ (SPANS)(AX*8), out        \
 	VPBROADCASTQ (SPANS)(R9*8), ODD, out   \
-	MOVL         (4*i+16)(TABLES), AX      \
-	MOVL         (4*i+24)(TABLES), R9      \
+	read((i+4), AX)                        \
+	read((i+6), R9)                        \
 	VPBROADCASTQ (SPANS)(AX*8), PAIRS, out \
 	VPBROADCASTQ (SPANS)(R9*8), LASTS, out
 
 // LOCATED adds the columns to the starts in INDEX, and sets all three aside.
-#define LOCATED(loop) \
+#define LOCATED(size, loop) \
 	SET_ASIDE                      \
 	VPADDD    COLUMN, INDEX, INDEX \
 	VMOVDQA32 INDEX, INDEXES(SLOT) \
 	ADDQ      $64, SLOT            \
-	ADDQ      $64, TABLES          \
+	ADDQ      $(16*size), TABLES   \
 	SUBQ      $16, LEFT            \
 	JGT       loop
+
+#define LOCATE_AMONG(read, size, loop) \
+loop: \
+	read                                       \
+	VPTESTMD BIT5, TMP2, K5                    \
+	PERMUTE64(TMP2, Z28, Z29, Z30, Z31, INDEX) \
+	VPSRLQ   $32, INDEX, TMP3                  \
+	VPANDQ   N, INDEX, TMP                     \
+	VPANDQ   N, TMP3, TMP3                     \
+	VPSRLD   $16, INDEX, INDEX                 \
+	LOAD_WORDS                                 \
+	SPLIT(TMP, TMP3)                           \
+	LOCATED(size, loop)
+
+#define LOCATE_FETCHED(read, size, loop) \
+loop: \
+	SPANS4(read, 0, Y3)                        \
+	SPANS4(read, 8, Y4)                        \
+	VINSERTI64X4 $1, Y4, TMP, TMP              \
+	SPANS4(read, 1, Y7)                        \
+	SPANS4(read, 9, Y4)                        \
+	VINSERTI64X4 $1, Y4, INDEX, INDEX          \
+	LOAD_WORDS                                 \
+	SPLIT(TMP, INDEX)                          \
+	VPSHUFD      SWAP_HALVES, TMP, EVEN, INDEX \
+	LOCATED(size, loop)
 
 #define PICK_LOCATED(among, start, loop, narrow) \
 start:  \
@@ -633,29 +683,29 @@ start:  \
 	ADDQ      $64, SLOT            \
 	EMIT_LIVE(loop, narrow)
 
-// func pickBankAVX512(c *cells, spans []span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
-TEXT ·pickBankAVX512(SB), 0, $3136-82
+// func pickBankAVX512(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide, prefetch bool) (done int)
+TEXT ·pickBankAVX512(SB), 0, $3136-96
 	MOVQ c+0(FP), AX
 	MOVQ spans_base+8(FP), SPANS
+	MOVQ spans_len+16(FP), COUNT
 	MOVQ tables+32(FP), TABLES
 	MOVQ words_base+40(FP), WORDS
 	MOVQ words_len+48(FP), LEFT
 	MOVQ items+64(FP), DST
 	MOVQ m+72(FP), MARKS
-	MOVB wide+80(FP), WIDE
 	MOVQ LEFT, R11
+	MOVQ LEFT, done+88(FP)
 	SETUP
 	FIRST_SLOT
 
 	// The spans go in registers if they are few, and their numbers fit 16 bits.
 	CMPQ R9, $0xFFFF
 	JA   many
-	MOVQ spans_len+16(FP), R9
-	CMPQ R9, $const_registerSpansAVX512
+	CMPQ COUNT, $const_registerSpansAVX512
 	JA   many
 
 	MOVQ         $-1, AX
-	BZHIQ        R9, AX, AX
+	BZHIQ        COUNT, AX, AX
 	KMOVQ        AX, K6
 	VPMOVZXBW    shorts<>(SB), TMP2
 	LOAD_SPANS(0, Z28)
@@ -665,36 +715,33 @@ TEXT ·pickBankAVX512(SB), 0, $3136-82
 	SETUP_BITS
 	MOVL         $0xFFFF, AX
 	VPBROADCASTQ AX, N
+	CMPB         direct+80(FP), $0
+	JEQ          fewCopied
+	VPMOVZXBD    shorts<>(SB), HALVES
+	VPXORD       X8, X8, X8
+	LOCATE_AMONG(DIRECT16, 8, fewDirect)
+	VPBROADCASTQ COUNT, TMP
+	VPCMPUQ      NOT_BELOW, TMP, GREATEST, K5
+	KORTESTB     K5, K5
+	JEQ          located
 
-few:
-	VMOVDQU32 (TABLES), TMP2
-	VPTESTMD  BIT5, TMP2, K5
-	PERMUTE64(TMP2, Z28, Z29, Z30, Z31, INDEX)
-	VPSRLQ    $32, INDEX, TMP3
-	VPANDQ    N, INDEX, TMP
-	VPANDQ    N, TMP3, TMP3
-	VPSRLD    $16, INDEX, INDEX
-	LOAD_WORDS
-	SPLIT(TMP, TMP3)
-	LOCATED(few)
-	JMP       located
+outOfRange:
+	MOVQ $0, done+88(FP)
+	JMP  done
+
+	LOCATE_AMONG(COPIED16, 4, fewCopied)
+	JMP located
 
 many:
 	SETUP_FETCH
-
-locate:
-	SPANS4(0, Y3)
-	SPANS4(8, Y4)
-	VINSERTI64X4 $1, Y4, TMP, TMP
-	SPANS4(1, Y7)
-	SPANS4(9, Y4)
-	VINSERTI64X4 $1, Y4, INDEX, INDEX
-	LOAD_WORDS
-	SPLIT(TMP, INDEX)
-	VPSHUFD      SWAP_HALVES, TMP, EVEN, INDEX
-	LOCATED(locate)
+	CMPB direct+80(FP), $0
+	JEQ  manyCopied
+	LOCATE_FETCHED(DIRECT, 8, manyDirect)
+	JMP  located
+	LOCATE_FETCHED(COPIED, 4, manyCopied)
 
 located:
+	MOVB wide+81(FP), WIDE
 	MOVQ c+0(FP), AX
 	MOVQ (cells_quick+8)(AX), R9
 	LOAD_CELLS(upTo32, upTo64, upTo128, more)
@@ -703,7 +750,7 @@ located:
 	PICK_LOCATED(AMONG32, upTo32, among32, among32narrow)
 
 more:
-	PICK_FETCHED(INDEXES, prefetch+81(FP))
+	PICK_FETCHED(INDEXES, prefetch+82(FP))
 
 done:
 	VZEROUPPER

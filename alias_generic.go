@@ -47,34 +47,35 @@ func pickUntilMarked[E Index](c *cells, words []uint32, items []E) int {
 }
 
 // pickBankGeneric is pickTableGeneric with the table at spans[tables[i]] for word i.
-func pickBankGeneric[E unsigned](c *cells, spans []span, tables *chunk, words []uint32, items []E, m *marks, from int) {
+func pickBankGeneric[E unsigned](c *cells, spans []span, tables, words []uint32, items []E, m *marks, from int) {
 	for i := from; i < len(words); i++ {
-		if i += pickBankUntilMarked(c, &spans[0], tables[i:], words[i:], items[i:]); i < len(words) {
+		if i += pickBankUntilMarked(c, spans, tables[i:], words[i:], items[i:]); i < len(words) {
 			m.add(i)
 		}
 	}
 }
 
-// Like the assembly, this relies on load to have checked the tables, and on each span to lie within quick.
+// pickBankUntilMarked also stops at a table that is out of range. Like the
+// assembly, it relies on each span to lie within quick.
 //
 //go:noinline
-func pickBankUntilMarked[E unsigned](c *cells, spans *span, tables, words []uint32, items []E) int {
-	layout, quick := c.quickLayout, &c.quick[0]
+func pickBankUntilMarked[I, J Index](c *cells, spans []span, tables []J, words []uint32, items []I) int {
+	layout, quick := c.quickLayout, unsafe.Pointer(&c.quick[0])
 	tables, items = tables[:len(words)], items[:len(words)]
 	for i, word := range words {
-		s := after(spans, uint64(tables[i]))
+		table := uint64(tables[i])
+		if table >= uint64(len(spans)) {
+			return i
+		}
+		s := &spans[table]
 		product := uint64(word) * uint64(s.size)
-		item, marked := layout.guess(product, *after(quick, uint64(s.start)+product>>32))
+		item, marked := layout.guess(product, *(*uint32)(unsafe.Add(quick, 4*(uint64(s.start)+product>>32))))
 		if marked {
 			return i
 		}
-		items[i] = E(item)
+		items[i] = I(item)
 	}
 	return len(words)
-}
-
-func after[E span | uint32](first *E, i uint64) *E {
-	return (*E)(unsafe.Add(unsafe.Pointer(first), uintptr(i)*unsafe.Sizeof(*first)))
 }
 
 // loadGeneric copies indexes up to the first above last, and returns how many.

@@ -1,6 +1,10 @@
 package alias
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/alias/alias/internal/race"
+)
 
 // Sample draws one item from a table of the bank, as [Table.Sample] does. If
 // that table is empty, it consumes a word all the same, and returns -1.
@@ -27,11 +31,7 @@ func (b *Bank) sample(r *Rand, s span) int {
 //
 // would, down to the panic when an index is out of range. dst may be which
 // itself. Fill also panics if their lengths differ.
-func (b *Bank) Fill(r *Rand, dst, which []int) {
-	if len(dst) > 0 || len(which) > 0 { // an empty batch needs no bank, so b may be nil
-		FillBank(r, dst, b, which)
-	}
-}
+func (b *Bank) Fill(r *Rand, dst, which []int) { fillBank(r, dst, b, which) }
 
 // FillBank sets dst[i] to a draw from table which[i] of b. The slices may be of
 // any integer types, if that of dst holds the items of the largest table. With
@@ -41,24 +41,60 @@ func (b *Bank) Fill(r *Rand, dst, which []int) {
 // FillBank panics if their lengths differ, or on reaching an index that is out of range.
 func FillBank[S Source, I, J Index](src S, dst []I, b *Bank, which []J) {
 	mustHold[I](b.largest, b.empties > 0)
-	mustMatch(len(dst), "which", len(which))
-	items, tables := intsOf(dst), intsOf(which)
-	// If an item is a later draw's index, the draws cannot be made side by side.
-	if r, ok := any(src).(*Rand); ok && (len(dst) < fewBankDraws || items.straddles(tables)) {
-		for i := range dst {
-			b.mustBeBuilt()
-			dst[i] = I(b.sample(r, b.spans[which[i]]))
-		}
+	if r, ok := any(src).(*Rand); ok {
+		fillBank(r, dst, b, which)
 		return
 	}
-	b.mustBeBuilt()
-	mustPair(items, "which", tables)
-	batch := bankBatch{bank: b, which: tables, greatest: greatest[J]()}
-	_ = run(sourceOf(src, items), pick{bank: &batch}, items)
+	mustPair(intsOf(dst), "which", intsOf(which))
+	runBank(sourceOf(&src, intsOf(dst)), dst, b, which)
 }
 
-// fewBankDraws is how many draws it takes to repay setting up a batch.
-const fewBankDraws = 12
+func runBank[I, J Index](src source, dst []I, b *Bank, which []J) {
+	b.mustBeBuilt()
+	batch := bankBatch{bank: b, which: intsOf(which), greatest: greatest[J]()}
+	if len(dst) <= shortBatch { // clearing a whole chunk would take as long as the draws
+		batch.tables = make([]uint32, shortBatch)
+	} else {
+		batch.tables = make([]uint32, bufferWords)
+	}
+	_ = run(src, pick{bank: &batch}, intsOf(dst))
+}
+
+// fewBankDraws is how many draws it takes to repay setting up run.
+const fewBankDraws = 32
+
+// fillBank draws up to each mark, as fillTable does, wherever that is faster than
+// run, which copies the indexes. The portable kernel finishes a draw before it
+// reads the next index, so it also serves when an item is a later draw's index.
+func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
+	mustMatch(len(dst), "which", len(which))
+	direct := false // whether a vector kernel reads which itself
+	if items, tables := intsOf(dst), intsOf(which); len(dst) >= fewestForVector && hasVector() {
+		direct = items.size == 8 && tables.size == 8 && b.seldomMarks() && !items.overlaps(tables)
+		if !direct && len(dst) >= fewBankDraws && !items.straddles(tables) {
+			runBank(source{rand: r}, dst, b, which)
+			return
+		}
+	}
+	for len(dst) > 0 {
+		b.mustBeBuilt()
+		words, n := r.peek(len(dst)), 0
+		if direct && len(words) >= fewestForVector {
+			race.Read(which[:len(words)])
+			race.Write(dst[:len(words)])
+			var m marks
+			n = m.before(pickBankVector(&b.cells, b.spans, intsOf(which), words, intsOf(dst), &m))
+		}
+		if n < len(words) {
+			n += pickBankUntilMarked(&b.cells, b.spans, which[n:], words[n:], dst[n:])
+		}
+		if r.ahead += n; n < len(words) {
+			dst[n] = I(b.sample(r, b.spans[which[n]]))
+			n++
+		}
+		dst, which = dst[n:], which[n:]
+	}
+}
 
 // A bankBatch is a bank, and the table that each element draws from.
 type bankBatch struct {
@@ -67,7 +103,7 @@ type bankBatch struct {
 	greatest uint64 // of which's type
 	// tables is the chunk's part of which. In a copy, the index that is checked is
 	// the one that is used, whatever is written to which, by the batch or by a race.
-	tables chunk
+	tables []uint32
 }
 
 // load copies up to n indexes from element at on, and returns how many. It
@@ -90,7 +126,7 @@ func (b *bankBatch) load(at, n int) int {
 }
 
 func (b *bankBatch) guess(words []uint32, items ints, m *marks) {
-	pickBank(&b.bank.cells, b.bank.spans, &b.tables, words, items, m)
+	pickBank(&b.bank.cells, b.bank.spans, b.tables, words, items, m)
 }
 
 // columnsAt returns the table of the chunk's draw i.

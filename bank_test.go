@@ -34,7 +34,7 @@ func TestBankDrawsWhatItsTablesWould(t *testing.T) {
 		choice := rand.New(rand.NewPCG(4, 4))
 		defer func(was int) { kernel.PrefetchFrom = was }(kernel.PrefetchFrom)
 		kernel.PrefetchFrom = 1000
-		for _, sizes := range [][]int{{1}, {4, 9, 16, 5}, testSizes} {
+		for _, sizes := range [][]int{{1}, {4, 9, 16, 5}, {3, 2000}, slices.Repeat([]int{3, 7}, 40), testSizes} {
 			bank, tables := testBank(t, sizes...)
 			which := make([]int, 1003)
 			var words []uint32
@@ -69,22 +69,36 @@ func TestBankWithOverlappingSlices(t *testing.T) {
 }
 
 func TestBankIndexOutOfRange(t *testing.T) {
+	places := []int{255, 256, 298}
+	for lane := range 16 {
+		places = append(places, 17*lane%64)
+	}
 	eachKernel(t, func(t *testing.T) {
-		bank, tables := testBank(t, 5, 6)
-		for _, bad := range []int{2, -1, math.MinInt, math.MaxInt/2 + 1} {
-			for _, at := range []int{0, 1, 2, 3, 4, 5, 6, 7, 255, 256, 298} {
-				which := make([]int, 299)
-				which[at] = bad
-				got, want := slices.Repeat([]int{-1}, len(which)), slices.Repeat([]int{-1}, len(which))
-				r, wantRand := NewRand(1), NewRand(1)
-				fault := panicOf(func() { bank.Fill(r, got, which) })
-				require.ErrorContains(t, fault, "index out of range")
-				require.Equal(t, panicOf(func() { sampleEach(tables, wantRand, want, which) }), fault)
-				require.Equal(t, want, got)
-				require.Equal(t, saved(t, wantRand), saved(t, r))
+		for _, count := range []int{2, 64, 65} {
+			bank, tables := testBank(t, slices.Repeat([]int{5}, count)...)
+			for _, bad := range []int{count, -1, math.MinInt, math.MaxInt/2 + 1} {
+				for _, at := range places {
+					for _, inPlace := range []bool{false, true} {
+						draw := func(fill func(r *Rand, dst, which []int)) (dst []int, state []byte, fault error) {
+							r, which := NewRand(1), make([]int, 299)
+							which[at] = bad
+							if dst = slices.Repeat([]int{-1}, len(which)); inPlace {
+								dst = which
+							}
+							fault = panicOf(func() { fill(r, dst, which) })
+							return dst, saved(t, r), fault
+						}
+						got, state, fault := draw(bank.Fill)
+						want, wantState, wantFault := draw(func(r *Rand, dst, which []int) { sampleEach(tables, r, dst, which) })
+						require.ErrorContains(t, fault, "index out of range")
+						require.Equal(t, wantFault, fault)
+						require.Equal(t, want, got)
+						require.Equal(t, wantState, state)
+					}
+				}
 			}
+			assert.Panics(t, func() { bank.Fill(NewRand(1), make([]int, 8), make([]int, 9)) })
 		}
-		assert.Panics(t, func() { bank.Fill(NewRand(1), make([]int, 8), make([]int, 9)) })
 	})
 }
 

@@ -1,9 +1,6 @@
 package alias
 
-import (
-	"math/bits"
-	"unsafe"
-)
+import "math/bits"
 
 // A batch has three independent parts: a source of words, a pick that turns
 // each word into an item, and the integers that hold the items. run joins them.
@@ -26,11 +23,11 @@ func run(src source, by pick, dst ints) (err error) {
 	// Items wait in staged if they are narrower than the kernel writes,
 	// might overwrite ids that are still needed, or might come to nothing.
 	var staged *chunk
-	if dst.size < narrowestItem() || dst.base == unsafe.Pointer(unsafe.SliceData(src.ids)) || by.rows != nil {
+	if dst.size < narrowestItem() || by.rows != nil || src.keys != nil && dst == intsOf(src.keys.IDs) {
 		staged = new(chunk)
 	}
-	if src.keyed {
-		src.words = new(chunk)
+	if src.keys != nil {
+		src.cipher = &cipher{src.keys.key(), new(chunk)}
 	}
 	for at := 0; at < dst.len && err == nil; {
 		items := dst.from(at)
@@ -41,22 +38,22 @@ func run(src source, by pick, dst ints) (err error) {
 		var words []uint32
 		switch n := src.ready(items.len); {
 		case by.rows != nil:
-			words = src.peek(by.rows.load(at, n))
+			words = src.peek(at, by.rows.load(at, n))
 			by.rows.guess(words, staged, &m)
 		case by.bank != nil:
-			words = src.peek(by.bank.load(at, n))
+			words = src.peek(at, by.bank.load(at, n))
 			by.bank.guess(words, items, &m)
-		case n == bufferWords && !src.keyed && src.rand.ahead == 0:
+		case n == bufferWords && src.keys == nil && src.rand.ahead == 0:
 			sure := src.rand.refillAndPick(&by.table.cells, items, &m)
 			at, items = at+sure, items.from(sure)
-			words = src.peek(n)
+			words = src.peek(at, n)
 		default:
-			words = src.peek(n)
+			words = src.peek(at, n)
 			pickTable(&by.table.cells, words, items, &m)
 		}
 		drawn := len(words)
 		if m.any() {
-			drawn, err = by.settle(&src, words, items, &m)
+			drawn, err = by.settle(src, at, words, items, &m)
 		}
 		if by.rows != nil && by.rows.logProbs != nil {
 			by.rows.writeLogProbs(staged[:drawn])
@@ -70,15 +67,15 @@ func run(src source, by pick, dst ints) (err error) {
 	return err
 }
 
-// settle makes a chunk's marked draws exactly, in order, and returns how many
-// of the chunk's draws stand.
-func (by pick) settle(src *source, words []uint32, items ints, m *marks) (drawn int, err error) {
+// settle makes the marked draws of the chunk that starts at element at exactly,
+// in order, and returns how many of the chunk's draws stand.
+func (by pick) settle(src source, at int, words []uint32, items ints, m *marks) (drawn int, err error) {
 	if by.table != nil {
 		by.table.touchAccepts(words, m)
 	}
 	for i := range m.all {
 		var item int
-		switch more := src.extension(i); {
+		switch more := src.extension(at + i); {
 		case by.table != nil:
 			item = by.table.columns().settle(words[i], more)
 		case by.bank != nil:
@@ -99,6 +96,18 @@ type marks [bufferWords / 64]uint64
 func (m *marks) add(i int) { m[i>>6] |= 1 << (i & 63) }
 
 func (m *marks) any() bool { return m[0]|m[1]|m[2]|m[3] != 0 }
+
+// before returns how many of n draws come before the first that is marked.
+func (m *marks) before(n int) int {
+	if !m.any() {
+		return n
+	}
+	i := 0
+	for m[i] == 0 {
+		i++
+	}
+	return 64*i + bits.TrailingZeros64(m[i])
+}
 
 // all yields the marked draws in order.
 func (m *marks) all(yield func(int) bool) {

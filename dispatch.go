@@ -1,8 +1,6 @@
 package alias
 
 import (
-	"math/bits"
-
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/race"
 )
@@ -63,25 +61,6 @@ func narrowestItem() int {
 
 func hasVector() bool { return kernel.Active != kernel.Generic }
 
-// pickFew draws up to shortBatch items, and returns how many come before the
-// first that is in doubt. It may write those after it too.
-func pickFew[I Index](c *cells, words []uint32, items []I) (sure int) {
-	switch dst := intsOf(items); {
-	case hasPickFew(len(words), dst.size):
-		race.Read(c.quick[:1])
-		race.Write(items[:len(words)])
-		return pickFewVector(c, words, dst)
-	case len(words) < 16 || dst.size < narrowestItem():
-		return pickUntilMarked(c, words, items)
-	default:
-		var m marks
-		if pickTable(c, words, dst, &m); m[0] != 0 {
-			return bits.TrailingZeros64(m[0])
-		}
-		return len(words)
-	}
-}
-
 // pickTable guesses an item for each word, and marks those in doubt. There must
 // be a word, and m must be zeros.
 func pickTable(c *cells, words []uint32, items ints, m *marks) {
@@ -118,10 +97,10 @@ func generateAndPick(c *cells, l *lanes, words *chunk, items ints, buffers int, 
 }
 
 // pickBank is pickTable with the table at spans[tables[i]] for word i.
-func pickBank(c *cells, spans []span, tables *chunk, words []uint32, items ints, m *marks) {
+func pickBank(c *cells, spans []span, tables, words []uint32, items ints, m *marks) {
 	race.Read(spans[:1])
 	race.Write(items.bytes(len(words)))
-	switch done := pickBankVector(c, spans, tables, words, items, m); {
+	switch done := pickBankVector(c, spans, intsOf(tables), words, items, m); {
 	case done == len(words):
 	case items.size == 1:
 		pickBankGeneric(c, spans, tables, words, elements[uint8](items), m, done)

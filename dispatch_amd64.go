@@ -36,6 +36,17 @@ const (
 	registerSpansAVX512 = 64
 )
 
+// maskable returns how many of the first n elements of s the AVX-512 kernel should
+// take. A masked vector that overhangs a page not yet in memory costs over 100 ns,
+// so the last few before the end of a page are left to the portable kernel.
+func maskable(s ints, n int) int {
+	const page = 4096
+	if int(-(uintptr(s.base)+uintptr(n*s.size))%page) < 16*s.size {
+		return n &^ 15
+	}
+	return n
+}
+
 func generateVector(l *lanes, words *chunk) (done bool) {
 	switch kernel.Active {
 	case kernel.AVX512:
@@ -63,8 +74,9 @@ func encryptVector(key *threefry, words []uint32, ids []uint64) (done int) {
 func toUniformVector(dst []float32, words []uint32) (done int) {
 	switch {
 	case kernel.Active == kernel.AVX512:
-		done = len(words)
-		toUniformAVX512(&dst[0], words)
+		if done = maskable(intsOf(dst), len(words)); done > 0 {
+			toUniformAVX512(&dst[0], words[:done])
+		}
 	case kernel.Active == kernel.AVX2 && len(words) >= 8:
 		done = len(words) &^ 7
 		toUniformAVX2(&dst[0], words[:done])
@@ -75,8 +87,9 @@ func toUniformVector(dst []float32, words []uint32) (done int) {
 func pickTableVector(c *cells, words []uint32, items ints, m *marks) (done int) {
 	switch {
 	case kernel.Active == kernel.AVX512:
-		done = len(words)
-		pickTableAVX512(c, words, items.base, m, items.size == 8, shouldPrefetch(c))
+		if done = maskable(items, len(words)); done > 0 {
+			pickTableAVX512(c, words[:done], items.base, m, items.size == 8, shouldPrefetch(c))
+		}
 	case kernel.Active == kernel.AVX2 && len(words) >= 8:
 		done = len(words) &^ 7
 		pickTableAVX2(c, words[:done], items.base, m, items.size == 8, shouldPrefetch(c))
@@ -104,14 +117,16 @@ func generateAndPickVector(c *cells, l *lanes, words *chunk, items ints, buffers
 	return 0, false
 }
 
-func pickBankVector(c *cells, spans []span, tables *chunk, words []uint32, items ints, m *marks) (done int) {
+func pickBankVector(c *cells, spans []span, tables ints, words []uint32, items ints, m *marks) (done int) {
+	direct, n := tables.size == 8, maskable(items, len(words))
+	if direct {
+		n &^= 15
+	}
 	switch {
-	case kernel.Active == kernel.AVX512:
-		done = len(words)
-		pickBankAVX512(c, spans, tables, words, items.base, m, items.size == 8, shouldPrefetch(c))
-	case kernel.Active == kernel.AVX2 && len(words) >= 8:
-		done = len(words) &^ 7
-		pickBankAVX2(c, &spans[0], tables, words[:done], items.base, m, items.size == 8, shouldPrefetch(c))
+	case kernel.Active == kernel.AVX512 && n >= 48: // AVX2 has less to set up
+		done = pickBankAVX512(c, spans, tables.base, words[:n], items.base, m, direct, items.size == 8, shouldPrefetch(c))
+	case kernel.Active != kernel.Generic && len(words) >= 8:
+		done = pickBankAVX2(c, spans, tables.base, words[:len(words)&^7], items.base, m, direct, items.size == 8, shouldPrefetch(c))
 	}
 	return done
 }
@@ -119,8 +134,8 @@ func pickBankVector(c *cells, spans []span, tables *chunk, words []uint32, items
 func loadVector(dst []uint32, indexes ints, last uint32) (done int) {
 	switch {
 	case kernel.Active == kernel.AVX512:
-		if loadAVX512(dst, indexes.base, indexes.size, last) {
-			return len(dst)
+		if n := maskable(indexes, len(dst)); n > 0 && loadAVX512(dst[:n], indexes.base, indexes.size, last) {
+			return n
 		}
 	case kernel.Active == kernel.AVX2 && len(dst) >= 8:
 		if n := len(dst) &^ 7; loadAVX2(dst[:n], indexes.base, indexes.size, last) {
@@ -133,8 +148,9 @@ func loadVector(dst []uint32, indexes ints, last uint32) (done int) {
 func storeVector(dst ints, items []uint32) (done int) {
 	switch {
 	case kernel.Active == kernel.AVX512:
-		done = len(items)
-		storeAVX512(dst.base, dst.size, items)
+		if done = maskable(dst, len(items)); done > 0 {
+			storeAVX512(dst.base, dst.size, items[:done])
+		}
 	case kernel.Active == kernel.AVX2 && len(items) >= 8:
 		done = len(items) &^ 7
 		storeAVX2(dst.base, dst.size, items[:done])
@@ -237,7 +253,7 @@ func pickTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *marks, wid
 func generateAndPickAVX2(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
 
 //go:noescape
-func pickBankAVX2(c *cells, spans *span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+func pickBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide, prefetch bool) (done int)
 
 //go:noescape
 func packAVX2(quick []uint32, accept *float32, alias *int32, aliasMask uint32)
@@ -268,11 +284,11 @@ func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, w
 //go:noescape
 func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
 
-// pickBankAVX512 follows all the indexes in the last vector of tables. Those
-// past len(words) must be in range too, as loadAVX512 leaves them.
+// pickBankAVX512 follows all the indexes in the last vector of tables. So it needs
+// a multiple of 16 if direct, and otherwise a chunk with no index out of range.
 //
 //go:noescape
-func pickBankAVX512(c *cells, spans []span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+func pickBankAVX512(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide, prefetch bool) (done int)
 
 // loadAVX512 writes whole vectors, so dst must start a chunk.
 //

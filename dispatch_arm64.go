@@ -55,9 +55,9 @@ func pickTableVector(c *cells, words []uint32, items ints, m *marks) (done int) 
 	return done
 }
 
-func pickBankVector(c *cells, spans []span, tables *chunk, words []uint32, items ints, m *marks) (done int) {
-	if done = whole(len(words)); done > 0 {
-		pickBankNEON(c, &spans[0], tables, words[:done], items.base, m, items.size == 8)
+func pickBankVector(c *cells, spans []span, tables ints, words []uint32, items ints, m *marks) (done int) {
+	if n := whole(len(words)); n > 0 {
+		done = pickBankNEON(c, spans, tables.base, words[:n], items.base, m, tables.size == 8, items.size == 8)
 	}
 	return done
 }
@@ -135,7 +135,7 @@ func toUniformNEON(dst *float32, words []uint32)
 func pickTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide bool)
 
 //go:noescape
-func pickBankNEON(c *cells, spans *span, tables *chunk, words []uint32, items unsafe.Pointer, m *marks, wide bool)
+func pickBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide bool) (done int)
 
 //go:noescape
 func loadNEON(dst []uint32, indexes unsafe.Pointer, size int, last uint32) (inRange bool)

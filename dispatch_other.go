@@ -13,14 +13,14 @@ func pickFewVector(*cells, []uint32, ints) int { panic("unreachable") }
 
 func generateAndPickVector(*cells, *lanes, *chunk, ints, int, *marks) (int, bool) { return 0, false }
 
-func generateVector(*lanes, *chunk) bool                                { return false }
-func encryptVector(*threefry, []uint32, []uint64) int                   { return 0 }
-func toUniformVector([]float32, []uint32) int                           { return 0 }
-func pickTableVector(*cells, []uint32, ints, *marks) int                { return 0 }
-func pickBankVector(*cells, []span, *chunk, []uint32, ints, *marks) int { return 0 }
-func loadVector([]uint32, ints, uint32) int                             { return 0 }
-func storeVector(ints, []uint32) int                                    { return 0 }
-func packVector([]uint32, []float32, []int32, uint32) int               { return 0 }
+func generateVector(*lanes, *chunk) bool                              { return false }
+func encryptVector(*threefry, []uint32, []uint64) int                 { return 0 }
+func toUniformVector([]float32, []uint32) int                         { return 0 }
+func pickTableVector(*cells, []uint32, ints, *marks) int              { return 0 }
+func pickBankVector(*cells, []span, ints, []uint32, ints, *marks) int { return 0 }
+func loadVector([]uint32, ints, uint32) int                           { return 0 }
+func storeVector(ints, []uint32) int                                  { return 0 }
+func packVector([]uint32, []float32, []int32, uint32) int             { return 0 }
 
 func pickRowsVector(*float32, int, int, []uint32, *chunk, *marks) int       { return 0 }
 func sumBlocksVector(*float64, []float32) bool                              { panic("unreachable") }

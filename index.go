@@ -98,11 +98,13 @@ func (s ints) first() uint64 {
 	return *(*uint64)(s.base)
 }
 
-// straddles reports whether s and t share memory without being the same elements.
-func (s ints) straddles(t ints) bool {
+func (s ints) overlaps(t ints) bool {
 	a, b := uintptr(s.base), uintptr(t.base)
-	return s != t && a < b+uintptr(t.len*t.size) && b < a+uintptr(s.len*s.size)
+	return a < b+uintptr(t.len*t.size) && b < a+uintptr(s.len*s.size)
 }
+
+// straddles reports whether s and t share memory without being the same elements.
+func (s ints) straddles(t ints) bool { return s != t && s.overlaps(t) }
 
 // mustPair panics unless the named input has an element for each of dst, and is
 // either dst itself or apart from it.

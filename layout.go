@@ -129,6 +129,9 @@ func layoutFor(n int) quickLayout {
 	return quickLayout{aliasMask: span - 1, safe: -(uint32(n) + span)}
 }
 
+// seldomMarks reports whether most chunks have no mark.
+func (l quickLayout) seldomMarks() bool { return -l.safe <= 1<<20 }
+
 // pack derives quick cells from columns.
 func (l quickLayout) pack(quick []uint32, accept []float32, alias []int32) {
 	accept, alias = accept[:len(quick)], alias[:len(quick)]

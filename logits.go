@@ -28,7 +28,7 @@ func FillLogits[S Source, I Index](src S, dst []I, logits []float32, temperature
 		mustNotStraddle("logProbs", intsOf(logProbs), "logits", intsOf(logits))
 	}
 	items := intsOf(dst)
-	words := sourceOf(src, items)
+	words := sourceOf(&src, items)
 	rows := rowBatch{
 		kind: logitRows, width: width, singles: logits, scratch: new(rowScratch),
 		// Dividing -Inf by +Inf would give NaN.

@@ -34,9 +34,9 @@ func FillMasked[S Source, I, J Index](src S, dst []I, b *Bank, which []J, allowe
 	mustPair(items, "allowed", intsOf(allowed))
 	rows := rowBatch{
 		kind: maskedRows, width: max(b.largest, 1), singles: b.maskWeights(), scratch: new(rowScratch),
-		bank: &bankBatch{bank: b, which: tables, greatest: greatest[J]()}, allowed: allowed,
+		bank: &bankBatch{bank: b, which: tables, greatest: greatest[J](), tables: make([]uint32, bufferWords)}, allowed: allowed,
 	}
-	_ = run(sourceOf(src, items), pick{rows: &rows}, items) // a bank has no bad weight
+	_ = run(sourceOf(&src, items), pick{rows: &rows}, items) // a bank has no bad weight
 }
 
 // lazyWeights has a weight for each column of a bank, once a masked draw needs them.

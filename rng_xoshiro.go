@@ -83,6 +83,14 @@ func (r *Rand) Uint64() uint64 {
 	return uint64(low) | uint64(r.Uint32())<<32
 }
 
+// peek returns up to n of the next words, and at least one, without consuming them.
+func (r *Rand) peek(n int) []uint32 {
+	if r.ahead == 0 {
+		r.refill()
+	}
+	return r.words[bufferWords+r.ahead:][:min(n, -r.ahead)]
+}
+
 func (r *Rand) refill() {
 	r.seedIfZero()
 	generate(&r.lanes, &r.words)

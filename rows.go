@@ -25,7 +25,7 @@ func FillRows[S Source, I Index, F ~float32 | ~float64](src S, dst []I, weights 
 	} else {
 		rows.kind, rows.doubles, rows.scratch = doubleRows, floatsAs[float64](weights), new(rowScratch)
 	}
-	return run(sourceOf(src, items), pick{rows: &rows}, items)
+	return run(sourceOf(&src, items), pick{rows: &rows}, items)
 }
 
 // rowWidth returns the width of the rows into which the named slice divides.

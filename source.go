@@ -4,59 +4,57 @@ package alias
 // the elements in order, or [Keys]. Either way, each element takes one word.
 type Source interface{ *Rand | Keys }
 
-// A source hands a batch its words.
+// A source hands a batch its words. It is small enough to be passed in registers,
+// which matters to short batches.
 type source struct {
-	rand *Rand
+	rand   *Rand
+	keys   *Keys   // or nil
+	cipher *cipher // for keys; set by the batch's loop, on whose stack it lies
+}
 
-	// The rest is for Keys.
-	keyed bool
+// A cipher is the key of a batch with Keys, and a chunk of its words.
+type cipher struct {
 	key   threefry
-	ids   []uint64 // of the elements that are left
-	words *chunk   // set by the batch's loop
+	words *chunk
 }
 
 // sourceOf returns the source of the words for dst.
-func sourceOf[S Source](src S, dst ints) source {
-	// Through a pointer, since a boxed copy of src would go to the heap.
-	if keys, ok := any(&src).(*Keys); ok {
+func sourceOf[S Source](src *S, dst ints) source {
+	if keys, ok := any(src).(*Keys); ok {
 		mustPair(dst, "Keys.IDs", intsOf(keys.IDs))
-		return source{keyed: true, key: keys.key(), ids: keys.IDs}
+		return source{keys: keys}
 	}
-	return source{rand: *any(&src).(**Rand)}
+	return source{rand: *any(src).(**Rand)}
 }
 
 // ready returns how many of n words the next peek can return, at least one.
-func (s *source) ready(n int) int {
-	if !s.keyed && s.rand.ahead != 0 {
+func (s source) ready(n int) int {
+	if s.keys == nil && s.rand.ahead != 0 {
 		return min(n, -s.rand.ahead)
 	}
 	return min(n, bufferWords)
 }
 
-// peek returns the next n words without consuming them.
-func (s *source) peek(n int) []uint32 {
-	if s.keyed {
-		encrypt(&s.key, s.words[:n], s.ids[:n])
-		return s.words[:n]
+// peek returns the words of n elements from element at on, without consuming them.
+func (s source) peek(at, n int) []uint32 {
+	if s.keys == nil {
+		return s.rand.peek(n)
 	}
-	if s.rand.ahead == 0 {
-		s.rand.refill()
-	}
-	return s.rand.words[bufferWords+s.rand.ahead:][:n]
+	words := s.cipher.words[:n]
+	encrypt(&s.cipher.key, words, s.keys.IDs[at:][:n])
+	return words
 }
 
-func (s *source) advance(n int) {
-	if s.keyed {
-		s.ids = s.ids[n:]
-	} else {
+func (s source) advance(n int) {
+	if s.keys == nil {
 		s.rand.ahead += n
 	}
 }
 
-// extension returns what follows word i of the last peek.
-func (s *source) extension(i int) extension {
-	if s.keyed {
-		return extension{key: s.key.encrypt(s.ids[i])}
+// extension returns what follows the word of element i.
+func (s source) extension(i int) extension {
+	if s.keys != nil {
+		return extension{key: s.cipher.key.encrypt(s.keys.IDs[i])}
 	}
 	return s.rand.extension()
 }

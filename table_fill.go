@@ -1,53 +1,68 @@
 package alias
 
-import "runtime"
+import (
+	"runtime"
+
+	"github.com/alias/alias/internal/race"
+)
 
 // Fill draws an item into each element of dst. It gives the same items, and
 // leaves r in the same state, as len(dst) calls of [Table.Sample].
-func (t *Table) Fill(r *Rand, dst []int) {
-	switch {
-	case len(dst) <= 2: // too few to repay another call
-		for i := range dst {
-			dst[i] = t.Sample(r)
-		}
-	case len(dst) <= shortBatch:
-		fillFew(r, dst, t)
-	default:
-		t.mustBeBuilt()
-		_ = run(source{rand: r}, pick{table: t}, intsOf(dst))
-	}
-}
+func (t *Table) Fill(r *Rand, dst []int) { fillTable(r, dst, t) }
 
 // FillTable draws an item of t into each element of dst, which may be of any
 // integer type that holds the items. With a [Rand], it draws what [Table.Fill] does.
 func FillTable[S Source, I Index](src S, dst []I, t *Table) {
 	t.mustBeBuilt()
 	mustHold[I](t.Len(), false)
-	if r, ok := any(src).(*Rand); ok && len(dst) <= shortBatch {
-		fillFew(r, dst, t)
+	if r, ok := any(src).(*Rand); ok {
+		fillTable(r, dst, t)
 		return
 	}
 	items := intsOf(dst)
-	_ = run(sourceOf(src, items), pick{table: t}, items)
+	_ = run(sourceOf(&src, items), pick{table: t}, items)
 }
 
-// shortBatch is the longest batch for which setting up run would cost more than it saves.
-const shortBatch = 64
-
-// fillFew draws from the words at hand up to the first mark, which is usually
-// all the way, and makes the rest of the draws one by one.
-func fillFew[I Index](r *Rand, dst []I, t *Table) {
-	for len(dst) > 0 {
-		if n := min(len(dst), -r.ahead); n > 2 && len(t.quick) > 0 {
-			n = pickFew(&t.cells, r.words[bufferWords+r.ahead:][:n], dst)
-			r.ahead += n
-			if dst = dst[n:]; len(dst) == 0 {
-				return
-			}
+// fillTable leaves long batches to run. In others it draws from the words at hand
+// up to the first mark, which is usually all the way, and has Sample make that draw.
+func fillTable[I Index](r *Rand, dst []I, t *Table) {
+	if len(dst) <= 2 { // too few to repay another call
+		for i := range dst {
+			dst[i] = I(t.Sample(r))
 		}
-		dst[0], dst = I(t.Sample(r)), dst[1:]
+		return
+	}
+	t.mustBeBuilt()
+	c, size := &t.cells, intsOf(dst).size
+	if len(dst) > shortBatch && (len(dst) >= 2*bufferWords || size < narrowestItem() || !c.seldomMarks()) {
+		_ = run(source{rand: r}, pick{table: t}, intsOf(dst))
+		return
+	}
+	race.Read(c.quick[:1])
+	race.Write(dst)
+	for len(dst) > 0 {
+		words, n := r.peek(len(dst)), 0
+		if hasPickFew(len(words), size) {
+			n = pickFewVector(c, words, intsOf(dst))
+		} else if len(words) >= fewestForVector && size >= 4 {
+			var m marks
+			n = m.before(pickTableVector(c, words, intsOf(dst), &m))
+		}
+		if n < len(words) {
+			n += pickUntilMarked(c, words[n:], dst[n:])
+		}
+		if r.ahead += n; n < len(words) {
+			dst[n] = I(t.Sample(r))
+			n++
+		}
+		dst = dst[n:]
 	}
 }
+
+const (
+	shortBatch      = 64 // up to here, setting up run always costs more than it saves
+	fewestForVector = 16 // below this, so does a call of a general vector kernel
+)
 
 // touchAccepts reads the accepts of the marked draws. In a table of 1e8 items
 // a tenth of the draws are marked, and each misses the cache on its accept.
