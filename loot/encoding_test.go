@@ -72,6 +72,19 @@ func TestStateSurvivesEveryEncoder(t *testing.T) {
 	assert.ErrorIs(t, xml.Unmarshal([]byte("<player><Value>41</Value></player>"), &p), loot.ErrBadState)
 }
 
+func TestStateSavedAsJSONOpensAsYAML(t *testing.T) {
+	type player struct{ Value loot.State }
+	state := stateOf(map[string]int64{"传说": 41, "7": 1 << 60})
+	roll(t, must(boxesSet(t).Roller("ten_pull")), lucky, nil, state)
+	var p player
+	require.NoError(t, yaml.Unmarshal([]byte(`{"value": `+string(must(json.Marshal(state)))+"}"), &p))
+	assert.Equal(t, saved(state), saved(&p.Value))
+	for _, bad := range []string{"value: {pity: {p: 3}}", "value: {version: 1, pity: {p: -3}}", "value: [1]", "value: 41"} {
+		assert.Error(t, yaml.Unmarshal([]byte(bad), &p), bad)
+		assert.Equal(t, saved(state), saved(&p.Value))
+	}
+}
+
 func TestReceiptSurvivesTextEncoders(t *testing.T) {
 	type log struct{ Receipt *loot.Receipt }
 	set := goldenSet(t)

@@ -130,3 +130,21 @@ func (s State) MarshalText() ([]byte, error) { return asText(s) }
 // UnmarshalText is like [State.UnmarshalJSON]. An empty text, as of an empty XML
 // element, has no effect either.
 func (s *State) UnmarshalText(data []byte) error { return fromText(s, data) }
+
+// UnmarshalYAML reads the text form or, as JSON is YAML too, the JSON itself. Without
+// it, the common YAML packages would skip that JSON's fields. A null or {} has no effect.
+func (s *State) UnmarshalYAML(unmarshal func(any) error) error {
+	var text string
+	if unmarshal(&text) == nil {
+		return s.UnmarshalText([]byte(text))
+	}
+	var fields map[string]any
+	if err := unmarshal(&fields); err != nil || len(fields) == 0 {
+		return err
+	}
+	data, err := json.Marshal(fields)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrBadState, err)
+	}
+	return s.UnmarshalJSON(data)
+}
