@@ -31,7 +31,7 @@ type Audit struct {
 
 // Findings are the result of an audit.
 type Findings struct {
-	// Tables has a report for each table that was rolled. All their intervals
+	// Tables has a report for each table with rolls to judge. All their intervals
 	// together hold with the chance [Confidence].
 	Tables map[string]*Report
 	// Rejected counts the receipts that do not replay. They are in no report.
@@ -40,7 +40,9 @@ type Findings struct {
 	// them. It is cut off at a limit, which is 100 or more.
 	Impossible []string
 	// Doubts are sentences for people, on signs that the receipts are not what the
-	// test takes them for: some are repeated, or a track is always at zero.
+	// test takes them for: some are repeated, or a track is always at zero. They also
+	// count the receipts that are in no report because their odds are unknown: past
+	// a limit, or at variables with which a roll can fail.
 	Doubts []string
 	// Verdict is Disagrees if any table's is, or a receipt was rejected. Otherwise it
 	// is Unchecked if there are doubts, and Agrees if every table's is.
@@ -122,9 +124,9 @@ func (a *Audit) situationOf(ctx context.Context, r *loot.Receipt) (t *tableAudit
 // noteImpossible looks in a rejected receipt for items that it could not have
 // dropped with any words.
 func (a *Audit) noteImpossible(ctx context.Context, r *loot.Receipt) {
-	t, s, _ := a.situationOf(ctx, r) // the receipt may be at fault there too
+	t, s, err := a.situationOf(ctx, r) // the receipt may be at fault there too
 	for _, d := range r.Drops {
-		if t != nil && len(a.impossible) < maxImpossible && !t.canDrop(s, d.Item) {
+		if err == nil && len(a.impossible) < maxImpossible && !t.canDrop(s, d.Item) {
 			a.impossible[d.Item] = true
 		}
 	}
@@ -146,7 +148,9 @@ func (a *Audit) findings(risk float64) *Findings {
 	for name, t := range rolled {
 		f.Tables[name] = t.report(risk / float64(len(rolled)))
 		verdicts = append(verdicts, f.Tables[name].Verdict)
-		f.Doubts = append(f.Doubts, t.unused.doubts(name)...)
+	}
+	for name, t := range a.tables {
+		f.Doubts = append(f.Doubts, t.doubts(name)...)
 	}
 	if slices.Sort(f.Doubts); f.Doubts != nil {
 		verdicts = append(verdicts, Unchecked)

@@ -74,8 +74,11 @@ func (u unusedCounters) add(before, after *loot.State) {
 	}
 }
 
-func (u unusedCounters) doubts(table string) (doubts []string) {
-	for track, raised := range u {
+func (t *tableAudit) doubts(table string) (doubts []string) {
+	if t.leftOut > 0 {
+		doubts = append(doubts, fmt.Sprintf("the test leaves out %d of the %d receipts of table %q, whose odds are unknown: %v", t.leftOut, t.leftOut+t.rolls, table, t.why))
+	}
+	for track, raised := range t.unused {
 		if raised >= enoughMisses {
 			doubts = append(doubts, fmt.Sprintf("every roll of table %q starts with track %q at 0: nobody rolled again after a miss, or the server does not save pity", table, track))
 		}

@@ -1,6 +1,7 @@
 package odds
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -24,9 +25,14 @@ type tableAudit struct {
 	items    int              // how many of the subjects
 	countsAs map[string][]int // by item: its subject, then those of its tags
 	sums     []auditSum       // by subject
-	rolls    int64
-	limit    *LimitError
+	rolls    int64            // in the sums
 	unused   unusedCounters
+
+	// Rolls whose odds are unknown stay out of the sums. That goes by what was known
+	// before each roll, and so cannot bias the test of the rest.
+	leftOut int64
+	why     error // of the first
+	limit   *LimitError
 
 	situations map[string]*situation // by key
 	key        []byte
@@ -49,6 +55,7 @@ type situation struct {
 	odds  []Item    // by subject
 	most  []float64 // no roll drops more than this
 	rolls float64   // that are not in the sums yet
+	err   error     // why the odds are unknown: a limit, or that such a roll can fail
 }
 
 func newTableAudit(v plan.View) *tableAudit {
@@ -73,11 +80,14 @@ func newTableAudit(v plan.View) *tableAudit {
 }
 
 // situation returns the odds of the view's next roll, and the bytes that it
-// newly takes to remember them. Once the odds are out of reach, it returns nil.
+// newly takes to remember them. It fails only if ctx is done.
 func (t *tableAudit) situation(ctx context.Context, v plan.View) (s *situation, size int, err error) {
 	t.key = t.inputs.appendKey(t.key[:0], v)
-	if s = t.situations[string(t.key)]; s != nil || t.limit != nil {
+	if s = t.situations[string(t.key)]; s != nil {
 		return s, 0, nil
+	}
+	if t.limit != nil { // each try could take seconds
+		return &situation{err: t.limit}, 0, nil
 	}
 	s = &situation{odds: make([]Item, 0, len(t.sums)), most: make([]float64, 0, len(t.sums))}
 	measure := func(m *model) {
@@ -87,20 +97,19 @@ func (t *tableAudit) situation(ctx context.Context, v plan.View) (s *situation, 
 			s.most = append(s.most, bound.Mean)
 		}
 	}
-	err = try(func() {
+	s.err = try(func() {
 		budget := markov.NewBudget(ctx)
 		measure(newModel(budget, v))
 		if m := newModel(budget, v); len(t.sums) > t.items && m.countTags(v.Table) {
 			measure(m)
 		}
 	})
-	if errors.As(err, &t.limit) {
-		return nil, 0, nil
-	} else if err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, 0, err
 	}
+	errors.As(s.err, &t.limit)
 	t.situations[string(t.key)] = s
-	return s, 128 + len(t.key) + 40*len(s.odds), nil
+	return s, 128 + len(t.key) + 40*len(t.sums), nil
 }
 
 // appendKey appends all in a view that a roll of the table depends on.
@@ -120,19 +129,20 @@ func (in inputs) appendKey(key []byte, v plan.View) []byte {
 	return key
 }
 
-// canDrop reports whether a roll may drop an item. The situation may be nil.
+// canDrop reports whether a roll may drop an item.
 func (t *tableAudit) canDrop(s *situation, item string) bool {
 	subjects := t.countsAs[item]
-	return subjects != nil && (s == nil || s.odds[subjects[0]].Chance > 0)
+	return subjects != nil && (s.err != nil || s.odds[subjects[0]].Chance > 0)
 }
 
-// add takes in one roll. With no situation, its errors are taken from zero, which
-// only widens the intervals.
+// add takes in one roll.
 func (t *tableAudit) add(s *situation, drops []loot.Drop) {
-	t.rolls++
-	if s != nil {
-		s.rolls++
+	if s.err != nil {
+		t.leftOut, t.why = t.leftOut+1, cmp.Or(t.why, s.err)
+		return
 	}
+	t.rolls++
+	s.rolls++
 	t.inRoll = t.inRoll[:0]
 	for _, d := range drops {
 		for _, i := range t.countsAs[d.Item] {
@@ -143,10 +153,7 @@ func (t *tableAudit) add(s *situation, drops []loot.Drop) {
 		}
 	}
 	for _, i := range t.inRoll {
-		sum, expected := &t.sums[i], Item{}
-		if s != nil {
-			expected = s.odds[i]
-		}
+		sum, expected := &t.sums[i], s.odds[i]
 		sum.hits++
 		sum.count += sum.roll
 		sum.hitSquares += 1 - 2*expected.Chance
@@ -181,11 +188,11 @@ func (t *tableAudit) report(risk float64) *Report {
 	var subjects []subject
 	for _, sum := range t.sums {
 		sub := sum.subject
-		sub.Chance, sub.Mean, sub.pity = sub.Chance/n, sub.Mean/n, sub.pity || t.limit != nil
+		sub.Chance, sub.Mean = sub.Chance/n, sub.Mean/n
 		subjects = append(subjects, sub)
 		s.items = append(s.items, totals{sum.hits, sum.count, s.spreadOf(sum.hitSquares / n), s.spreadOf(sum.countSquares / n)})
 	}
-	r := newReport(subjects, s, t.limit, risk)
+	r := newReport(subjects, s, nil, risk)
 	r.Players = 0
 	return r
 }

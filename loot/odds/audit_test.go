@@ -202,8 +202,46 @@ func TestAuditOutOfReach(t *testing.T) {
 	}
 	f := server{Query: query(t, oneGroup(strings.Join(tracks, ","), "mode: all, entries: ["+strings.Join(entries, ",")+"]"))}.findings(t, 100)
 	assert.Equal(t, Unchecked, f.Verdict)
-	assert.ErrorIs(t, f.Tables["t"].Err(), ErrLimit)
-	assert.Positive(t, f.Tables["t"].Items[0].Hits)
+	assert.Empty(t, f.Tables)
+	require.Len(t, f.Doubts, 1)
+	assert.Regexp(t, "leaves out 100 of the 100 receipts .* out of reach", f.Doubts[0])
+}
+
+// A roll that fails leaves no receipt, so the others at those variables are no fair sample.
+func TestAuditGoesOnPastUnknownOdds(t *testing.T) {
+	var tracks, entries []string
+	for i := range 70 {
+		tracks = append(tracks, fmt.Sprintf("p%d: {hard: 5}", i))
+		entries = append(entries, fmt.Sprintf("{item: c, chance: 1%%, pity: p%d, when: n == 0}", i))
+	}
+	for rare, why := range map[string]string{
+		"{item: c, chance: 1 / n}":            "division by zero",
+		"{item: c, count: 1 / n}":             "division by zero",
+		"{from: coin, count: (1 - n) * 1e12}": "the limit is",
+		strings.Join(entries, ","):            "out of reach",
+	} {
+		q := query(t, `vars: {n: 1}
+pity: {`+strings.Join(tracks, ",")+`}
+tables:
+  t: {groups: [{entries: [{from: coin}]}, {chance: 1e-9, mode: all, entries: [`+rare+`]}]}
+  coin: {groups: [{entries: [{item: a}, {item: b}]}]}`)
+		for keepsAll, want := range map[bool]Verdict{true: Unchecked, false: Disagrees} {
+			a, src, vars := NewAudit(q.Roller.Set()), alias.NewRand(1), q.Roller.Set().NewVars()
+			for i := range 1000 {
+				require.NoError(t, vars.Set("n", loot.Number(float64(min((i+1)%100, 1)))))
+				r, err := q.Roller.Record(src, vars, new(loot.State))
+				require.NoError(t, err)
+				if keepsAll || r.Drops[0].Item == "a" || i%2 == 1 {
+					require.NoError(t, a.Add(t.Context(), r))
+				}
+			}
+			f := a.Findings()
+			assert.Equal(t, want, f.Verdict, why)
+			require.Len(t, f.Doubts, 1)
+			assert.Regexp(t, "leaves out 10 of the .*"+why, f.Doubts[0])
+			assert.Equal(t, keepsAll, f.Tables["t"].Rolls == 990)
+		}
+	}
 }
 
 func TestAuditForgetsWhatDoesNotBearOnTheTable(t *testing.T) {
