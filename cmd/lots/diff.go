@@ -89,7 +89,7 @@ func (a *app) diff(oldPath, newPath string, f diffFlags) error {
 		return err
 	}
 	before, after := odds.Version{Set: oldSet, Vars: oldSet.NewVars()}, odds.Version{Set: newSet, Vars: newSet.NewVars()}
-	sweep, err := setVars(f.vars, before.Vars, after.Vars)
+	sweep, err := a.setVars(f.vars, before.Vars, after.Vars)
 	if err != nil {
 		return err
 	}

@@ -79,12 +79,7 @@ func (a *app) loadQuery(paths []string, f queryFlags) (q odds.Query, s sweep, pa
 	if page, err = a.checkPages(f.pageFlags, append([]string{f.state}, paths...)); err != nil {
 		return q, s, nil, err
 	}
-	settings := f.vars
-	f.vars = nil
-	if q, err = a.loadTable(paths, f.tableFlags); err != nil {
-		return q, s, nil, err
-	}
-	if s, err = setVars(settings, q.Vars); err != nil {
+	if q, s, err = a.loadSweep(paths, f.tableFlags); err != nil {
 		return q, s, nil, err
 	}
 	if q.State, err = a.loadState(f.state); err != nil {

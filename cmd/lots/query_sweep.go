@@ -17,8 +17,8 @@ const rangeUsage = "set a variable, as `NAME=VALUE`, or try each of NAME=1..60; 
 // maxSweep keeps a slip of the finger from starting hours of work.
 const maxSweep = 10_000
 
-// dashedRange matches a range as the rules spell it, which as a value would be arithmetic.
-var dashedRange = regexp.MustCompile(`^\d+-\d+$`)
+// dashedRange matches a range as the rules spell it. As a value it has always been arithmetic.
+var dashedRange = regexp.MustCompile(`^\s*-?\d+\s*-\s*\d+\s*$`)
 
 // A sweep is a variable with a range of values, such as level=1..60.
 // The zero sweep stands for the variables as they are.
@@ -29,12 +29,15 @@ type sweep struct {
 
 // setVars applies --var to the variables of one or more versions of the rules, and
 // returns the range among the settings, if any. One of the versions must know each name.
-func setVars(settings []string, versions ...*loot.Vars) (s sweep, err error) {
+func (a *app) setVars(settings []string, versions ...*loot.Vars) (s sweep, err error) {
 	seen := map[string]bool{}
 	for _, setting := range settings {
-		name, value, _ := strings.Cut(setting, "=")
-		if dotted := strings.Replace(value, "-", "..", 1); dashedRange.MatchString(value) && holdsNumber(name, versions) {
-			return s, usagef("--var %s could be a range or a subtraction; write %s=%s, or the number", setting, name, dotted)
+		name, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return s, usagef("--var %q: want NAME=VALUE", setting)
+		}
+		if dashedRange.MatchString(value) && holdsNumber(name, versions) {
+			a.notef("--var %s is read as a subtraction; a range has two dots, as in %s=1..60", setting, name)
 		}
 		isRange := strings.Contains(value, "..") && holdsNumber(name, versions)
 		if s.values != nil && (isRange || name == s.name) || isRange && seen[name] {
@@ -44,18 +47,18 @@ func setVars(settings []string, versions ...*loot.Vars) (s sweep, err error) {
 			if s, err = parseSweep(name, value); err != nil {
 				return s, usagef("--var %s: %v", setting, err)
 			}
-			setting = name + "=" + exact(s.values[0])
+			value = exact(s.values[0])
 		}
 		var unknown []error
 		for _, vars := range versions {
-			if err := setVar(vars, setting); errors.Is(err, loot.ErrUnknownVar) {
+			if err := vars.Parse(name, value); errors.Is(err, loot.ErrUnknownVar) {
 				unknown = append(unknown, err)
 			} else if err != nil {
-				return s, err
+				return s, fmt.Errorf("--var: %w", err)
 			}
 		}
 		if len(unknown) == len(versions) {
-			return s, unknown[len(unknown)-1]
+			return s, fmt.Errorf("--var: %w", unknown[len(unknown)-1])
 		}
 	}
 	return s, nil

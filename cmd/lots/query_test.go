@@ -66,12 +66,32 @@ func TestOddsAcrossARange(t *testing.T) {
 	assert.Equal(t, 1.0, oddsOf(t, text, "--var", "s=1..3")["a"].Chance, "a text has no range")
 }
 
+func TestEveryCommandReadsAVariableAlike(t *testing.T) {
+	rules := tempFile(t, "rules.yaml", "vars: {level: 1}\ntables: {t: {groups: [{entries: [{item: a, count: level + 100}]}]}}")
+	for _, args := range [][]string{
+		{"roll", rules, "--seed", "1"},
+		{"odds", rules},
+		{"simulate", rules, "--seed", "1", "-n", "100"},
+		{"diff", rules, edited(t, rules, "100", "101")},
+		{"audit", tempFile(t, "totals.csv", "item,count\na,410\n"), rules, "--rolls", "10"},
+	} {
+		dashed, plain := lots(t, append(args, "--var", "level=1-60")...), lots(t, append(args, "--var", "level=-59")...)
+		assert.Equal(t, exitOK, dashed.status, dashed.stderr)
+		assert.Contains(t, dashed.stdout, "41", args)
+		assert.Equal(t, plain.stdout, dashed.stdout)
+		assert.Contains(t, dashed.stderr, "level=1-60 is read as a subtraction; a range has two dots, as in level=1..60")
+		assert.NotContains(t, plain.stderr, "subtraction")
+
+		o := lots(t, append(args, "--var", "level=1..3")...)
+		assert.Equal(t, args[0] == "roll" || args[0] == "audit", o.status == exitUsage && strings.Contains(o.stderr, "needs one value"), args)
+	}
+}
+
 func TestWrongQuestions(t *testing.T) {
 	for flags, want := range map[string]string{
 		"--copies 2":                       "--copies needs --until",
 		"--until gold --copies 0":          "at least 1",
 		"--rolls 0":                        "at least 1",
-		"--var level=1-60":                 "write level=1..60",
 		"--var level=9..1":                 "the lower first",
 		"--var level=0.5..2":               "whole numbers",
 		"--var level=1..99999":             "up to 10000 values",

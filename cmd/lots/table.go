@@ -53,41 +53,35 @@ func (a *app) completeFromRules(cmd *cobra.Command, flag string, directive cobra
 
 var plainName = regexp.MustCompile(`^[\pL\pN_./=-]+$`)
 
-// loadTable loads the rules at paths, and returns the table that the flags
-// choose with the variables that they set.
-func (a *app) loadTable(paths []string, f tableFlags) (q odds.Query, err error) {
+// loadSweep loads the rules at paths, and returns the table that the flags
+// choose with the variables that they set, and the range among those, if any.
+func (a *app) loadSweep(paths []string, f tableFlags) (q odds.Query, s sweep, err error) {
 	set, err := a.loadRules(paths...)
 	if err != nil {
-		return q, err
+		return q, s, err
 	}
 	if f.table == "" {
 		tables := set.Tables()
 		if len(tables) > 1 {
-			return q, usagef("choose a table with --table: %s", someOf(tables))
+			return q, s, usagef("choose a table with --table: %s", someOf(tables))
 		}
 		f.table = tables[0]
 	}
 	if q.Roller, err = set.Roller(f.table); err != nil {
-		return q, err
+		return q, s, err
 	}
 	q.Vars = set.NewVars()
-	for _, setting := range f.vars {
-		if err := setVar(q.Vars, setting); err != nil {
-			return q, err
-		}
-	}
-	return q, nil
+	s, err = a.setVars(f.vars, q.Vars)
+	return q, s, err
 }
 
-func setVar(vars *loot.Vars, setting string) error {
-	name, value, ok := strings.Cut(setting, "=")
-	if !ok {
-		return usagef("--var %q: want NAME=VALUE", setting)
+// loadTable is loadSweep for a command that takes no range.
+func (a *app) loadTable(paths []string, f tableFlags) (odds.Query, error) {
+	q, s, err := a.loadSweep(paths, f)
+	if err == nil && s.values != nil {
+		err = usagef("--var %s needs one value here; odds, simulate and diff take a range", s.name)
 	}
-	if err := vars.Parse(name, value); err != nil {
-		return fmt.Errorf("--var: %w", err)
-	}
-	return nil
+	return q, err
 }
 
 // someOf lists the first few names, for a message.
