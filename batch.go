@@ -29,6 +29,10 @@ func run(src source, by pick, dst ints) (err error) {
 	if src.keys != nil {
 		src.cipher = &cipher{src.keys.key(), new(chunk)}
 	}
+	var later *backlog
+	if by.table != nil && staged == nil && !by.table.seldomMarks() {
+		later = new(backlog)
+	}
 	for at := 0; at < dst.len && err == nil; {
 		items := dst.from(at)
 		if staged != nil {
@@ -52,7 +56,9 @@ func run(src source, by pick, dst ints) (err error) {
 			pickTable(&by.table.cells, words, items, &m)
 		}
 		drawn := len(words)
-		if m.any() {
+		if later != nil {
+			later.add(by.table, src, dst, at, words, &m)
+		} else if m.any() {
 			drawn, err = by.settle(src, at, words, items, &m)
 		}
 		if by.rows != nil && by.rows.logProbs != nil {
@@ -64,15 +70,15 @@ func run(src source, by pick, dst ints) (err error) {
 		src.advance(drawn)
 		at += drawn
 	}
+	if later != nil {
+		later.settle(by.table, src, dst)
+	}
 	return err
 }
 
 // settle makes the marked draws of the chunk that starts at element at exactly,
 // in order, and returns how many of the chunk's draws stand.
 func (by pick) settle(src source, at int, words []uint32, items ints, m *marks) (drawn int, err error) {
-	if by.table != nil {
-		by.table.touchAccepts(words, m)
-	}
 	for i := range m.all {
 		var item int
 		switch more := src.extension(at + i); {

@@ -119,14 +119,20 @@ func TestBatchBoundariesAreInvisible(t *testing.T) {
 	})
 }
 
+// coarseTable returns a table of n items whose cells are as coarse as those of a larger one.
+func coarseTable(t *testing.T, n, larger int) *Table {
+	table := mustNew(t, varied(n))
+	table.quickLayout = layoutFor(larger)
+	table.pack(table.quick, table.accept, table.alias)
+	return table
+}
+
 // A small table marks one draw in millions. With the coarse cells of a large
 // one, marks and wrong guesses fall in every buffer of a kernel's long call.
 func TestMarksInsideLongBatches(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
 		for _, n := range []int{7, 50, 100, 300} {
-			table, coarse := mustNew(t, varied(n)), mustNew(t, varied(n))
-			coarse.quickLayout = layoutFor(1<<21 + 1)
-			coarse.pack(coarse.quick, coarse.accept, coarse.alias)
+			table, coarse := mustNew(t, varied(n)), coarseTable(t, n, 1<<21+1)
 			r, single := NewRand(1), NewRand(1)
 			want, wide, narrow := make([]int, 30_000), make([]int, 15_000), make([]int32, 15_000)
 			for i := range want {
@@ -136,6 +142,33 @@ func TestMarksInsideLongBatches(t *testing.T) {
 			FillTable(r, narrow, coarse)
 			require.True(t, slices.Equal(want, append(wide, converted[int](narrow)...)), "%d items", n)
 			require.Equal(t, saved(t, single), saved(t, r))
+		}
+	})
+}
+
+// Undecided draws read the side generator, so a backlog must keep their order.
+func TestBacklogChangesNoDraw(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		table, coarse := mustNew(t, varied(300)), coarseTable(t, 300, 1<<26)
+		edges := edgeWords(table, 200, rand.New(rand.NewPCG(6, 6)))
+		for _, length := range []int{shortBatch, shortBatch + 1, 3 * len(backlog{}.draws), 5000} {
+			r, single := NewRand(1), NewRand(1)
+			inject(r, edges)
+			inject(single, edges)
+			got, want := make([]int, length), make([]int, length)
+			coarse.Fill(r, got)
+			for i := range want {
+				want[i] = table.Sample(single)
+			}
+			require.Equal(t, want, got)
+			require.Equal(t, saved(t, single), saved(t, r))
+
+			keys := Keys{IDs: idsUpTo(length)}
+			FillTable(keys, want, table)
+			FillTable(keys, got, coarse)
+			require.Equal(t, want, got)
+			FillTable(keys, keys.IDs, coarse)
+			require.Equal(t, want, converted[int](keys.IDs))
 		}
 	})
 }

@@ -64,13 +64,35 @@ const (
 	fewestForVector = 16 // below this, so does a call of a general vector kernel
 )
 
-// touchAccepts reads the accepts of the marked draws. In a table of 1e8 items
-// a tenth of the draws are marked, and each misses the cache on its accept.
-// Reading them all before settling any overlaps the misses.
-func (t *Table) touchAccepts(words []uint32, m *marks) {
-	var touched float32
+// A backlog holds marked draws of a large table, each of which misses the cache
+// on its accept. Settled together, they wait for memory once. Settling takes no
+// words from the stream, so it can be put off as long as the order is kept.
+type backlog struct {
+	draws [32]struct {
+		at   int
+		word uint32
+	}
+	len int
+}
+
+// add takes the marked draws of the chunk that starts at element at.
+func (b *backlog) add(t *Table, src source, dst ints, at int, words []uint32, m *marks) {
 	for i := range m.all {
-		touched += t.accept[uint64(words[i])*uint64(len(t.accept))>>32]
+		b.draws[b.len].at, b.draws[b.len].word = at+i, words[i]
+		if b.len++; b.len == len(b.draws) {
+			b.settle(t, src, dst)
+		}
+	}
+}
+
+func (b *backlog) settle(t *Table, src source, dst ints) {
+	var touched float32
+	for _, d := range b.draws[:b.len] {
+		touched += t.accept[uint64(d.word)*uint64(len(t.accept))>>32]
 	}
 	runtime.KeepAlive(touched)
+	for _, d := range b.draws[:b.len] {
+		dst.set(d.at, t.columns().settle(d.word, src.extension(d.at)))
+	}
+	b.len = 0
 }
