@@ -96,7 +96,9 @@ func generateAndPick(c *cells, l *lanes, words *chunk, items ints, buffers int, 
 	}
 }
 
-// pickBank is pickTable with the table at spans[tables[i]] for word i.
+// pickBank is pickTable with the table at spans[tables[i]] for word i. The indexes
+// must be in range. pickBankVector also takes 64-bit ones, "direct" from the caller:
+// it checks those, and does nothing if one is out of range.
 func pickBank(c *cells, spans []span, tables, words []uint32, items ints, m *marks) {
 	race.Read(spans[:1])
 	race.Write(items.bytes(len(words)))

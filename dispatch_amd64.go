@@ -98,7 +98,9 @@ func pickTableVector(c *cells, words []uint32, items ints, m *marks) (done int) 
 }
 
 // hasPickFew reports whether pickFewVector pays for n items of the given size.
-func hasPickFew(n, size int) bool { return kernel.Active == kernel.AVX512 && (n <= 32 || size < 4) }
+func hasPickFew(n, size int) bool {
+	return kernel.Active == kernel.AVX512 && n >= 4 && (n <= 32 || size < 4)
+}
 
 func pickFewVector(c *cells, words []uint32, items ints) (sure int) {
 	return pickFewAVX512(c, words, items.base, items.size)
