@@ -26,6 +26,9 @@ type File struct {
 func Create(path string) (*File, error) {
 	f := &File{path: path}
 	old, err := f.inspect()
+	if err == nil && old != nil {
+		err = checkWritable(path)
+	}
 	if err != nil {
 		return nil, f.explain(err)
 	}
@@ -65,12 +68,17 @@ func (f *File) inspect() (old fs.FileInfo, err error) {
 	case old.Mode().Perm()&0o222 == 0: // binds root too
 		return nil, errors.New("the file is read-only")
 	}
-	// A rename asks only for the folder's permission, so ask for the file's.
-	probe, err := os.OpenFile(f.path, os.O_WRONLY, 0)
+	return old, nil
+}
+
+// checkWritable asks for the file's permission, as a rename asks only for the folder's.
+// It must wait for the lock: on Windows, an open file would make the holder's rename fail.
+func checkWritable(path string) error {
+	probe, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return old, probe.Close()
+	return probe.Close()
 }
 
 // Write appends to the new content.
