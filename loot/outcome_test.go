@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/alias/alias"
+	"github.com/alias/alias/internal/allocs"
 	"github.com/alias/alias/loot"
 )
 
@@ -63,16 +64,17 @@ func TestBoxesAndResultsDoNotAllocate(t *testing.T) {
 		rollers = append(rollers, must(boxesSet(t).Roller("ten_pull")))
 	}
 	for _, r := range rollers {
-		rng, state, drops := alias.NewRand(1), new(loot.State), make([]loot.Drop, 0, 32)
-		var out loot.Outcome
-		rolls := func() {
-			for range 50 {
-				must(r.Roll(drops, rng, nil, state))
-				must(0, r.RollEach(&out, rng, nil, state))
-				state.ResetBox("daily")
+		var out loot.Outcome // every trial makes the same rolls, so only the first can grow it
+		assert.Zero(t, allocs.Count(func() func() {
+			rng, state, drops := alias.NewRand(1), new(loot.State), make([]loot.Drop, 0, 32)
+			return func() {
+				for range 1000 {
+					must(r.Roll(drops, rng, nil, state))
+					must(0, r.RollEach(&out, rng, nil, state))
+					state.ResetBox("daily")
+				}
 			}
-		}
-		assert.Zero(t, testing.AllocsPerRun(20, rolls), r.Name())
+		}), r.Name())
 	}
 }
 

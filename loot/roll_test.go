@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/alias/alias"
+	"github.com/alias/alias/internal/allocs"
 	"github.com/alias/alias/loot"
 )
 
@@ -286,16 +287,20 @@ func TestRollDoesNotAllocate(t *testing.T) {
 	if poolsAreKept() {
 		rollers = append(rollers, must(set.Roller("hoard")), manyItems(300))
 	}
-	vars := set.NewVars()
-	for _, src := range []rand.Source{alias.NewRand(1), rand.NewChaCha8([32]byte{})} {
-		for _, r := range rollers {
-			vars.Reset(r.Set())
-			state := new(loot.State)
-			// The mean is rounded down, which forgives a pool that has been emptied.
-			assert.Zero(t, testing.AllocsPerRun(200, func() {
-				var buffer [300]loot.Drop
-				vars.Reset(r.Set())
-				must(r.Roll(buffer[:0], src, vars, state))
+	for _, r := range rollers {
+		for _, fast := range []bool{true, false} {
+			assert.Zero(t, allocs.Count(func() func() {
+				src, vars, state := rand.Source(alias.NewRand(1)), r.Set().NewVars(), new(loot.State)
+				if !fast {
+					src = rand.NewChaCha8([32]byte{})
+				}
+				return func() {
+					for range 200 {
+						var buffer [300]loot.Drop
+						vars.Reset(r.Set())
+						must(r.Roll(buffer[:0], src, vars, state))
+					}
+				}
 			}), r.Name())
 		}
 	}

@@ -85,14 +85,20 @@ func TestWorkbooks(t *testing.T) {
 	assert.Contains(t, o.stdout, `"sheet":"Notes"`)
 }
 
-// A cancellingWriter discards its input, and presses Ctrl-C after enough.
+// A cancellingWriter discards its input, and presses Ctrl-C after enough. It notes
+// the allocations from its first write on: those of starting up vary, with sync.Pool.
 type cancellingWriter struct {
-	left   int
-	cancel func()
+	left        int
+	cancel      func()
+	first, last runtime.MemStats
 }
 
 func (w *cancellingWriter) Write(p []byte) (int, error) {
+	if w.first.TotalAlloc == 0 {
+		runtime.ReadMemStats(&w.first)
+	}
 	if w.left -= len(p); w.left < 0 {
+		runtime.ReadMemStats(&w.last)
 		w.cancel()
 	}
 	return len(p), nil
@@ -101,10 +107,7 @@ func (w *cancellingWriter) Write(p []byte) (int, error) {
 func TestDrawStreamsInConstantMemory(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	status := run(ctx, []string{"draw", monsters, "-n", "1e18"}, nil, &cancellingWriter{8 << 20, cancel}, new(strings.Builder))
-	runtime.ReadMemStats(&after)
-	assert.Equal(t, exitInterrupted, status)
-	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(2<<20))
+	out := &cancellingWriter{left: 8 << 20, cancel: cancel}
+	assert.Equal(t, exitInterrupted, run(ctx, []string{"draw", monsters, "-n", "1e18"}, nil, out, new(strings.Builder)))
+	assert.Less(t, out.last.TotalAlloc-out.first.TotalAlloc, uint64(256<<10))
 }

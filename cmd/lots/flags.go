@@ -100,10 +100,12 @@ func seedFlag(cmd *cobra.Command, s *seed) {
 	complete(cmd, "seed")
 }
 
+var freshSeed = rand.Uint64 // a variable for tests, which must not depend on luck
+
 // resolveSeed returns the user's seed, or picks one and prints it.
 func (a *app) resolveSeed(s seed) uint64 {
 	if !s.given {
-		s.value = rand.Uint64()
+		s.value = freshSeed()
 		a.notef("seed %d", s.value)
 	}
 	return s.value

@@ -28,7 +28,13 @@ const (
 // asCommand makes the test binary behave as lots, for tests that need a process.
 const asCommand = "LOTS_TEST_AS_COMMAND"
 
+// realSeed is put aside for the one test of it. Even sound rules fail one simulation in 1,000.
+var realSeed = freshSeed
+
+func fixedSeed() uint64 { return 1 }
+
 func TestMain(m *testing.M) {
+	freshSeed = fixedSeed
 	if os.Getenv(asCommand) != "" {
 		main()
 	}
@@ -201,6 +207,8 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 }
 
 func TestUnseededRunsPrintTheirSeed(t *testing.T) {
+	freshSeed = realSeed
+	defer func() { freshSeed = fixedSeed }()
 	for _, args := range [][]string{{"draw", monsters}, {"roll", banner}, {"simulate", boss, "-t", "common"}} {
 		args = append(args, "-n", "200")
 		first := lots(t, args...)
@@ -209,6 +217,7 @@ func TestUnseededRunsPrintTheirSeed(t *testing.T) {
 		again := lots(t, append(args, "--seed", seed[1])...)
 		assert.Equal(t, first.stdout, again.stdout)
 		assert.NotContains(t, again.stderr, "seed")
+		assert.NotContains(t, lots(t, args...).stderr, seed[0]+"\n")
 	}
 }
 

@@ -136,6 +136,7 @@ func (h *heapWatch) Write(p []byte) (int, error) {
 func liveHeap() uint64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // a sync.Pool keeps its content through one
 	runtime.ReadMemStats(&stats)
 	return stats.HeapAlloc
 }

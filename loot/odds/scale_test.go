@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -139,12 +138,25 @@ func TestLimitOnWork(t *testing.T) {
 	assert.Equal(t, LimitError{"steps of work", markov.MaxWork}, *limit)
 }
 
+// An expiring context is done once it has been asked so many times, whatever the clock says.
+type expiring struct {
+	context.Context
+	left int
+}
+
+func (c *expiring) Err() error {
+	if c.left--; c.left < 0 {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
 func TestCancel(t *testing.T) {
 	q := compile(t, tiers(900, 800, 700))
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
-	defer cancel()
+	ctx := &expiring{t.Context(), 5}
 	_, err := LongRun(ctx, q)
 	assert.ErrorIs(t, err, context.DeadlineExceeded)
+	assert.Equal(t, -1, ctx.left, "the work ends at once")
 
 	// The others are asked with a context that is done already.
 	_, err = Next(ctx, q, 1)
