@@ -206,7 +206,7 @@ ahead:  \
 	VPAND     mask, CELL, CELL          \
 	VBLENDVPS TMP, CELL, COLUMN, COLUMN
 
-// EMIT64 and EMIT32 store the items, and move DST past them.
+// These store the items in so many bits each, and move DST past them.
 #define EMIT64(zero) \
 	VPUNPCKLDQ zero, COLUMN, TMP    \
 	VPUNPCKHDQ zero, COLUMN, COLUMN \
@@ -219,24 +219,48 @@ ahead:  \
 	VMOVDQU COLUMN, (DST)         \
 	ADDQ    $32, DST
 
-// DRAW makes all the draws with one way to find cells, and goes on to finish.
-// It has a loop for each width of item: 32 bits if the zero flag is set.
-#define DRAW(find, loop64, loop32) \
-	JEQ     loop32 \
+// PACK16 leaves the items in order in X0, the low half of COLUMN.
+#define PACK16 \
+	VEXTRACTI128 $1, COLUMN, X3 \
+	VPACKUSDW    X3, X0, X0     \
+	VPSHUFD      $0xD8, X0, X0
+
+#define EMIT16 \
+	PACK16            \
+	VMOVDQU X0, (DST) \
+	ADDQ    $16, DST
+
+#define EMIT8 \
+	PACK16               \
+	VPACKUSWB X0, X0, X0 \
+	VMOVQ     X0, (DST)  \
+	ADDQ      $8, DST
+
+// BY_SIZE goes to the label for items of AX bytes, or on if they have 64 bits.
+#define BY_SIZE(to32, to16, to8) \
+	CMPQ AX, $2 \
+	JB   to8    \
+	JEQ  to16   \
+	CMPQ AX, $4 \
+	JEQ  to32
+
+#define DRAW_AS(emit, find, loop) \
 	PCALIGN $32    \
-	loop64:        \
+	loop:          \
 	find           \
 	CHOOSE(MASK)   \
-	EMIT64(ZERO)   \
-	NEXT(loop64)   \
-	JMP     finish \
-	PCALIGN $32    \
-	loop32:        \
-	find           \
-	CHOOSE(MASK)   \
-	EMIT32         \
-	NEXT(loop32)   \
+	emit           \
+	NEXT(loop)     \
 	JMP     finish
+
+// DRAW makes all the draws with one way to find cells, and goes on to finish.
+// It has a loop for each size of item, which AX gives in bytes.
+#define DRAW(find, loop64, loop32, loop16, loop8) \
+	BY_SIZE(loop32, loop16, loop8)      \
+	DRAW_AS(EMIT64(ZERO), find, loop64) \
+	DRAW_AS(EMIT32, find, loop32)       \
+	DRAW_AS(EMIT16, find, loop16)       \
+	DRAW_AS(EMIT8, find, loop8)
 
 // UNSAFE sets a bit of AX for each doubt above the limit in TMP2, and the zero
 // flag if there is none.
@@ -259,8 +283,8 @@ ahead:  \
 	INCQ         R9                               \
 	NEXT(mark)
 
-// func pickTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
-TEXT ·pickTableAVX2(SB), 0, $3136-50
+// func pickTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *marks, size int, prefetch bool)
+TEXT ·pickTableAVX2(SB), 0, $3136-57
 	MOVQ c+0(FP), CELLS
 	MOVQ words_base+8(FP), WORDS
 	MOVQ words_len+16(FP), FIRST
@@ -279,16 +303,16 @@ TEXT ·pickTableAVX2(SB), 0, $3136-50
 	JBE     upTo16
 	VMOVDQU 64(QUICK), Y8
 	VMOVDQU 96(QUICK), Y9
-	CMPB    wide+48(FP), $0
-	DRAW(AMONG32, upTo32wide, upTo32narrow)
+	MOVQ    size+48(FP), AX
+	DRAW(AMONG32, upTo32as64, upTo32as32, upTo32as16, upTo32as8)
 
 upTo16:
-	CMPB wide+48(FP), $0
-	DRAW(AMONG16, upTo16wide, upTo16narrow)
+	MOVQ size+48(FP), AX
+	DRAW(AMONG16, upTo16as64, upTo16as32, upTo16as16, upTo16as8)
 
 upTo8:
-	CMPB    wide+48(FP), $0
-	DRAW(AMONG8, upTo8wide, upTo8narrow)
+	MOVQ    size+48(FP), AX
+	DRAW(AMONG8, upTo8as64, upTo8as32, upTo8as16, upTo8as8)
 	PCALIGN $32
 
 split:
@@ -296,13 +320,13 @@ split:
 	SET_ASIDE
 	NEXT(split)
 	MOVQ FIRST, I
-	CMPB prefetch+49(FP), $0
+	CMPB prefetch+56(FP), $0
 	JEQ  lookup
 	PREFETCH(COLUMNS)
 
 lookup:
-	CMPB wide+48(FP), $0
-	DRAW(FETCH(COLUMNS), lookupWide, lookupNarrow)
+	MOVQ size+48(FP), AX
+	DRAW(FETCH(COLUMNS), lookupAs64, lookupAs32, lookupAs16, lookupAs8)
 
 finish:
 	MOVQ m+40(FP), R9
@@ -348,11 +372,12 @@ done:
 	PREPARE(Y10, Y12, Y13, Y15) \
 	NEXT(both)                  \
 	JMP     finish              \
-	last:         \
-	LOOK_UP(emit) \
-	NEXT(last)
+	last:                       \
+	LOOK_UP(emit)               \
+	NEXT(last)                  \
+	JMP     finish
 
-// func generateAndPickAVX2(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
+// func generateAndPickAVX2(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, size int) (sure int)
 TEXT ·generateAndPickAVX2(SB), 0, $4224-64
 	MOVQ    c+0(FP), CELLS
 	MOVQ    words+16(FP), WORDS
@@ -383,13 +408,18 @@ buffer:
 	MOVQ AX, CURRENT
 	ADDQ $const_bufferWords, SURE
 	MOVQ FIRST, I
-	CMPB wide+48(FP), $0
-	JEQ  narrow
-	DRAW_BUFFER(EMIT64(KEPT_ZERO), bothWide, lastWide)
-	JMP  finish
+	MOVQ size+48(FP), AX
+	BY_SIZE(to32, to16, to8)
+	DRAW_BUFFER(EMIT64(KEPT_ZERO), both64, last64)
 
-narrow:
-	DRAW_BUFFER(EMIT32, bothNarrow, lastNarrow)
+to32:
+	DRAW_BUFFER(EMIT32, both32, last32)
+
+to16:
+	DRAW_BUFFER(EMIT16, both16, last16)
+
+to8:
+	DRAW_BUFFER(EMIT8, both8, last8)
 
 finish:
 	MOVQ m+40(FP), R9
@@ -455,8 +485,8 @@ handedOver:
 	VMOVDQA TMP, INDEXES(SCRATCH)(I*4) \
 	NEXT(loop)
 
-// func pickBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide, prefetch bool) (done int)
-TEXT ·pickBankAVX2(SB), 0, $4160-96
+// func pickBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct, prefetch bool) (done int)
+TEXT ·pickBankAVX2(SB), 0, $4160-104
 	MOVQ c+0(FP), CELLS
 	MOVQ spans_base+8(FP), SPANS
 	MOVQ spans_len+16(FP), R13
@@ -465,9 +495,9 @@ TEXT ·pickBankAVX2(SB), 0, $4160-96
 	MOVQ words_len+48(FP), FIRST
 	MOVQ items+64(FP), DST
 	MOVQ FIRST, AX
-	MOVQ AX, done+88(FP)
+	MOVQ AX, done+96(FP)
 	SETUP
-	CMPB direct+80(FP), $0
+	CMPB direct+88(FP), $0
 	JEQ  copy
 	LOCATE(DIRECT, 8, direct)
 	JMP  located
@@ -477,13 +507,13 @@ copy:
 
 located:
 	MOVQ FIRST, I
-	CMPB prefetch+82(FP), $0
+	CMPB prefetch+89(FP), $0
 	JEQ  lookup
 	PREFETCH(INDEXES)
 
 lookup:
-	CMPB wide+81(FP), $0
-	DRAW(FETCH(INDEXES), lookupWide, lookupNarrow)
+	MOVQ size+80(FP), AX
+	DRAW(FETCH(INDEXES), lookupAs64, lookupAs32, lookupAs16, lookupAs8)
 
 finish:
 	MOVQ m+72(FP), R9
@@ -494,7 +524,7 @@ leave:
 	RET
 
 outOfRange:
-	MOVQ $0, done+88(FP)
+	MOVQ $0, done+96(FP)
 	JMP  leave
 
 // SPLAT puts a general register in every lane of y, whose low half is x.

@@ -159,7 +159,7 @@ loop:
 	VAND  MASK.B16, TMP.B16, TMP.B16    \
 	VBIT  TMP.B16, CELL.B16, COLUMN.B16
 
-// EMIT64 and EMIT32 store the items.
+// These store the items in so many bits each.
 #define EMIT64(h) \
 	VZIP1 ZERO.S4, COLUMN.S4, TMP.S4  \
 	VZIP2 ZERO.S4, COLUMN.S4, TMP2.S4 \
@@ -168,8 +168,17 @@ loop:
 #define EMIT32(h) \
 	FMOVQ F3, (16*h)(DST)
 
-	// DRAW_AS makes all the draws and goes on to finish. load leaves four products
-	// in LOW and HIGH, from 8·size bytes a turn at from, and find sets CELL.
+#define EMIT16(h) \
+	VUZP1 COLUMN.H8, COLUMN.H8, COLUMN.H8 \
+	FMOVD F3, (8*h)(DST)
+
+#define EMIT8(h) \
+	VUZP1 COLUMN.H8, COLUMN.H8, COLUMN.H8    \
+	VUZP1 COLUMN.B16, COLUMN.B16, COLUMN.B16 \
+	FMOVS F3, (4*h)(DST)
+
+// DRAW_AS makes all the draws and goes on to finish. load leaves four products
+// in LOW and HIGH, from 8·size bytes a turn at from, and find sets CELL.
 #define DRAW_AS(emit, width, loop, load, find, from, size) \
 loop:  \
 	load(0)             \
@@ -187,11 +196,15 @@ loop:  \
 	NEXT(loop)          \
 	B   finish
 
-// DRAW has a loop for each width of item: 32 bits if R15 is zero.
-#define DRAW(loop64, loop32, load, find, from, size) \
-	CBZ R15, loop32                                    \
+// DRAW has a loop for each size of item, which R15 gives in bytes.
+#define DRAW(loop64, loop32, loop16, loop8, load, find, from, size) \
+	TBNZ $2, R15, loop32                               \
+	TBNZ $1, R15, loop16                               \
+	TBNZ $0, R15, loop8                                \
 	DRAW_AS(EMIT64, 8, loop64, load, find, from, size) \
-	DRAW_AS(EMIT32, 4, loop32, load, find, from, size)
+	DRAW_AS(EMIT32, 4, loop32, load, find, from, size) \
+	DRAW_AS(EMIT16, 2, loop16, load, find, from, size) \
+	DRAW_AS(EMIT8, 1, loop8, load, find, from, size)
 
 // MARK writes the marks to DST if there are any. The label done must follow it.
 #define MARK(done) \
@@ -223,19 +236,19 @@ loop:  \
 	CMPW R10, R15                 \
 	ADC  R12, R12, R12
 
-// func pickTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide bool)
-TEXT ·pickTableNEON(SB), 0, $1040-49
-	MOVD  c+0(FP), CELLS
-	MOVD  words_base+8(FP), WORDS
-	MOVD  words_len+16(FP), END
-	MOVD  items+32(FP), DST
-	MOVBU wide+48(FP), R15
+// func pickTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *marks, size int)
+TEXT ·pickTableNEON(SB), 0, $1040-56
+	MOVD c+0(FP), CELLS
+	MOVD words_base+8(FP), WORDS
+	MOVD words_len+16(FP), END
+	MOVD items+32(FP), DST
+	MOVD size+48(FP), R15
 	SETUP
-	MOVD  cells_quick(CELLS), QUICK
-	MOVD  (cells_quick+8)(CELLS), SIZE
-	VDUP  SIZE, N.S4
-	CMP   $16, SIZE
-	BHI   lookup
+	MOVD cells_quick(CELLS), QUICK
+	MOVD (cells_quick+8)(CELLS), SIZE
+	VDUP SIZE, N.S4
+	CMP  $16, SIZE
+	BHI  lookup
 
 	// Up to 16 cells stay in registers. The array is padded to that many.
 	VLD1  (QUICK), [V24.S4, V25.S4, V26.S4, V27.S4]
@@ -244,13 +257,13 @@ TEXT ·pickTableNEON(SB), 0, $1040-49
 	VDUP  R10, BYTES.S4
 	CMP   $8, SIZE
 	BHI   upTo16
-	DRAW(upTo8wide, upTo8narrow, MULTIPLY, PERMUTE8, WORDS, 4)
+	DRAW(upTo8as64, upTo8as32, upTo8as16, upTo8as8, MULTIPLY, PERMUTE8, WORDS, 4)
 
 upTo16:
-	DRAW(upTo16wide, upTo16narrow, MULTIPLY, PERMUTE16, WORDS, 4)
+	DRAW(upTo16as64, upTo16as32, upTo16as16, upTo16as8, MULTIPLY, PERMUTE16, WORDS, 4)
 
 lookup:
-	DRAW(lookupWide, lookupNarrow, MULTIPLY, FETCH, WORDS, 4)
+	DRAW(lookupAs64, lookupAs32, lookupAs16, lookupAs8, MULTIPLY, FETCH, WORDS, 4)
 
 finish:
 	MOVD m+40(FP), DST
@@ -306,8 +319,8 @@ loop: \
 #define STORED_CELLS(h) \
 	FMOVQ (16*h)(SLOT), F5
 
-// func pickBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide bool) (done int)
-TEXT ·pickBankNEON(SB), 0, $3088-96
+// func pickBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct bool) (done int)
+TEXT ·pickBankNEON(SB), 0, $3088-104
 	MOVD  c+0(FP), CELLS
 	MOVD  spans_base+8(FP), SPANS
 	MOVD  spans_len+16(FP), SIZE
@@ -315,12 +328,12 @@ TEXT ·pickBankNEON(SB), 0, $3088-96
 	MOVD  words_base+40(FP), WORDS
 	MOVD  words_len+48(FP), END
 	MOVD  items+64(FP), DST
-	MOVBU wide+81(FP), R15
-	MOVD  END, done+88(FP)
+	MOVD  size+80(FP), R15
+	MOVD  END, done+96(FP)
 	SETUP
 	MOVD  cells_quick(CELLS), QUICK
 	ADD   $PRODUCTS, FIRST, PRODUCT
-	MOVBU direct+80(FP), R10
+	MOVBU direct+88(FP), R10
 	CBZ   R10, copied
 	LOCATE_ALL(DIRECT, 8, direct)
 	B     located
@@ -329,7 +342,7 @@ TEXT ·pickBankNEON(SB), 0, $3088-96
 located:
 	MOVD FIRST, SLOT
 	ADD  $PRODUCTS, FIRST, PRODUCT
-	DRAW(chooseWide, chooseNarrow, STORED_PRODUCTS, STORED_CELLS, PRODUCT, 8)
+	DRAW(chooseAs64, chooseAs32, chooseAs16, chooseAs8, STORED_PRODUCTS, STORED_CELLS, PRODUCT, 8)
 
 finish:
 	MOVD m+72(FP), DST
@@ -339,5 +352,5 @@ leave:
 	RET
 
 outOfRange:
-	MOVD ZR, done+88(FP)
+	MOVD ZR, done+96(FP)
 	RET

@@ -16,7 +16,7 @@
 #define WORDS SI // the next word
 #define DST   DI // the next item
 #define MARKS R8 // the next marks
-#define WIDE  R10 // whether items are 64 bits
+#define SIZE  R10 // of an item, in bytes
 
 #define COLUMN   Z0
 #define COLUMN_Y Y0
@@ -267,6 +267,19 @@ loop:
 	VPMOVZXDQ COLUMN_Y, TMP             \
 	VPERMD.Z  COLUMN, UPPER, EVEN, TMP2
 
+// STORE_NARROW stores the live items in 1, 2 or 4 bytes each, and moves DST past the vector.
+#define STORE_NARROW \
+	CMPQ      SIZE, $2            \
+	JA        6(PC)               \
+	JEQ       3(PC)               \
+	VPMOVDB   COLUMN, LIVE, (DST) \
+	JMP       4(PC)               \
+	VPMOVDW   COLUMN, LIVE, (DST) \
+	JMP       2(PC)               \
+	VMOVDQU32 COLUMN, LIVE, (DST) \
+	LEAQ      (DST)(SIZE*8), DST  \
+	LEAQ      (DST)(SIZE*8), DST
+
 // FIND_LIVE narrows LIVE for the last vector of a pass, which starts with ALL_LIVE.
 #define FIND_LIVE \
 	CMPQ  LEFT, $16    \
@@ -286,8 +299,8 @@ loop:
 	CHOOSE                      \
 	KMOVW     K5, (MARKS)       \
 	ADDQ      $2, MARKS         \
-	TESTB     WIDE, WIDE        \
-	JEQ       narrow            \
+	CMPQ      SIZE, $8          \
+	JNE       narrow            \
 	WIDEN                       \
 	KSHIFTRW  $8, LIVE, K6      \
 	VMOVDQU64 TMP, LIVE, (DST)  \
@@ -296,11 +309,10 @@ loop:
 	SUBQ      $16, LEFT         \
 	JGT       loop              \
 	JMP       done              \
-	narrow:                       \
-	VMOVDQU32 COLUMN, LIVE, (DST) \
-	ADDQ      $64, DST            \
-	SUBQ      $16, LEFT           \
-	JGT       loop                \
+	narrow:                     \
+	STORE_NARROW                \
+	SUBQ      $16, LEFT         \
+	JGT       loop              \
 	JMP       done
 
 #define PICK_AMONG(among, loop, narrow) \
@@ -326,14 +338,14 @@ loop:  \
 	ADDQ     $64, SLOT                \
 	EMIT_LIVE(fetched, fetchedNarrow)
 
-// func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
-TEXT ·pickTableAVX512(SB), 0, $2112-50
+// func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, size int, prefetch bool)
+TEXT ·pickTableAVX512(SB), 0, $2112-57
 	MOVQ c+0(FP), AX
 	MOVQ words_base+8(FP), WORDS
 	MOVQ words_len+16(FP), LEFT
 	MOVQ items+32(FP), DST
 	MOVQ m+40(FP), MARKS
-	MOVB wide+48(FP), WIDE
+	MOVQ size+48(FP), SIZE
 	SETUP
 	LOAD_CELLS(upTo32, upTo64, upTo128, more)
 	PICK_AMONG(AMONG128, upTo128, upTo128narrow)
@@ -351,7 +363,7 @@ split:
 	ADDQ $64, SLOT
 	SUBQ $16, LEFT
 	JGT  split
-	PICK_FETCHED(COLUMNS, prefetch+49(FP))
+	PICK_FETCHED(COLUMNS, prefetch+56(FP))
 
 done:
 	VZEROUPPER
@@ -359,27 +371,27 @@ done:
 
 // func pickFewAVX512(c *cells, words []uint32, items unsafe.Pointer, size int) (sure int)
 //
-//	R8  size    R10  the number of cells    R11  the draws before this vector
+//	R8  the number of cells    R11  the draws before this vector
 TEXT ·pickFewAVX512(SB), NOSPLIT, $128-56
 	MOVQ c+0(FP), AX
 	MOVQ words_base+8(FP), WORDS
 	MOVQ words_len+16(FP), LEFT
 	MOVQ items+32(FP), DST
-	MOVQ size+40(FP), R8
+	MOVQ size+40(FP), SIZE
 	SETUP
-	MOVQ R9, R10
+	MOVQ R9, R8
 	XORL R11, R11
 
 loop:
 	LOAD_WORDS
 	SPLIT(N, N)
-	CMPQ   R10, $16
+	CMPQ   R8, $16
 	JA     fetch
 	VPERMD (QUICK), COLUMN, CELL
 
 found:
 	CHOOSE
-	CMPQ      R8, $8
+	CMPQ      SIZE, $8
 	JB        narrow
 	WIDEN
 	KSHIFTRW  $8, LIVE, K6
@@ -426,19 +438,8 @@ fetch:
 	JMP           found
 
 narrow:
-	CMPQ      R8, $2
-	JEQ       to16
-	JB        to8
-	VMOVDQU32 COLUMN, LIVE, (DST)(R11*4)
-	JMP       stored
-
-to16:
-	VPMOVDW COLUMN, LIVE, (DST)(R11*2)
-	JMP     stored
-
-to8:
-	VPMOVDB COLUMN, LIVE, (DST)(R11*1)
-	JMP     stored
+	STORE_NARROW
+	JMP stored
 
 // The next function draws whole buffers.
 #define BUFFERS R11 // how many are left
@@ -451,8 +452,8 @@ to8:
 #define EMIT(loop, narrow, then) \
 	KMOVW     K5, (MARKS)   \
 	ADDQ      $2, MARKS     \
-	TESTB     WIDE, WIDE    \
-	JEQ       narrow        \
+	CMPQ      SIZE, $8      \
+	JNE       narrow        \
 	WIDEN                   \
 	VMOVDQU64 TMP, (DST)    \
 	VMOVDQU64 TMP2, 64(DST) \
@@ -461,8 +462,7 @@ to8:
 	JB        loop          \
 	JMP       then          \
 	narrow:                 \
-	VMOVDQU32 COLUMN, (DST) \
-	ADDQ      $64, DST      \
+	STORE_NARROW            \
 	CMPQ      MARKS, CX     \
 	JB        loop
 
@@ -494,7 +494,7 @@ loop:  \
 	SPLIT(N, N) \
 	SET_ASIDE
 
-// func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
+// func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, size int) (sure int)
 //
 // For cells in memory, it prepares a buffer while it looks up the one before,
 // whose words it must keep until it knows the marks. So the buffers' words go by
@@ -507,7 +507,7 @@ TEXT ·generateAndPickAVX512(SB), 0, $3136-64
 	MOVQ items+24(FP), DST
 	MOVQ buffers+32(FP), BUFFERS
 	MOVQ m+40(FP), MARKS
-	MOVB wide+48(FP), WIDE
+	MOVQ size+48(FP), SIZE
 	LEAQ (const_bufferWords/8)(MARKS), CX
 	XORL SURE, SURE
 	SETUP
@@ -583,7 +583,7 @@ done:
 
 #define SPANS    R12
 #define TABLES   R13 // the next table index
-#define COUNT    R10 // of spans, until WIDE is needed
+#define COUNT    R10 // of spans, until SIZE is needed
 #define GREATEST Z8 // of the indexes
 #define HALVES   Z9 // picks the low 32 bits of every index in two vectors
 
@@ -683,8 +683,8 @@ start:  \
 	ADDQ      $64, SLOT            \
 	EMIT_LIVE(loop, narrow)
 
-// func pickBankAVX512(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide, prefetch bool) (done int)
-TEXT ·pickBankAVX512(SB), 0, $3136-96
+// func pickBankAVX512(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct, prefetch bool) (done int)
+TEXT ·pickBankAVX512(SB), 0, $3136-104
 	MOVQ c+0(FP), AX
 	MOVQ spans_base+8(FP), SPANS
 	MOVQ spans_len+16(FP), COUNT
@@ -694,7 +694,7 @@ TEXT ·pickBankAVX512(SB), 0, $3136-96
 	MOVQ items+64(FP), DST
 	MOVQ m+72(FP), MARKS
 	MOVQ LEFT, R11
-	MOVQ LEFT, done+88(FP)
+	MOVQ LEFT, done+96(FP)
 	SETUP
 	FIRST_SLOT
 
@@ -715,7 +715,7 @@ TEXT ·pickBankAVX512(SB), 0, $3136-96
 	SETUP_BITS
 	MOVL         $0xFFFF, AX
 	VPBROADCASTQ AX, N
-	CMPB         direct+80(FP), $0
+	CMPB         direct+88(FP), $0
 	JEQ          fewCopied
 	VPMOVZXBD    shorts<>(SB), HALVES
 	VPXORD       X8, X8, X8
@@ -726,7 +726,7 @@ TEXT ·pickBankAVX512(SB), 0, $3136-96
 	JEQ          located
 
 outOfRange:
-	MOVQ $0, done+88(FP)
+	MOVQ $0, done+96(FP)
 	JMP  done
 
 	LOCATE_AMONG(COPIED16, 4, fewCopied)
@@ -734,14 +734,14 @@ outOfRange:
 
 many:
 	SETUP_FETCH
-	CMPB direct+80(FP), $0
+	CMPB direct+88(FP), $0
 	JEQ  manyCopied
 	LOCATE_FETCHED(DIRECT, 8, manyDirect)
 	JMP  located
 	LOCATE_FETCHED(COPIED, 4, manyCopied)
 
 located:
-	MOVB wide+81(FP), WIDE
+	MOVQ size+80(FP), SIZE
 	MOVQ c+0(FP), AX
 	MOVQ (cells_quick+8)(AX), R9
 	LOAD_CELLS(upTo32, upTo64, upTo128, more)
@@ -750,7 +750,7 @@ located:
 	PICK_LOCATED(AMONG32, upTo32, among32, among32narrow)
 
 more:
-	PICK_FETCHED(INDEXES, prefetch+82(FP))
+	PICK_FETCHED(INDEXES, prefetch+89(FP))
 
 done:
 	VZEROUPPER

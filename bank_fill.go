@@ -70,7 +70,7 @@ func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
 	mustMatch(len(dst), "which", len(which))
 	direct := false // whether a vector kernel reads which itself
 	if items, tables := intsOf(dst), intsOf(which); len(dst) >= fewestForVector && hasVector() {
-		direct = items.size == 8 && tables.size == 8 && b.seldomMarks() && !items.overlaps(tables)
+		direct = tables.size == 8 && b.seldomMarks() && !items.overlaps(tables)
 		if !direct && len(dst) >= fewBankDraws && !items.straddles(tables) {
 			runBank(source{rand: r}, dst, b, which)
 			return

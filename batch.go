@@ -20,10 +20,9 @@ type pick struct {
 // chunk's items and marks those it cannot vouch for, and Go settles them exactly.
 // Only rows can fail: then the elements before the bad row are drawn.
 func run(src source, by pick, dst ints) (err error) {
-	// Items wait in staged if they are narrower than the kernel writes,
-	// might overwrite ids that are still needed, or might come to nothing.
+	// Items wait in staged if they might come to nothing, or overwrite ids that are still needed.
 	var staged *chunk
-	if dst.size < narrowestItem() || by.rows != nil || src.keys != nil && dst == intsOf(src.keys.IDs) {
+	if by.rows != nil || src.keys != nil && dst == intsOf(src.keys.IDs) {
 		staged = new(chunk)
 	}
 	if src.keys != nil {

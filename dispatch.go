@@ -51,14 +51,6 @@ func toUniform(dst []float32, words []uint32) {
 	}
 }
 
-// narrowestItem is the fewest bytes that the active kernel writes an item in.
-func narrowestItem() int {
-	if hasVector() {
-		return 4
-	}
-	return 1
-}
-
 func hasVector() bool { return kernel.Active != kernel.Generic }
 
 // pickTable guesses an item for each word, and marks those in doubt. There must

@@ -88,19 +88,17 @@ func pickTableVector(c *cells, words []uint32, items ints, m *marks) (done int) 
 	switch {
 	case kernel.Active == kernel.AVX512:
 		if done = maskable(items, len(words)); done > 0 {
-			pickTableAVX512(c, words[:done], items.base, m, items.size == 8, shouldPrefetch(c))
+			pickTableAVX512(c, words[:done], items.base, m, items.size, shouldPrefetch(c))
 		}
 	case kernel.Active == kernel.AVX2 && len(words) >= 8:
 		done = len(words) &^ 7
-		pickTableAVX2(c, words[:done], items.base, m, items.size == 8, shouldPrefetch(c))
+		pickTableAVX2(c, words[:done], items.base, m, items.size, shouldPrefetch(c))
 	}
 	return done
 }
 
-// hasPickFew reports whether pickFewVector pays for n items of the given size.
-func hasPickFew(n, size int) bool {
-	return kernel.Active == kernel.AVX512 && n >= 4 && (n <= 32 || size < 4)
-}
+// hasPickFew reports whether pickFewVector pays for n items.
+func hasPickFew(n int) bool { return kernel.Active == kernel.AVX512 && 4 <= n && n <= 32 }
 
 func pickFewVector(c *cells, words []uint32, items ints) (sure int) {
 	return pickFewAVX512(c, words, items.base, items.size)
@@ -110,11 +108,11 @@ func generateAndPickVector(c *cells, l *lanes, words *chunk, items ints, buffers
 	switch {
 	case shouldPrefetch(c):
 	case kernel.Active == kernel.AVX512:
-		return generateAndPickAVX512(c, l, words, items.base, buffers, m, items.size == 8), true
+		return generateAndPickAVX512(c, l, words, items.base, buffers, m, items.size), true
 	case kernel.Active == kernel.AVX2 && len(c.quick) > registerCellsAVX2:
 		// Lookups in memory leave the arithmetic units free to generate words.
 		// Those in AVX2's registers do not.
-		return generateAndPickAVX2(c, l, words, items.base, buffers, m, items.size == 8), true
+		return generateAndPickAVX2(c, l, words, items.base, buffers, m, items.size), true
 	}
 	return 0, false
 }
@@ -126,9 +124,9 @@ func pickBankVector(c *cells, spans []span, tables ints, words []uint32, items i
 	}
 	switch {
 	case kernel.Active == kernel.AVX512 && n >= 48: // AVX2 has less to set up
-		done = pickBankAVX512(c, spans, tables.base, words[:n], items.base, m, direct, items.size == 8, shouldPrefetch(c))
+		done = pickBankAVX512(c, spans, tables.base, words[:n], items.base, m, items.size, direct, shouldPrefetch(c))
 	case kernel.Active != kernel.Generic && len(words) >= 8:
-		done = pickBankAVX2(c, spans, tables.base, words[:len(words)&^7], items.base, m, direct, items.size == 8, shouldPrefetch(c))
+		done = pickBankAVX2(c, spans, tables.base, words[:len(words)&^7], items.base, m, items.size, direct, shouldPrefetch(c))
 	}
 	return done
 }
@@ -235,7 +233,7 @@ func packVector(quick []uint32, accept []float32, alias []int32, aliasMask uint3
 }
 
 // In the AVX2 kernel, the length of the slice of 32-bit values is a positive
-// multiple of 8. Items are 64 bits if wide, and otherwise 32.
+// multiple of 8. An item takes size bytes.
 
 //go:noescape
 func generateAVX2(l *lanes, words *chunk)
@@ -249,13 +247,13 @@ func encryptAVX2(key *threefry, words []uint32, ids *uint64)
 func toUniformAVX2(dst *float32, words []uint32)
 
 //go:noescape
-func pickTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+func pickTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *marks, size int, prefetch bool)
 
 //go:noescape
-func generateAndPickAVX2(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
+func generateAndPickAVX2(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, size int) (sure int)
 
 //go:noescape
-func pickBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide, prefetch bool) (done int)
+func pickBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct, prefetch bool) (done int)
 
 //go:noescape
 func packAVX2(quick []uint32, accept *float32, alias *int32, aliasMask uint32)
@@ -281,16 +279,16 @@ func toUniformAVX512(dst *float32, words []uint32)
 func pickFewAVX512(c *cells, words []uint32, items unsafe.Pointer, size int) (sure int)
 
 //go:noescape
-func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide, prefetch bool)
+func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, size int, prefetch bool)
 
 //go:noescape
-func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, wide bool) (sure int)
+func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, size int) (sure int)
 
 // pickBankAVX512 follows all the indexes in the last vector of tables. So it needs
 // a multiple of 16 if direct, and otherwise a chunk with no index out of range.
 //
 //go:noescape
-func pickBankAVX512(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide, prefetch bool) (done int)
+func pickBankAVX512(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct, prefetch bool) (done int)
 
 // loadAVX512 writes whole vectors, so dst must start a chunk.
 //

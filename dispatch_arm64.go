@@ -22,7 +22,7 @@ func whole(n int) int {
 	return n &^ 7
 }
 
-func hasPickFew(int, int) bool                 { return false }
+func hasPickFew(int) bool                      { return false }
 func pickFewVector(*cells, []uint32, ints) int { panic("unreachable") }
 
 func generateAndPickVector(*cells, *lanes, *chunk, ints, int, *marks) (int, bool) { return 0, false }
@@ -50,14 +50,14 @@ func toUniformVector(dst []float32, words []uint32) (done int) {
 
 func pickTableVector(c *cells, words []uint32, items ints, m *marks) (done int) {
 	if done = whole(len(words)); done > 0 {
-		pickTableNEON(c, words[:done], items.base, m, items.size == 8)
+		pickTableNEON(c, words[:done], items.base, m, items.size)
 	}
 	return done
 }
 
 func pickBankVector(c *cells, spans []span, tables ints, words []uint32, items ints, m *marks) (done int) {
 	if n := whole(len(words)); n > 0 {
-		done = pickBankNEON(c, spans, tables.base, words[:n], items.base, m, tables.size == 8, items.size == 8)
+		done = pickBankNEON(c, spans, tables.base, words[:n], items.base, m, items.size, tables.size == 8)
 	}
 	return done
 }
@@ -118,7 +118,7 @@ func exponentiateVector(xs []float32, temperature float32) (done bool) {
 func packVector([]uint32, []float32, []int32, uint32) (done int) { return 0 }
 
 // The length of the slice of 32-bit values is a positive multiple of 8.
-// Items are 64 bits if wide, and otherwise 32.
+// An item takes size bytes.
 
 //go:noescape
 func generateNEON(l *lanes, words *chunk)
@@ -132,10 +132,10 @@ func encryptNEON(key *threefry, words []uint32, ids *uint64)
 func toUniformNEON(dst *float32, words []uint32)
 
 //go:noescape
-func pickTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *marks, wide bool)
+func pickTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *marks, size int)
 
 //go:noescape
-func pickBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, direct, wide bool) (done int)
+func pickBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct bool) (done int)
 
 //go:noescape
 func loadNEON(dst []uint32, indexes unsafe.Pointer, size int, last uint32) (inRange bool)

@@ -8,7 +8,7 @@ import "github.com/alias/alias/internal/kernel"
 
 func detectVector() (vector []kernel.ID, prefetchFrom int) { return nil, 0 }
 
-func hasPickFew(int, int) bool                 { return false }
+func hasPickFew(int) bool                      { return false }
 func pickFewVector(*cells, []uint32, ints) int { panic("unreachable") }
 
 func generateAndPickVector(*cells, *lanes, *chunk, ints, int, *marks) (int, bool) { return 0, false }

@@ -32,7 +32,7 @@ func TestEveryTypeGetsWhatFillDraws(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
 		for _, test := range []func(*testing.T){
 			fillsAs[int8, uint64], fillsAs[state, state], fillsAs[int16, int32], fillsAs[uint16, int16], fillsAs[int32, uint16],
-			fillsAs[uint32, uint32], fillsAs[int64, int8], fillsAs[uint64, uint], fillsAs[uint, int64],
+			fillsAs[uint32, int], fillsAs[uint16, int], fillsAs[uint32, uint32], fillsAs[int64, int8], fillsAs[uint64, uint], fillsAs[uint, int64],
 		} {
 			test(t)
 		}
@@ -42,7 +42,7 @@ func TestEveryTypeGetsWhatFillDraws(t *testing.T) {
 func fillsAs[I, J Index](t *testing.T) {
 	choice := rand.New(rand.NewPCG(1, 2))
 	bank, tables := bankOfRows(t, varied(5), nil, varied(127), varied(40))
-	for _, length := range []int{0, 1, 11, 12, 31, 64, 65, 256, 1100} {
+	for _, length := range []int{0, 1, 11, 16, 31, 32, 64, 65, 256, 1100} {
 		table, which, want := tables[2*(length%2)], make([]int, length), make([]int, length)
 		for i := range which {
 			which[i] = choice.IntN(bank.Len())
@@ -73,6 +73,33 @@ func fillsAs[I, J Index](t *testing.T) {
 	}
 }
 
+// A kernel has a loop for each size of item in each way of finding cells.
+func TestEverySizeOfTableInEveryWidth(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		for _, n := range append([]int{256, 1 << 16}, testSizes...) {
+			table := mustNew(t, varied(n))
+			for _, test := range []func(*testing.T, *Table){drawsAs[uint8], drawsAs[uint16], drawsAs[uint32], drawsAs[uint64]} {
+				test(t, table)
+			}
+		}
+	})
+}
+
+func drawsAs[I Index](t *testing.T, table *Table) {
+	if uint64(table.Len()-1) > greatest[I]() {
+		return
+	}
+	r, single := NewRand(1), NewRand(1)
+	for _, length := range []int{29, 75, 1100} {
+		got, want := make([]I, length+1), make([]I, length+1)
+		FillTable(r, got[:length], table)
+		for i := range length {
+			want[i] = I(table.Sample(single))
+		}
+		require.Equal(t, want, got, "%d items", table.Len())
+	}
+}
+
 // Each of these banks takes another way through the AVX-512 kernel.
 func TestBanksOfEverySize(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
@@ -87,7 +114,7 @@ func TestBanksOfEverySize(t *testing.T) {
 			}
 			wide, narrow := make([]int64, len(want)), make([]int32, len(want))
 			FillBank(r, wide, bank, which)
-			FillBank(NewRand(1), narrow, bank, which)
+			FillBank(NewRand(1), narrow, bank, converted[uint8](which))
 			require.Equal(t, want, converted[int](wide))
 			require.Equal(t, want, converted[int](narrow))
 		}

@@ -33,8 +33,8 @@ func fillTable[I Index](r *Rand, dst []I, t *Table) {
 		return
 	}
 	t.mustBeBuilt()
-	c, size := &t.cells, intsOf(dst).size
-	if len(dst) > shortBatch && (len(dst) >= 2*bufferWords || size < narrowestItem() || !c.seldomMarks()) {
+	c := &t.cells
+	if len(dst) > shortBatch && (len(dst) >= 2*bufferWords || !c.seldomMarks()) {
 		_ = run(source{rand: r}, pick{table: t}, intsOf(dst))
 		return
 	}
@@ -42,9 +42,9 @@ func fillTable[I Index](r *Rand, dst []I, t *Table) {
 	race.Write(dst)
 	for len(dst) > 0 {
 		words, n := r.peek(len(dst)), 0
-		if hasPickFew(len(words), size) {
+		if hasPickFew(len(words)) {
 			n = pickFewVector(c, words, intsOf(dst))
-		} else if len(words) >= fewestForVector && size >= 4 {
+		} else if len(words) >= fewestForVector {
 			var m marks
 			n = m.before(pickTableVector(c, words, intsOf(dst), &m))
 		}

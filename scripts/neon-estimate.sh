@@ -58,7 +58,7 @@ echo '|---|--:|--:|'
 row 'tuned scalar' 'baseline.(*Scalar).Fill:1:1'
 row 'words alone' $words
 row 'up to 8 items' $words $table:1:8
-row 'up to 16 items' $words $table:3:8
-row 'more items' $words $table:5:8
+row 'up to 16 items' $words $table:5:8
+row 'more items' $words $table:9:8
 row 'a bank' $words $bank:1:8 $bank:3:8
 row 'keyed, up to 8 items' alias.encryptNEON.abi0:1:16 $table:1:8
