@@ -2,6 +2,7 @@ package loot_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"testing"
 
@@ -140,4 +141,21 @@ func FuzzAmount(f *testing.F) {
 		counts, err := ends(set)
 		require.True(t, err != nil || 0 <= counts[0] && counts[0] <= counts[1], fmt.Sprint(counts))
 	})
+}
+
+func TestADateVariableRefusesOtherForms(t *testing.T) {
+	for _, when := range []string{`today >= "2026-10-24"`, `not if(x == "", "2026-10" > today, false)`} {
+		rules := `{vars: {today: "%s", x: "1/2/2026"}, tables: {t: {groups: [{entries: [{item: a, when: '` + when + `'}]}]}}}`
+		vars := must(parse(fmt.Sprintf(rules, "2026-01-01"))).NewVars()
+		for _, date := range []string{"2026-09-01", "2026-09-01T08:00:00Z", "2026-09-01 08:00", "2026-09", "2026", "", "never"} {
+			assert.NoError(t, vars.Set("today", loot.Text(date)))
+		}
+		for _, date := range []string{"2026-9-1", "2026-09-1", "2026/09/01", "20260901", "9/1/2026", "1.9.2026", "Sep 1, 2026", " 2026-09-01"} {
+			assert.ErrorContains(t, vars.Parse("today", date), "YYYY-MM-DD", date)
+			assert.Equal(t, loot.Text("never"), maps.Collect(vars.All())["today"])
+			assert.NoError(t, vars.Parse("x", date), "which is ordered against no date")
+			_, err := parse(fmt.Sprintf(rules, date))
+			assert.ErrorContains(t, err, `variable "today": the rules order it against a date`)
+		}
+	}
 }

@@ -39,10 +39,11 @@ func Compile(rules ...Rules) (*Set, error) {
 		exprs:     make(map[exprKey]compiled),
 		prd:       make(map[float64]float64),
 	}
-	c.compileVars(all.Vars)
+	vars := c.compileVars(all.Vars)
 	c.compileItems(all.Items, all.Tables)
 	c.compileTracks(all.Tracks)
 	tables := c.compileTables(all.Tables)
+	c.checkDates(vars)
 	c.measure(tables)
 	if err := c.errs.Err(); err != nil {
 		return nil, err
@@ -66,6 +67,7 @@ type compiler struct {
 	exprs                       map[exprKey]compiled
 	prd                         map[float64]float64 // C by rate
 	uses                        []trackUse          // by track slot
+	dates                       []bool              // by variable: it is ordered against a date
 	groups                      int                 // how many have been started
 	at                          place
 	errs                        ErrorList
@@ -171,8 +173,8 @@ func (c *compiler) repeated(first *Origin) {
 	}
 }
 
-func (c *compiler) compileVars(parts []Var) {
-	var vars []*Var
+// compileVars returns the variables in the order of the plan's.
+func (c *compiler) compileVars(parts []Var) (vars []*Var) {
 	c.vars, vars = declare(c, "variable", parts, func(v *Var) (string, *Origin) { return v.Name, v.Origin })
 	for _, v := range vars {
 		c.at = place{origin: v.Origin, kind: "variable", name: v.Name}
@@ -183,6 +185,20 @@ func (c *compiler) compileVars(parts []Var) {
 			c.errorf("default", "%v", err)
 		}
 		c.plan.Vars = append(c.plan.Vars, plan.Var{Name: v.Name, Kind: v.Default.kind, Default: v.Default.v})
+	}
+	c.dates = make([]bool, len(vars))
+	return vars
+}
+
+func (c *compiler) checkDates(vars []*Var) {
+	for slot, v := range vars {
+		if !c.dates[slot] {
+			continue
+		}
+		if err := expr.CheckDate(v.Default.v.Text); err != nil {
+			c.at = place{origin: v.Origin, kind: "variable", name: v.Name}
+			c.errorf("default", "%v", err)
+		}
 	}
 }
 

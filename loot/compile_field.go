@@ -40,6 +40,10 @@ func (c *compiler) expr(field, label, src string, kind expr.Kind) (out compiled,
 	out = compiled{Result: result}
 	if exact := result.Exact; exact != nil {
 		out.overOne, out.low = overOne(exact), result.Low()
+	} else {
+		for _, slot := range result.Expr.DateVariables() {
+			c.dates[slot] = true
+		}
 	}
 	if len(c.exprs) == maxCached {
 		clear(c.exprs)

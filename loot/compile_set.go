@@ -33,6 +33,7 @@ func newSet(c *compiler) (*Set, error) {
 	s := &Set{
 		plan: p, vars: c.vars, tracks: c.tracks, tables: c.tables, boxes: c.boxes,
 		described:   c.described,
+		dates:       c.dates,
 		rollers:     make([]Roller, len(p.Tables)),
 		fingerprint: sync.OnceValue(p.Fingerprint),
 	}

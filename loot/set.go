@@ -18,6 +18,7 @@ type Set struct {
 	vars, tracks, tables, boxes *names
 	described                   map[string]Item
 	defaults                    expr.Env
+	dates                       []bool   // by variable: it is ordered against a date
 	rollers                     []Roller // like plan.Tables
 	warnings                    []Warning
 	fingerprint                 func() string

@@ -45,6 +45,7 @@ func (v *Vars) lookUp(name string) (slot int, kind expr.Kind, err error) {
 }
 
 // Set gives a variable a value, which must have the type of its default.
+// A date must start as 2026-01-31 does, if the rules order it against one.
 // If there is no such variable, the error wraps [ErrUnknownVar].
 func (v *Vars) Set(name string, value Value) error {
 	slot, kind, err := v.lookUp(name)
@@ -54,7 +55,10 @@ func (v *Vars) Set(name string, value Value) error {
 	if value.kind != kind {
 		return fmt.Errorf("variable %s holds %v, not %v", quote(name), kind, value.kind)
 	}
-	if err := value.check(); err != nil {
+	if err = value.check(); err == nil && v.set.dates[slot] {
+		err = expr.CheckDate(value.v.Text)
+	}
+	if err != nil {
 		return fmt.Errorf("variable %s: %w", quote(name), err)
 	}
 	v.env[slot] = value.v

@@ -22,6 +22,35 @@ var (
 	unsortedDate = regexp.MustCompile(`^(` + dayOrMonth + `[-/]` + dayOrMonth + `[-/]` + year + `|` + year + `[-/](\d[-/]\d\d?|\d\d[-/]\d))(\D|$)`)
 )
 
+// isoDate matches the start of a date that does sort by time. A year or a month will do.
+var isoDate = regexp.MustCompile(`^\d{4}($|-\d\d($|-\d\d(\D|$)))`)
+
+// DateVariables returns the slots of the variables that e orders against a date.
+func (e *Expr) DateVariables() []int { return e.root.dateVariables(nil) }
+
+func (n *node) dateVariables(slots []int) []int {
+	if n == nil {
+		return slots
+	}
+	if opTextLt <= n.op && n.op <= opTextGe {
+		for _, pair := range [...][2]*node{{n.x, n.y}, {n.y, n.x}} {
+			if text := pair[1].value.Text; pair[0].op == opVar && strings.Contains(text, "-") && isoDate.MatchString(text) {
+				slots = append(slots, pair[0].slot)
+			}
+		}
+	}
+	return n.z.dateVariables(n.y.dateVariables(n.x.dateVariables(slots)))
+}
+
+// CheckDate refuses a value of one of the DateVariables that would be ordered
+// wrongly. A text without digits, such as "" or "never", is not taken for a date.
+func CheckDate(text string) error {
+	if strings.ContainsAny(text, "0123456789") && !isoDate.MatchString(text) {
+		return fmt.Errorf(`the rules order it against a date, by bytes, so %.60q would not be in order of time: write it as "YYYY-MM-DD"`, text)
+	}
+	return nil
+}
+
 // refuseUnsortedDate fails if a text that is to be ordered is such a date.
 func (p *parser) refuseUnsortedDate(text string) {
 	if unsortedDate.MatchString(text) {
