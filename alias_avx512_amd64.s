@@ -163,15 +163,19 @@ loop:
 
 #define SWAP_HALVES $0xB1
 
-// SPLIT multiplies the even and the odd words by their tables' sizes. COLUMN
-// gets the high halves of the products, and COIN the low.
-#define SPLIT(evenSizes, oddSizes) \
+// MULTIPLY multiplies the even and the odd words by their tables' sizes, into COIN
+// and TMP2. COLUMN gets the high halves of the products.
+#define MULTIPLY(evenSizes, oddSizes) \
 	VPSRLQ    $32, RANDOM, TMP2               \
 	VPMULUDQ  evenSizes, RANDOM, COIN         \
 	VPMULUDQ  oddSizes, TMP2, COLUMN          \
 	VMOVDQA32 COLUMN, TMP2                    \
-	VPSHUFD   SWAP_HALVES, COIN, EVEN, COLUMN \
-	VPSHUFD   SWAP_HALVES, TMP2, ODD, COIN
+	VPSHUFD   SWAP_HALVES, COIN, EVEN, COLUMN
+
+// SPLIT also gives COIN the low halves.
+#define SPLIT(evenSizes, oddSizes) \
+	MULTIPLY(evenSizes, oddSizes)        \
+	VPSHUFD SWAP_HALVES, TMP2, ODD, COIN
 
 // SET_ASIDE stores COLUMN and COIN for FETCH. The columns then reach the general
 // registers by loads, and not by shuffles.
@@ -221,7 +225,7 @@ loop:
 	VPBROADCASTD (QUICK)(R9*4), PAIRS, out \
 	VPBROADCASTD (QUICK)(AX*4), LASTS, out
 
-// FETCH loads CELL from memory, in four short chains, and takes back COLUMN and COIN.
+// FETCH loads CELL from memory, in four short chains.
 #define FETCH(indexes) \
 	FETCH4(indexes, 0, CELL_Y)             \
 	FETCH4(indexes, 4, Y3)                 \
@@ -229,8 +233,7 @@ loop:
 	FETCH4(indexes, 12, Y5)                \
 	VPBLENDD     $0xF0, Y3, CELL_Y, CELL_Y \
 	VPBLENDD     $0xF0, Y5, Y4, Y4         \
-	VINSERTI64X4 $1, Y4, CELL, CELL        \
-	TAKE_BACK
+	VINSERTI64X4 $1, Y4, CELL, CELL
 
 #define PREFETCH2(indexes, i) \
 	MOVL       (indexes+4*i)(SLOT), AX   \
@@ -324,18 +327,19 @@ loop:  \
 
 // PICK_FETCHED is the last pass for cells in memory, for R11 draws.
 #define PICK_FETCHED(indexes, prefetch) \
-	MOVQ     R11, LEFT                \
+	MOVQ R11, LEFT                    \
 	ALL_LIVE                          \
 	SETUP_FETCH                       \
-	CMPB     prefetch, $0             \
-	JEQ      fetch                    \
+	CMPB prefetch, $0                 \
+	JEQ  fetch                        \
 	PREFETCH(indexes)                 \
 	fetch:                            \
 	FIRST_SLOT                        \
 	fetched:                          \
 	FIND_LIVE                         \
 	FETCH(indexes)                    \
-	ADDQ     $64, SLOT                \
+	TAKE_BACK                         \
+	ADDQ $64, SLOT                    \
 	EMIT_LIVE(fetched, fetchedNarrow)
 
 // func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, size int, prefetch bool)
@@ -444,8 +448,8 @@ narrow:
 // The next function draws whole buffers.
 #define BUFFERS R11 // how many are left
 #define SURE    R12 // the draws before this buffer
-#define CURRENT R13 // the words that are being looked up
-#define SPARE   (8*const_bufferWords)
+#define CURRENT R13 // the next word to look up
+#define SPARE   (4*const_bufferWords)
 
 // EMIT finishes sixteen draws, and goes back to loop until MARKS reaches CX, and on to then,
 // which must follow it.
@@ -490,16 +494,24 @@ loop:  \
 	JMP    save
 
 #define PREPARE \
-	STEP        \
-	SPLIT(N, N) \
-	SET_ASIDE
+	STEP                            \
+	MULTIPLY(N, N)                  \
+	VMOVDQA32 COLUMN, COLUMNS(SLOT)
+
+// LOOK_UP finds the coins from the words again, which is cheaper than keeping them.
+#define LOOK_UP \
+	FETCH(COLUMNS)                  \
+	VMOVDQA32 COLUMNS(SLOT), COLUMN \
+	VPMULLD   (CURRENT), N, COIN    \
+	ADDQ      $64, CURRENT          \
+	CHOOSE
 
 // func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, size int) (sure int)
 //
 // For cells in memory, it prepares a buffer while it looks up the one before,
 // whose words it must keep until it knows the marks. So the buffers' words go by
 // turns to the caller's array and to a spare one.
-TEXT ·generateAndPickAVX512(SB), 0, $3136-64
+TEXT ·generateAndPickAVX512(SB), 0, $2112-64
 	MOVQ l+8(FP), AX
 	LOAD_LANES
 	MOVQ c+0(FP), AX
@@ -524,7 +536,7 @@ save:
 more:
 	SETUP_FETCH
 	FIRST_SLOT
-	LEAQ SPARE(SLOT), CURRENT
+	LEAQ (SPARE+4*const_bufferWords)(SLOT), CURRENT
 	LEAQ (4*const_bufferWords)(SLOT), AX
 	SUBQ $const_bufferWords, SURE
 
@@ -538,30 +550,30 @@ buffer:
 	MOVQ l+8(FP), AX
 	SAVE_LANES
 	LEAQ (-4*const_bufferWords)(WORDS), AX
-	MOVQ CURRENT, WORDS
+	LEAQ (-4*const_bufferWords)(CURRENT), WORDS
 	MOVQ AX, CURRENT
 	ADDQ $const_bufferWords, SURE
 	FIRST_SLOT
 	DECQ BUFFERS
 	JEQ  last
+	JMP  lookUp
 
 both:
-	FETCH(COLUMNS)
-	CHOOSE
-	VMOVDQA32 COLUMN, Z16
 	PREPARE
-	VMOVDQA32 Z16, COLUMN
-	ADDQ      $64, SLOT
+	ADDQ $64, SLOT
+
+lookUp:
+	LOOK_UP
 	EMIT(both, bothNarrow, bothDrawn)
 
 bothDrawn:
+	PREPARE
 	UNLESS_MARKED(buffer)
 	JMP handOver
 
 last:
-	FETCH(COLUMNS)
+	LOOK_UP
 	ADDQ $64, SLOT
-	CHOOSE
 	EMIT(last, lastNarrow, handOver)
 
 handOver:
@@ -571,7 +583,7 @@ handOver:
 	MOVL  $(4*const_bufferWords-64), AX
 
 copy:
-	VMOVDQU64 (CURRENT)(AX*1), TMP
+	VMOVDQU64 (-4*const_bufferWords)(CURRENT)(AX*1), TMP
 	VMOVDQU64 TMP, (WORDS)(AX*1)
 	SUBQ      $64, AX
 	JGE       copy
