@@ -280,24 +280,26 @@ done:
 	ADD   word>>32, index, index   \
 	MOVWU (QUICK)(index<<2), index
 
-// These read the indexes of draws i and i+1: from a copy that is in range, or
-// from the caller's own, which they check against the number of tables in SIZE.
+// These locate draws i and i+1. Their indexes come from a copy that is in range, or
+// from the caller's own, which DIRECT checks against the number of tables in SIZE.
 #define COPIED(i) \
-	LDPW (4*i)(TABLES), (R12, R13)
+	LDPW (4*i)(TABLES), (R12, R13) \
+	LOCATE(R10, R12)               \
+	LOCATE(R11, R13)
 
 #define DIRECT(i) \
 	LDP (8*i)(TABLES), (R12, R13) \
 	CMP SIZE, R12                 \
 	BHS outOfRange                \
+	LOCATE(R10, R12)              \
 	CMP SIZE, R13                 \
-	BHS outOfRange
+	BHS outOfRange                \
+	LOCATE(R11, R13)
 
 // LOCATE2 stores the products and the cells of draws i and i+1.
 #define LOCATE2(read, i) \
 	LDPW (4*i)(WORDS), (R10, R11)   \
 	read(i)                         \
-	LOCATE(R10, R12)                \
-	LOCATE(R11, R13)                \
 	STP  (R10, R11), (8*i)(PRODUCT) \
 	STPW (R12, R13), (4*i)(SLOT)
 

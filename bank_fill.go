@@ -70,7 +70,8 @@ func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
 	mustMatch(len(dst), "which", len(which))
 	direct := false // whether a vector kernel reads which itself
 	if items, tables := intsOf(dst), intsOf(which); len(dst) >= fewestForVector && hasVector() {
-		direct = tables.size == 8 && b.seldomMarks() && !items.overlaps(tables)
+		// It starts again after each mark, and every draw from an empty table is one.
+		direct = tables.size == 8 && b.seldomMarks() && b.empties == 0 && !items.overlaps(tables)
 		if !direct && len(dst) >= fewBankDraws && !items.straddles(tables) {
 			runBank(source{rand: r}, dst, b, which)
 			return

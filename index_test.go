@@ -40,8 +40,13 @@ func TestEveryTypeGetsWhatFillDraws(t *testing.T) {
 }
 
 func fillsAs[I, J Index](t *testing.T) {
+	fillsFromRows[I, J](t, varied(5), nil, varied(127), varied(40))
+	fillsFromRows[I, J](t, varied(5), varied(1), varied(127)) // with none empty, kernels read 64-bit indexes in place
+}
+
+func fillsFromRows[I, J Index](t *testing.T, rows ...[]float64) {
 	choice := rand.New(rand.NewPCG(1, 2))
-	bank, tables := bankOfRows(t, varied(5), nil, varied(127), varied(40))
+	bank, tables := bankOfRows(t, rows...)
 	for _, length := range []int{0, 1, 11, 16, 31, 32, 64, 65, 256, 1100} {
 		table, which, want := tables[2*(length%2)], make([]int, length), make([]int, length)
 		for i := range which {
