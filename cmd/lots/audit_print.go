@@ -103,8 +103,8 @@ func (a *app) printAuditText(r *auditResult) {
 			a.printTotals(r, t.report)
 		}
 	}
-	if len(r.Doubts) > 0 && len(r.Tables) > 0 {
-		a.printLine(term.Yellow, "That is in doubt: the test needs fresh words, the player's true state and known odds for each receipt.")
+	if len(r.Doubts) > 0 {
+		a.printLine(term.Yellow, "The verdict is in doubt: the test needs fresh words, the player's true state and known odds for each receipt.")
 	}
 	if r.Rejected > 0 && len(r.Tables) > 0 {
 		a.printLine(term.Red, "That leaves out %s that did not replay.", plural(r.Rejected, "receipt"))

@@ -61,8 +61,16 @@ func TestAuditDoubtsARepeatedLog(t *testing.T) {
 	assert.Equal(t, "unchecked", r.Verdict)
 	assert.Len(t, r.Doubts, 1)
 	o = lotsWithInput(t, log, "audit", "-", gacha)
-	assert.Contains(t, o.stdout, "That is in doubt")
+	assert.Contains(t, o.stdout, "The verdict is in doubt")
 	assert.Contains(t, o.stderr, "about 50% of the receipts repeat")
+}
+
+func TestAuditOfRulesThatCanFail(t *testing.T) {
+	rules := tempFile(t, "rules.yaml", "vars: {n: 0}\ntables: {t: {groups: [{entries: [{item: a}, {item: b}]}, {chance: 1e-9, entries: [{item: c, count: 1 / n}]}]}}")
+	o := lotsWithInput(t, succeed(t, "roll", rules, "-n", "5", "--receipt", "-"), "audit", "-", rules)
+	assert.Equal(t, exitOK, o.status)
+	assert.Contains(t, o.stdout, "The verdict is in doubt")
+	assert.Regexp(t, `leaves out 5 of the 5 receipts of table "t".*division by zero`, o.stderr)
 }
 
 func TestAuditNamesBadReceiptsAndGoesOn(t *testing.T) {
