@@ -10,64 +10,40 @@ import (
 // A Role is what a column holds. Those that a loot sheet uses are spelled as its header.
 type Role string
 
-// The roles that headers are known by.
-const (
-	Item        Role = "item"
-	Weight      Role = "weight"
-	Chance      Role = "chance"
-	Count       Role = "count"
-	Table       Role = "table"
-	Group       Role = "group"
-	Mode        Role = "mode"
-	Rolls       Role = "rolls"
-	Unique      Role = "unique"
-	From        Role = "from"
-	When        Role = "when"
-	Pity        Role = "pity"
-	TableChance Role = "table_chance"
-	TableWhen   Role = "table_when"
-	GroupChance Role = "group_chance"
-	GroupWhen   Role = "group_when"
-	Version     Role = "version"
+// The roles, each with the headers that it is known by, as Key spells them.
+var (
+	Item        = newRole("item", "item items itemid 物品 道具 奖励 獎勵 奖品 獎品 掉落物 掉落物品 物品id 道具id 物品编号 道具编号")
+	Weight      = newRole("weight", "weight weights dropweight 权重 權重 权值 掉落权重 随机权重")
+	Chance      = newRole("chance", "chance chances probability prob dropchance droprate rate 概率 比例 出现概率 中奖概率 获得概率 抽取概率 几率 机率 機率 幾率 爆率 掉率 掉落率 掉落概率 掉落几率")
+	Count       = newRole("count", "count quantity qty amount 数量 數量 个数 物品数量 道具数量 掉落数量")
+	Table       = newRole("table", "table 表 表名 掉落表")
+	Group       = newRole("group", "group 组 組 组名 分组 分組 掉落组")
+	Mode        = newRole("mode", "mode 模式")
+	Rolls       = newRole("rolls", "rolls 次数 次數 抽取次数")
+	Unique      = newRole("unique", "unique 唯一 不重复 不重複")
+	From        = newRole("from", "from 子表 引用表")
+	When        = newRole("when", "when condition 条件 條件")
+	Pity        = newRole("pity", "pity 保底")
+	TableChance = newRole("table_chance", "tablechance 表概率")
+	TableWhen   = newRole("table_when", "tablewhen 表条件")
+	GroupChance = newRole("group_chance", "groupchance 组概率")
+	GroupWhen   = newRole("group_when", "groupwhen 组条件")
+	Version     = newRole("version", "version 版本")
 
-	ItemName Role = "name" // the item, unless a column is Item
-	ItemID   Role = "id"   // the item, unless a column is Item or ItemName
-	Serial   Role = "row number"
-	Remark   Role = "note"
+	ItemName = newRole("name", "name itemname 名称 名稱 名字 物品名 道具名 物品名称 物品名稱 道具名称 道具名稱 奖品名称") // the item, unless a column is Item
+	ItemID   = newRole("id", "id 编号 編號")                                                  // the item, unless a column is Item or ItemName
+	Serial   = newRole("row number", "no index row 序号 序號")
+	Remark   = newRole("note", "note notes comment comments remark remarks description desc memo 备注 備註 说明 說明 描述 注释")
 )
 
-// roles maps each header, as Key spells it, to its role.
-var roles = func() map[string]Role {
-	byKey := map[string]Role{}
-	for role, keys := range map[Role]string{
-		Item:        "item items itemid 物品 道具 奖励 獎勵 奖品 獎品 掉落物 掉落物品 物品id 道具id 物品编号 道具编号",
-		ItemName:    "name itemname 名称 名稱 名字 物品名 道具名 物品名称 物品名稱 道具名称 道具名稱 奖品名称",
-		ItemID:      "id 编号 編號",
-		Weight:      "weight weights dropweight 权重 權重 权值 掉落权重 随机权重",
-		Chance:      "chance chances probability prob dropchance droprate rate 概率 比例 出现概率 中奖概率 获得概率 抽取概率 几率 机率 機率 幾率 爆率 掉率 掉落率 掉落概率 掉落几率",
-		Count:       "count quantity qty amount 数量 數量 个数 物品数量 道具数量 掉落数量",
-		Table:       "table 表 表名 掉落表",
-		Group:       "group 组 組 组名 分组 分組 掉落组",
-		Mode:        "mode 模式",
-		Rolls:       "rolls 次数 次數 抽取次数",
-		Unique:      "unique 唯一 不重复 不重複",
-		From:        "from 子表 引用表",
-		When:        "when condition 条件 條件",
-		Pity:        "pity 保底",
-		TableChance: "tablechance 表概率",
-		TableWhen:   "tablewhen 表条件",
-		GroupChance: "groupchance 组概率",
-		GroupWhen:   "groupwhen 组条件",
-		Version:     "version 版本",
-		Serial:      "no index row 序号 序號",
-		Remark:      "note notes comment comments remark remarks description desc memo 备注 備註 说明 說明 描述 注释",
-	} {
-		for _, key := range strings.Fields(keys) {
-			byKey[key] = role
-		}
+var roles = map[string]Role{}
+
+func newRole(role Role, keys string) Role {
+	for key := range strings.FieldsSeq(keys) {
+		roles[key] = role
 	}
-	return byKey
-}()
+	return role
+}
 
 // Key reduces a header or a keyword to its letters and digits, in lower case,
 // up to any bracket: "Table Chance (%)" becomes "tablechance".
@@ -107,13 +83,11 @@ func RoleOf(header string) Role {
 
 // knownRoles counts the different roles that cells name.
 func knownRoles(cells []string) int {
-	seen := map[Role]bool{}
+	seen := map[Role]bool{"": true}
 	for _, cell := range cells {
-		if role := RoleOf(cell); role != "" {
-			seen[role] = true
-		}
+		seen[RoleOf(cell)] = true
 	}
-	return len(seen)
+	return len(seen) - 1
 }
 
 // typePattern matches, as Key spells them, the cells of the rows that game data

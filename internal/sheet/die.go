@@ -53,6 +53,22 @@ func firstGap(rows []faces) int {
 	return 0
 }
 
+// runsOn reports whether cells are numbers and ranges that leave no gap, and whether they count up from 1.
+func runsOn(cells []string) (runs, counts bool) {
+	if at(cells, 0) == "0" { // programs number rows from 0
+		cells = cells[1:]
+	}
+	rows := make([]faces, len(cells))
+	for i, cell := range cells {
+		if rows[i], runs = parseFaces(cell); !runs {
+			return false, false
+		}
+	}
+	sorted := slices.IsSortedFunc(rows, byLow)
+	runs = runs && firstGap(rows) == 0
+	return runs, runs && sorted && rows[0].low == 1
+}
+
 // checkDie refuses rows that do not cover each face of the die under a header once.
 func checkDie(rows []faces, header string) *Error {
 	rows = append(rows, faces{low: -1}) // sorts first, and ends at 0

@@ -49,8 +49,7 @@ type decoder struct {
 	Options
 	io.Reader
 	raw     *bufio.Reader
-	charset string
-	lossy   bool // bytes that do not fit the encoding become U+FFFD
+	charset string // unless it is UTF-8; bytes that do not fit it become U+FFFD
 }
 
 func newDecoder(r io.Reader, opts Options) (*decoder, *Error) {
@@ -71,7 +70,7 @@ func newDecoder(r io.Reader, opts Options) (*decoder, *Error) {
 	var unmarked transform.Transformer = &guesser{decoder: d, wide: guessUTF16(head)}
 	if enc := rareMarks[string(head[:min(4, len(head))])]; enc != nil {
 		_, _ = d.raw.Discard(4) // cannot fail: the bytes are buffered
-		unmarked, d.charset, d.lossy = enc.NewDecoder(), "text", true
+		unmarked, d.charset = enc.NewDecoder(), "text"
 	} else if opts.Encoding != "" {
 		unmarked = d.use(opts.Encoding)
 	}
@@ -82,7 +81,7 @@ func newDecoder(r io.Reader, opts Options) (*decoder, *Error) {
 // use returns the decoder for a known label. UTF-8 is left as it is, for check.
 func (d *decoder) use(label string) transform.Transformer {
 	enc := encodingNamed(label)
-	if d.lossy = enc != unicode.UTF8; !d.lossy {
+	if enc == unicode.UTF8 {
 		return transform.Nop
 	}
 	d.charset = label
@@ -91,7 +90,7 @@ func (d *decoder) use(label string) transform.Transformer {
 
 // check refuses a decoded line that shows the encoding to be wrong.
 func (d *decoder) check(line int, text string) *Error {
-	if utf8.ValidString(text) && (!d.lossy || !strings.Contains(text, "\uFFFD")) {
+	if utf8.ValidString(text) && (d.charset == "" || !strings.Contains(text, "\uFFFD")) {
 		return nil
 	}
 	return Errorf(line, 0, "%s is not valid %s: name the file's encoding with %s, or save it as UTF-8", Quote(text), cmp.Or(d.charset, "UTF-8"), d.Name("Encoding"))

@@ -6,9 +6,9 @@ package sheet
 
 import (
 	"bytes"
+	"fmt"
+	"regexp"
 	"slices"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -55,7 +55,7 @@ func (g *guesser) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err er
 		sample := slices.Concat([]byte{g.last}, src, ahead)
 		name = guessCharset(sample[:min(window, len(sample))], len(sample) >= window)
 	}
-	if g.guessed = g.use(name); g.lossy {
+	if g.guessed = g.use(name); g.charset != "" {
 		g.warnf(0, "the encoding is a guess: read as %s; %s settles it", name, g.Name("Encoding"))
 	}
 	return g.guessed.Transform(dst, src, atEOF)
@@ -74,11 +74,10 @@ func guessUTF16(head []byte) string {
 			big++
 		}
 	}
-	most, rest := max(little, big), min(little, big)+zeros
-	if most < 3 || most < len(head)/16 || most < 4*rest {
+	switch most, rest := max(little, big), min(little, big)+zeros; {
+	case most < 3 || most < len(head)/16 || most < 4*rest:
 		return ""
-	}
-	if little > big {
+	case little > big:
 		return "UTF-16LE"
 	}
 	return "UTF-16BE"
@@ -106,33 +105,20 @@ func guessCharset(sample []byte, cut bool) string {
 	return "GB18030"
 }
 
+// accent matches a letter or a sign of Windows-1252 that Latin text has.
+const accent = `[À-ÖØ-öø-ÿŒœŠšŸŽžƒˆ‘’“”–—…€£°®™©\x{a0}]`
+
+var (
+	pastASCII = regexp.MustCompile(`[[:^ascii:]]+`)
+	// westernRun matches a run with the character on each side. Two bytes beside just one capital are more often Chinese, as in "T恤".
+	westernRun = regexp.MustCompile(fmt.Sprintf(`(?s)^(.%s.|[a-z]%[1]s{2}.|.%[1]s{2}[a-z]|[A-Z]%[1]s{2}[A-Z])$`, accent))
+)
+
 // countRuns sorts the runs of non-ASCII bytes into those that look like accents
 // or punctuation in a Latin word, and the others.
 func countRuns(sample []byte) (western, other int) {
-	for start := 0; start < len(sample); start++ {
-		if sample[start] < utf8.RuneSelf {
-			continue
-		}
-		end, plausible := start, true
-		for ; end < len(sample) && sample[end] >= utf8.RuneSelf; end++ {
-			r := charmap.Windows1252.DecodeByte(sample[end])
-			plausible = plausible && (r >= 'À' && unicode.IsLetter(r) || strings.ContainsRune("‘’“”–—…€£°®™©\u00a0", r))
-		}
-		var before, after rune
-		if start > 0 {
-			before = rune(sample[start-1])
-		}
-		if end < len(sample) {
-			after = rune(sample[end])
-		}
-		// Two bytes beside just one capital are more often Chinese, as in "T恤".
-		inWord := unicode.IsLower(before) || unicode.IsLower(after) || unicode.IsUpper(before) && unicode.IsUpper(after)
-		if plausible && (end-start == 1 || end-start == 2 && inWord) {
-			western++
-		} else {
-			other++
-		}
-		start = end
-	}
-	return western, other
+	text, _ := charmap.Windows1252.NewDecoder().String(" " + string(sample) + " ") // every byte decodes
+	runs := pastASCII.FindAllStringIndex(text, -1)
+	western = count(runs, func(run []int) bool { return westernRun.MatchString(text[run[0]-1 : run[1]+1]) })
+	return western, len(runs) - western
 }

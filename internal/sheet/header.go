@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -10,55 +11,42 @@ import (
 // A Header is the rows that name a table's columns. It has none if the table
 // starts with its data.
 type Header struct {
-	Rows    []Row  // the main one first
-	roles   []Role // by column
-	titles  []Row  // above it
-	assumed bool   // the file has none, but is laid out like a loot sheet
-	certain bool   // whether it has a name that we know or that the user gave
+	Rows     []Row // the main one first
+	headings []heading
+	certain  bool // whether it has a name that we know or that the user gave
 }
 
-// add puts a row at the end of the header, where it gives roles to the columns that have none.
+// A heading is what the header says of one column. Each part is from the first row that gives it.
+type heading struct {
+	name string
+	role Role
+	unit Number
+}
+
 func (h *Header) add(row Row) {
 	h.Rows = append(h.Rows, row)
+	h.headings = append(h.headings, make([]heading, max(0, len(row.Cells)-h.Width()))...)
 	for column, cell := range row.Cells {
-		if column == len(h.roles) {
-			h.roles = append(h.roles, "")
-		}
-		if h.roles[column] == "" {
-			h.roles[column] = RoleOf(cell)
-		}
+		old := h.headings[column]
+		h.headings[column] = heading{cmp.Or(old.name, cell), cmp.Or(old.role, RoleOf(cell)), cmp.Or(old.unit, unitOf(cell))}
 	}
 }
 
 // Width returns the number of columns that the header spans.
-func (h Header) Width() int { return len(h.roles) }
+func (h Header) Width() int { return len(h.headings) }
 
 // Name returns the header of a column, counted from 0.
-func (h Header) Name(column int) string {
-	for _, row := range h.Rows {
-		if name := row.Cell(column); name != "" {
-			return name
-		}
-	}
-	return ""
-}
+func (h Header) Name(column int) string { return at(h.headings, column).name }
 
 // Role returns what a column holds, or "" if no header of it is known.
-func (h Header) Role(column int) Role {
-	if column < 0 || column >= len(h.roles) {
-		return ""
-	}
-	return h.roles[column]
-}
+func (h Header) Role(column int) Role { return at(h.headings, column).role }
+
+// Unit returns how many of a column's bare numbers make 1, or "" if it has no unit.
+func (h Header) Unit(column int) Number { return at(h.headings, column).unit }
 
 // Columns returns the columns that have one of the roles.
-func (h Header) Columns(roles ...Role) (columns []int) {
-	for column, role := range h.roles {
-		if slices.Contains(roles, role) {
-			columns = append(columns, column)
-		}
-	}
-	return columns
+func (h Header) Columns(roles ...Role) []int {
+	return where(h.Width(), func(column int) bool { return slices.Contains(roles, h.Role(column)) })
 }
 
 // ItemColumns returns the columns with the best claim to be the item.
@@ -69,16 +57,6 @@ func (h Header) ItemColumns() []int {
 		}
 	}
 	return nil
-}
-
-// Unit returns how many of a column's bare numbers make 1, or "" if it has no unit.
-func (h Header) Unit(column int) Number {
-	for _, row := range h.Rows {
-		if unit := unitOf(row.Cell(column)); unit != "" {
-			return unit
-		}
-	}
-	return ""
 }
 
 func (h Header) repeatedBy(row Row) bool {
@@ -92,66 +70,82 @@ const (
 
 // findHeader parts the first rows of a table into its header and the rows below.
 func findHeader(rows []Row, opts Options) (h Header, below []Row) {
-	at := namedHeader(rows, opts)
-	if h.certain = at >= 0; !h.certain {
-		if h.assumed = isBareLootSheet(rows); h.assumed {
-			h.add(Row{Line: rows[0].Line, Cells: lootColumns})
-			return h, rows
-		}
-		if at, h.certain = unnamedHeader(rows, opts); at < 0 {
-			return h, rows
-		}
+	main, claim := mainHeader(rows, opts)
+	if main < 0 {
+		return h, rows
 	}
-	h.add(uncommented(rows[at]))
-	h.titles = slices.Clone(rows[:at])
+	h.certain = claim > 2
+	h.add(uncommented(rows[main]))
 
 	// A row that is not recognized still belongs if one below it is.
-	end := at + 1
-	for i := end; i < min(len(rows), at+1+extraRows) && (rows[i].Comment != NoComment || !HasValue(rows[i])); i++ {
+	end := main + 1
+	for i := end; i < min(len(rows), main+1+extraRows) && (rows[i].Comment != NoComment || !HasValue(rows[i])); i++ {
 		if rows[i].Comment == NoComment && h.continuedBy(rows[i]) {
 			end = i + 1
 		}
 	}
-	for _, row := range data(rows[at+1 : end]) {
+	for _, row := range data(rows[main+1 : end]) {
 		h.add(row)
 	}
 	// Translations above the main row can give its units.
-	for i, row := range slices.Backward(h.titles) {
+	for _, row := range slices.Backward(rows[:main]) {
 		if row.Comment != sure && row.Comment != legacy && row.filled() >= 2 && knownRoles(row.Cells) > 0 && !HasValue(row) {
 			h.add(row)
-			h.titles = slices.Delete(h.titles, i, i+1)
 			break
 		}
 	}
 	return h, rows[end:]
 }
 
-// namedHeader finds a row with two known names, or one that the user gave, or returns -1.
-func namedHeader(rows []Row, opts Options) (at int) {
-	at = -1
-	best, seen := 0, 0
+// mainHeader returns the row with the best claim to be the header, or -1. A row that
+// names two columns may have anything above it; any other stands above all values.
+func mainHeader(rows []Row, opts Options) (main, best int) {
+	const named = 100 // outranks any other claim
+	main = -1
+	above, seen := true, 0
 	for i, row := range rows {
-		if row.Comment != NoComment {
-			continue
-		}
-		if seen++; seen > titleRows || at >= 0 && (HasValue(row) || i > at+extraRows) {
-			break
-		}
-		score := knownRoles(row.Cells)
-		// Beside a number, "name" and "note" are data, unless a column is named for the weight.
-		if slices.ContainsFunc(row.Cells, isNumber) && !slices.ContainsFunc(row.Cells, namesWeight) {
-			score = 0
-		}
-		for _, option := range []string{opts.Item, opts.Weight} {
-			if _, isPosition := position(option, len(row.Cells)); !isPosition && row.filled() >= 2 && len(matching(row, option)) > 0 {
-				score += 2
+		names, claim := opts.names(uncommented(row)), 0
+		if row.Comment == NoComment {
+			if seen++; best > named && (HasValue(row) || i > main+extraRows) {
+				break
 			}
 		}
-		if score >= 2 && score > best {
-			at, best = i, score
+		switch {
+		case names >= 2 && row.Comment == NoComment && seen <= titleRows:
+			claim = named + 2*names + min(1, count(row.Cells, namesWeight)) // a weight breaks a tie
+		case !above:
+		case row.Comment != NoComment:
+			if names = max(names, knownRoles(row.Cells)); names >= 2 { // "# item,weight" is how NumPy and gnuplot write a header
+				claim = 2 * names
+			}
+		case (row.filled() >= 2 || strings.Contains(row.text, "\u200b")) && HasValue(row):
+			// Other cells may be numbers, where the stated column of weights starts with a word.
+			if weight, ok := position(opts.Weight, len(row.Cells)); ok && main < 0 && word.MatchString(row.Cells[weight]) && Damage(row.Cells[weight]) == "" {
+				claim = 1
+			}
+			above = false
+		case row.filled() >= 2 || row.Cells[0] == "":
+			claim = 1 + names
+		}
+		if claim > best || claim == best && 0 < claim && claim < named && row.filled() > rows[main].filled() {
+			main, best = i, claim
 		}
 	}
-	return at
+	return main, best
+}
+
+// names counts the known names in a row, and twice each that the user gave.
+func (o Options) names(row Row) (n int) {
+	// Beside a number, "name" and "note" are data, unless a column is named for the weight.
+	if !slices.ContainsFunc(row.Cells, isNumber) || slices.ContainsFunc(row.Cells, namesWeight) {
+		n = knownRoles(row.Cells)
+	}
+	for _, option := range []string{o.Item, o.Weight} {
+		if _, isPosition := position(option, len(row.Cells)); !isPosition && row.filled() >= 2 && len(matching(row, option)) > 0 {
+			n += 2
+		}
+	}
+	return n
 }
 
 func namesWeight(cell string) bool {
@@ -160,40 +154,10 @@ func namesWeight(cell string) bool {
 
 var lootColumns = strings.Split("table,group,mode,rolls,unique,item,from,weight,chance,count,when,pity", ",")
 
-// isBareLootSheet recognizes a loot sheet that has the standard columns and no header.
-func isBareLootSheet(rows []Row) bool {
-	if rows = data(rows); len(rows) == 0 || len(rows[0].Cells) != len(lootColumns) {
-		return false
-	}
-	table, mode, item, from := rows[0].Cells[0], rows[0].Cells[2], rows[0].Cells[5], rows[0].Cells[6]
-	return table != "" && slices.Contains([]string{"", "pick", "all", "first"}, Key(mode)) && (item == "") != (from == "")
-}
-
-// unnamedHeader picks the likeliest of the rows above the first that has a value, or returns -1.
-func unnamedHeader(rows []Row, opts Options) (at int, certain bool) {
-	at = -1
-	best := 0
-	for i, row := range rows {
-		score := 0
-		switch known := knownRoles(uncommented(row).Cells); {
-		case row.Comment != NoComment:
-			if known >= 2 { // "# item,weight" is how NumPy and gnuplot write a header
-				score = 2 * known
-			}
-		case (row.filled() >= 2 || strings.Contains(row.text, "\u200b")) && HasValue(row):
-			// Other cells may be numbers, where the stated column of weights starts with a word.
-			if weight, ok := position(opts.Weight, len(row.Cells)); ok && at < 0 && word.MatchString(row.Cells[weight]) && Damage(row.Cells[weight]) == "" {
-				return i, false
-			}
-			return at, best > 2
-		case row.filled() >= 2 || row.Cells[0] == "":
-			score = 1 + known
-		}
-		if score > best || score == best && score > 0 && row.filled() > rows[at].filled() {
-			at, best = i, score
-		}
-	}
-	return at, best > 2
+// isBareLootRow recognizes the first row of a loot sheet that has the standard columns and no header.
+func isBareLootRow(row Row) bool {
+	table, mode, item, from := row.Cell(0), row.Cell(2), row.Cell(5), row.Cell(6)
+	return len(row.Cells) == len(lootColumns) && table != "" && slices.Contains([]string{"", "pick", "all", "first"}, Key(mode)) && (item == "") != (from == "")
 }
 
 // continuedBy reports whether a row with no values holds types, units or translations.
@@ -254,17 +218,9 @@ func (h Header) named(option string, width int) (columns []int) {
 // matching returns the columns of a row that an option names: exactly if any
 // does, or else apart from case, spacing and units.
 func matching(row Row, option string) []int {
-	var exact, loose []int
+	if option != "" && slices.Contains(row.Cells, option) {
+		return where(len(row.Cells), func(column int) bool { return row.Cells[column] == option })
+	}
 	key := Key(option)
-	for column, cell := range row.Cells {
-		if cell == option && cell != "" {
-			exact = append(exact, column)
-		} else if key != "" && Key(cell) == key {
-			loose = append(loose, column)
-		}
-	}
-	if len(exact) > 0 {
-		return exact
-	}
-	return loose
+	return where(len(row.Cells), func(column int) bool { return key != "" && Key(row.Cells[column]) == key })
 }

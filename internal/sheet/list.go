@@ -29,17 +29,16 @@ type List struct {
 }
 
 type listReader struct {
-	*Reader
-	layout
-	items   itemIndex
+	*layout
+	itemIndex
 	weights []sums
-	faces   []faces
 
-	unit     float64
+	die      bool // the weights are the faces of a die
+	faces    []faces
+	unit     Number
 	oneIn    bool // the header says that 128 stands for 1/128
 	numbers  Numbers
 	totals   totals
-	largest  float64
 	percent  sighting // the first weight written as a percentage
 	overOne  sighting // the first plain weight over 1
 	anyBare  bool     // whether some weight is neither a percentage nor a fraction
@@ -50,15 +49,13 @@ type listReader struct {
 // ReadList reads the rest of r as a weight list. It keeps nothing of a row but a new
 // item and the sum of its weights; visit, if not nil, sees each row that is good.
 func (r *Reader) ReadList(visit func(item string, row Row)) (List, []*Error) {
-	where, err := r.findLayout()
+	columns, err := r.findLayout()
 	if err != nil {
 		return List{}, []*Error{err}
 	}
-	l := &listReader{Reader: r, layout: where, unit: 1}
-	if unit := r.Header.Unit(l.weight); unit != "" && r.Header.Role(l.weight) != "" && !l.die {
-		if size, err := unit.Float(); err == nil {
-			l.unit = size
-		}
+	l := &listReader{layout: columns, die: columns.isDie(columns.weight)}
+	if r.Header.Role(l.weight) != "" && !l.die {
+		l.unit = r.Header.Unit(l.weight)
 	}
 	l.oneIn = oneIn.MatchString(Narrow(r.Header.Name(l.weight)))
 	err = r.Each(l.fits, func(row Row) bool {
@@ -71,10 +68,7 @@ func (r *Reader) ReadList(visit func(item string, row Row)) (List, []*Error) {
 		}
 		return len(l.errs) < maxListErrors
 	})
-	if err != nil {
-		l.errs = append(l.errs, err)
-	}
-	if err != nil || len(l.errs) >= maxListErrors {
+	if l.report(err); err != nil || len(l.errs) >= maxListErrors {
 		return List{}, l.errs
 	}
 	return l.finish()
@@ -131,9 +125,9 @@ func (l *listReader) add(row Row) (string, *Error) {
 		label = sighting{row.Line, 1, row.Cells[0]}
 	}
 	l.totals.add(label, weight)
-	i := l.items.number(item)
+	i := l.number(item)
 	if i == len(l.weights) {
-		l.weights = append(slices.Grow(l.weights, cap(l.items.ends)-i), sums{}) // in step, which copies far less than append alone
+		l.weights = append(slices.Grow(l.weights, cap(l.items)-i), sums{}) // in step, which copies far less than append alone
 	}
 	sum := &l.weights[i]
 	if sum[0], sum[1] = sum[0]+weight[0], sum[1]+weight[1]; math.IsInf(max(sum[0], sum[1]), 0) {
@@ -144,44 +138,47 @@ func (l *listReader) add(row Row) (string, *Error) {
 
 // incomplete refuses a row that lacks its item or its weight, unless it only holds a remark.
 func (l *listReader) incomplete(row Row, item, cell string) *Error {
-	const comment = `or start the line with "# " to make it a comment`
 	switch {
-	case item == "" && cell == "" && IsRemark(trim(strings.Join(row.Cells, " "))):
+	case item == "" && cell == "" && IsRemark(row.joined()):
 		return nil
-	case strings.Contains(row.text, "\u200b") && (item == "" || row.words == 1):
-		return Errorf(row.Line, l.item+1, invisibleItem)
-	case item == "" && cell == "":
-		return Errorf(row.Line, l.item+1, "%s has no item and no weight: fill them in, %s", quoteRow(row), comment)
-	case item == "":
+	case invisibleItem(row, 0) != nil && (item == "" || row.words == 1):
+		return invisibleItem(row, l.item+1)
+	case item == "" && cell != "":
 		return Errorf(row.Line, l.item+1, "the weight %s has no item: name it, or delete the row if it is a total", Quote(cell))
 	}
-	return Errorf(row.Line, l.weight+1, "%s has no weight: give it one (0 is never drawn), %s", Quote(item), comment)
+	return Errorf(row.Line, l.weight+1, `%s has no weight: give it one (0 is never drawn), or start the line with "# " to make it a comment`, Quote(cmp.Or(item, row.joined())))
 }
 
-const invisibleItem = "the item is only an invisible character, the zero-width space U+200B: type a name in its place"
+// invisibleItem returns the fault of a row with no item, if its writer may think that it has one.
+func invisibleItem(row Row, column int) *Error {
+	if !strings.Contains(row.text, "\u200b") {
+		return nil
+	}
+	return Errorf(row.Line, column, "the item is only an invisible character, the zero-width space U+200B: type a name in its place")
+}
 
 // weigh returns the weight in a cell, under each reading of the decimal mark.
-func (l *listReader) weigh(item string, at sighting) (weight sums, fault *Error) {
-	reading, ok := ParseNumber(at.cell)
+func (l *listReader) weigh(item string, here sighting) (weight sums, fault *Error) {
+	reading, ok := ParseNumber(here.cell)
 	advice := "a number: write it like 12, 0.5, 25% or 1/128"
 	if l.die {
 		var f faces
-		f, ok = parseFaces(at.cell)
+		f, ok = parseFaces(here.cell)
 		size := Number(fmt.Sprint(f.high - f.low + 1))
 		reading, advice = Reading{Point: size, Comma: size}, "a range of a die, as others are: write it like 61-90"
-		f.sighting = at
+		f.sighting = here
 		l.faces = append(l.faces, f)
 	}
 	switch {
-	case !ok && Damage(at.cell) != "":
-		return weight, Errorf(at.line, at.column, "the weight %s", Damage(at.cell))
+	case !ok && Damage(here.cell) != "":
+		return weight, Errorf(here.line, here.column, "the weight %s", Damage(here.cell))
 	case !ok:
-		if len(l.Header.Rows) == 0 && at.line == l.First[0].Line {
+		if len(l.Header.Rows) == 0 && here.line == l.First[0].Line {
 			advice += "; if this line is the header, give that name to " + l.Name("Weight")
 		}
-		return weight, Errorf(at.line, at.column, "the weight %s of %s is not %s", Quote(at.cell), Quote(item), advice)
+		return weight, Errorf(here.line, here.column, "the weight %s of %s is not %s", Quote(here.cell), Quote(item), advice)
 	case l.oneIn && reading.Point.Bare():
-		return weight, Errorf(at.line, at.column, "under %s, %s is no weight: write 1/%s, or rename the column", Quote(l.Header.Name(l.weight)), Quote(at.cell), reading.Point)
+		return weight, Errorf(here.line, here.column, "under %s, %s is no weight: write 1/%s, or rename the column", Quote(l.Header.Name(l.weight)), Quote(here.cell), reading.Point)
 	}
 	var err error
 	weight[0], err = l.value(reading.Point)
@@ -189,89 +186,63 @@ func (l *listReader) weigh(item string, at sighting) (weight sums, fault *Error)
 		weight[1], err = l.value(reading.Comma)
 	}
 	if err != nil {
-		return weight, Errorf(at.line, at.column, "the weight %s of %s %v", Quote(at.cell), Quote(item), err)
+		return weight, Errorf(here.line, here.column, "the weight %s of %s %v", Quote(here.cell), Quote(item), err)
 	}
-	l.numbers.Add(reading, at.cell, at.line, l.weight)
-	l.watchScale(reading.Point, weight[0], at)
+	l.numbers.Add(reading, here.cell, here.line, l.weight)
+	// Look out for a percent sign that was left off.
+	l.anyBare = l.anyBare || reading.Point.Bare()
+	if strings.HasSuffix(string(reading.Point), "%") {
+		l.percent = cmp.Or(l.percent, here)
+	} else if reading.Point.Bare() && weight[0] > 1 && l.unit == "" {
+		l.overOne = cmp.Or(l.overOne, here)
+	}
 	return weight, nil
 }
 
 func (l *listReader) value(n Number) (float64, error) {
-	written, err := n.Float()
-	weight := written
-	if l.unit != 1 && n.Bare() {
-		weight /= l.unit
-	}
-	switch {
-	case err != nil:
-		return 0, err
-	case written < 0:
+	weight, err := n.Per(l.unit).Float()
+	if weight < 0 {
 		return 0, errNegative
-	case weight == 0 && written != 0:
-		return 0, errTooSmall
 	}
-	return weight, nil
+	return weight, err
 }
 
-// watchScale looks out for a percent sign that was left off.
-func (l *listReader) watchScale(n Number, weight float64, here sighting) {
-	l.largest = max(l.largest, weight)
-	if l.percent.line == 0 && strings.HasSuffix(string(n), "%") {
-		l.percent = here
-	}
-	if n.Bare() {
-		l.anyBare = true
-		if l.overOne.line == 0 && weight > 1 && l.unit == 1 {
-			l.overOne = here
-		}
-	}
-}
-
-// An itemIndex numbers items in order of first appearance. Unlike a map it holds no
-// pointer for each, which makes a list of ten million items twice as fast to read.
+// An itemIndex numbers items in order of first appearance. With a map in its
+// place, a list of ten million items takes twice as long to read.
 type itemIndex struct {
-	text  strings.Builder // all the items, end to end
-	ends  []int
-	slots []struct{ hash, number uint32 } // open addressing; numbers count from 1, so 0 is free
+	items []string
+	slots []slot // open addressing
 }
+
+type slot struct{ hash, number uint32 } // numbers count from 1, so 0 is free
 
 var seed = maphash.MakeSeed()
 
 func (x *itemIndex) number(item string) int {
-	if old := x.slots; len(x.ends) >= len(old)/4*3 {
-		x.slots, x.ends = make([]struct{ hash, number uint32 }, max(16, 2*len(old))), slices.Grow(x.ends, len(x.ends))
+	if old := x.slots; len(x.items) >= len(old)/4*3 {
+		x.slots, x.items = make([]slot, max(16, 2*len(old))), slices.Grow(x.items, len(x.items))
 		for _, s := range old {
 			if s.number != 0 {
-				x.slots[x.find(s.hash, "")] = s // no item is ""
+				*x.find(s.hash, "") = s // no item is ""
 			}
 		}
 	}
 	hash := uint32(maphash.String(seed, item))
-	s := &x.slots[x.find(hash, item)]
+	s := x.find(hash, item)
 	if s.number == 0 {
-		x.text.Grow(len(item)) // doubles
-		x.text.WriteString(item)
-		x.ends = append(x.ends, x.text.Len())
-		s.hash, s.number = hash, uint32(len(x.ends))
+		x.items = append(x.items, strings.Clone(item)) // without the rest of its line
+		*s = slot{hash, uint32(len(x.items))}
 	}
 	return int(s.number - 1)
 }
 
 // find returns the slot of an item, or the free one where it belongs.
-func (x *itemIndex) find(hash uint32, item string) uint32 {
+func (x *itemIndex) find(hash uint32, item string) *slot {
 	for i := hash; ; i++ {
-		i &= uint32(len(x.slots) - 1)
-		if s := x.slots[i]; s.number == 0 || s.hash == hash && x.item(int(s.number-1)) == item {
-			return i
+		if s := &x.slots[i&uint32(len(x.slots)-1)]; s.number == 0 || s.hash == hash && x.items[s.number-1] == item {
+			return s
 		}
 	}
-}
-
-func (x *itemIndex) item(i int) string {
-	if i == 0 {
-		return x.text.String()[:x.ends[0]]
-	}
-	return x.text.String()[x.ends[i-1]:x.ends[i]]
 }
 
 func (l *listReader) finish() (list List, errs []*Error) {
@@ -284,8 +255,8 @@ func (l *listReader) finish() (list List, errs []*Error) {
 	if comma {
 		reading = 1
 	}
-	for _, t := range l.totals.rows {
-		if l.totals.isTotal(t, reading) {
+	for i, t := range l.totals.rows {
+		if l.totals.isTotal(i, reading) {
 			l.report(Errorf(t.label.line, t.label.column, "%s looks like a sum of other rows, not an item: delete the row, or start it with \"# \" (an item of that name can move up a line)", Quote(t.label.cell)))
 		} else if len(l.errs) == 0 {
 			l.warnf(t.label.line, "kept %s as an item, since its weight is not the sum of other rows", Quote(t.label.cell))
@@ -297,14 +268,14 @@ func (l *listReader) finish() (list List, errs []*Error) {
 		return list, l.errs
 	case len(l.weights) == 0:
 		return list, []*Error{Errorf(0, 0, noItems)}
-	case l.largest == 0:
+	case !slices.ContainsFunc(l.weights, func(w sums) bool { return w[0] > 0 }):
 		return list, []*Error{Errorf(0, 0, "every weight is 0, so nothing can be drawn: give an item a weight above 0")}
 	case l.percent.line > 0 && l.overOne.line > 0:
 		l.warnf(l.overOne.line, "%s has no %% sign, unlike %s on line %d, so it counts 100 times as much as if it had", Quote(l.overOne.cell), Quote(l.percent.cell), l.percent.line)
 	}
-	list = List{Items: make([]string, len(l.weights)), Weights: make([]float64, len(l.weights)), Comma: comma}
+	list = List{Items: l.items, Weights: make([]float64, len(l.weights)), Comma: comma}
 	for i, w := range l.weights {
-		list.Items[i], list.Weights[i] = l.items.item(i), w[reading]
+		list.Weights[i] = w[reading]
 	}
 	if !l.die {
 		list.Scaled, list.Chances = l.checkChances(l.totals.all[reading])
@@ -339,22 +310,20 @@ func (r *Reader) Delimited() bool { return r.delimiter != "" }
 // checkWhole makes sure that no delimiter has cut a row's item or weight.
 func (l *listReader) checkWhole(row Row) *Error {
 	next := l.weight + 1
-	if len(row.Cells) > l.width && l.Delimited() {
+	if len(row.Cells) > len(l.kinds) && l.Delimited() {
 		// Extra cells are notes, provided that they cannot be the tail of the item or the weight.
-		extra := slices.IndexFunc(row.Cells[l.width:], func(cell string) bool { return cell != "" })
-		itemWhole := l.item < l.weight && isNumber(row.Cell(l.weight)) || l.item > l.weight && l.item+1 < l.width
-		if extra >= 0 && !IsRemark(row.Cells[l.width+extra]) && (!itemWhole || looksLikeValue(row.Cell(next))) {
-			return Errorf(row.Line, l.width+extra+1, "%s has %d cells where the list has %d columns: put double quotes around a cell that has %s in it",
-				Quote(strings.Join(row.Cells, l.delimiter)), len(row.Cells), l.width, Quote(l.delimiter))
+		extra := slices.IndexFunc(row.Cells[len(l.kinds):], func(cell string) bool { return cell != "" })
+		itemWhole := l.item < l.weight && isNumber(row.Cell(l.weight)) || l.item > l.weight && l.item+1 < len(l.kinds)
+		if extra >= 0 && !IsRemark(row.Cells[len(l.kinds)+extra]) && (!itemWhole || looksLikeValue(row.Cell(next))) {
+			return Errorf(row.Line, len(l.kinds)+extra+1, "%s has %d cells where the list has %d columns: put double quotes around a cell that has %s in it",
+				Quote(strings.Join(row.Cells, l.delimiter)), len(row.Cells), len(l.kinds), Quote(l.delimiter))
 		}
 	}
-	if next == l.item || !l.mayBeCut(row, l.weight) {
-		return nil
-	}
-	if l.isLong(row) || l.Weight == "" && l.Header.Name(next) == "" {
+	switch {
+	case !l.mayBeCut(row, l.weight) || next == l.item:
+	case l.isLong(row) || l.Weight == "" && l.Header.Name(next) == "":
 		return l.cutNumber(row, l.weight)
-	}
-	if !l.notedCut && l.Header.Role(next) == Remark && (len(row.Cells[next]) == 3 || !isDigits(row.Cells[next])) {
+	case !l.notedCut && l.Header.Role(next) == Remark && (len(row.Cells[next]) == 3 || !isDigits(row.Cells[next])):
 		l.notedCut = true
 		l.warnf(row.Line, "took %s for a note; if the weight is %s, put it in double quotes", Quote(row.Cells[next]), Quote(row.Cells[l.weight]+","+row.Cells[next]))
 	}
@@ -368,9 +337,7 @@ func (r *Reader) mayBeCut(row Row, column int) bool {
 }
 
 // isLong reports whether a row has more cells than the header and than most rows.
-func (r *Reader) isLong(row Row) bool {
-	return len(row.Cells) > r.usual && len(row.Cells) > r.Header.Width()
-}
+func (r *Reader) isLong(row Row) bool { return len(row.Cells) > max(r.usual, r.Header.Width()) }
 
 func (r *Reader) cutNumber(row Row, column int) *Error {
 	return Errorf(row.Line, column+2, "the %s could be %s or %s: put double quotes around a number that has a comma in it",

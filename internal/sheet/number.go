@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"strconv"
@@ -16,20 +17,17 @@ type Number string
 // if it is a comma. The two differ only for the likes of 1,234 and 1.234.
 type Reading struct {
 	Point, Comma Number
-	marks        marks
+	style        style
 }
 
-// marks records what a number shows of how its file uses points and commas.
-type marks uint8
+// A style is what a number shows of its file's decimal mark.
+type style uint8
 
 const (
-	decimalPoint marks = 1 << iota
-	decimalComma
-	groupingPoint
-	groupingComma
-
-	pointStyle = decimalPoint | groupingComma
-	commaStyle = decimalComma | groupingPoint
+	noStyle     style = iota // 12, 1 000
+	pointStyle               // 12.5, 1,000,000
+	commaStyle               // 12,5, 1.000.000
+	eitherStyle              // 1,234
 )
 
 // Each sign stands for a power of ten.
@@ -48,7 +46,7 @@ func ParseNumber(cell string) (Reading, bool) {
 	}
 	// Nearly all the rest is like 12.5 or 0.125, whose point cannot set thousands apart.
 	if whole, fraction, _ := strings.Cut(cell, "."); isDigits(whole) && isDigits(fraction) && (len(fraction) != 3 || whole == "0") {
-		return Reading{Number(cell), Number(cell), decimalPoint}, true
+		return Reading{Number(cell), Number(cell), pointStyle}, true
 	}
 	text, sign := Narrow(cell), Number("")
 	for _, p := range proportions {
@@ -59,14 +57,14 @@ func ParseNumber(cell string) (Reading, bool) {
 	above, below, isFraction := strings.Cut(text, "/")
 	if !isFraction {
 		n, ok := parseDecimal(text)
-		return Reading{n.Point + sign, n.Comma + sign, n.marks}, ok
+		return Reading{n.Point + sign, n.Comma + sign, n.style}, ok
 	}
 	if n, ok := mixedFraction(trim(above), trim(below)); ok {
 		return Reading{Point: n + sign, Comma: n + sign}, true
 	}
 	a, okAbove := parseDecimal(trim(above))
 	b, okBelow := parseDecimal(trim(below))
-	return Reading{a.Point + "/" + b.Point, a.Comma + "/" + b.Comma, a.marks | b.marks}, okAbove && okBelow && sign == ""
+	return Reading{a.Point + "/" + b.Point, a.Comma + "/" + b.Comma, max(a.style, b.style)}, okAbove && okBelow && sign == ""
 }
 
 // mixedFraction reads the two sides of the slash in "33 1/3", which is no share and so takes
@@ -105,58 +103,45 @@ func parseDecimal(text string) (Reading, bool) {
 			return Reading{}, false
 		}
 	}
-	point, asPoint := plainDecimal(text, ".", exponent == "")
-	comma, asComma := plainDecimal(text, ",", exponent == "")
-	var shown marks
+	point, comma := plainDecimal(text, ".", exponent == ""), plainDecimal(text, ",", exponent == "")
+	n := Reading{Point: Number(sign + point + exponent), Comma: Number(sign + comma + exponent)}
 	switch {
-	case asPoint && asComma:
-	case asPoint:
-		comma, shown = point, marksIn(text)&pointStyle
-	case asComma:
-		point, shown = comma, marksIn(text)&commaStyle
-	default:
-		return Reading{}, false
+	case comma == "":
+		n.Comma, n.style = n.Point, pointStyle
+	case point == "":
+		n.Point, n.style = n.Comma, commaStyle
+	case point != comma:
+		n.style = eitherStyle
 	}
-	return Reading{Number(sign + point + exponent), Number(sign + comma + exponent), shown}, true
+	return n, point != "" || comma != ""
 }
 
-func marksIn(text string) marks {
-	return marks(min(1, strings.Count(text, ".")))*(decimalPoint|groupingPoint) | marks(min(1, strings.Count(text, ",")))*(decimalComma|groupingComma)
-}
-
-// plainDecimal respells digits that have the given decimal mark.
-func plainDecimal(text, decimal string, mayGroup bool) (string, bool) {
+// plainDecimal respells digits that have the given decimal mark, or returns "".
+func plainDecimal(text, decimal string, mayGroup bool) string {
 	whole, fraction, marked := strings.Cut(text, decimal)
-	if fraction != "" && !isDigits(fraction) || whole == "" && fraction == "" {
-		return "", false
+	if mayGroup && !isDigits(whole) {
+		whole = ungroup(whole)
 	}
 	switch {
-	case whole == "":
-		whole = "0"
-	case !isDigits(whole):
-		if whole = ungroup(whole); whole == "" || !mayGroup {
-			return "", false
-		}
-	case decimal == "." && fraction != "":
-		return text, true
+	case isDigits(fraction) && (whole == "" || isDigits(whole)):
+		return cmp.Or(whole, "0") + "." + fraction
+	case fraction == "" && isDigits(whole) && (!marked || decimal == "."): // "5." is a number, but "5," is a slip
+		return whole
 	}
-	if fraction == "" {
-		return whole, !marked || decimal == "." // "5." is a number, but "5," is a slip
-	}
-	return whole + "." + fraction, true
+	return ""
 }
 
-// ungroup joins thousands that are all set apart by one mark, or returns "".
+// ungroup joins thousands that are all set apart by one mark, and leaves any other text as it is.
 func ungroup(whole string) string {
 	mark, _ := utf8.DecodeRuneInString(strings.TrimLeft(whole, "0123456789"))
 	groups := strings.Split(whole, string(mark))
 	ok := strings.ContainsRune(",. '’_", mark) && isDigits(groups[0]) && len(groups[0]) <= 3 && whole[0] != '0'
 	for i, group := range groups[1:] {
 		indian := mark == ',' && len(group) == 2 && len(groups[1]) == 2 && i+2 < len(groups) // 12,34,567
-		ok = ok && isDigits(group) && (len(group) == 3 || indian)
+		ok = ok && (len(group) == 3 || indian)
 	}
 	if !ok {
-		return ""
+		return whole
 	}
 	return strings.Join(groups, "")
 }
@@ -175,6 +160,14 @@ func (n Number) Bare() bool {
 	return isDigits(string(n[len(n)-1:])) && !strings.Contains(string(n), "/")
 }
 
+// Per returns n in a column's unit, unless it has its own or the column has none.
+func (n Number) Per(unit Number) Number {
+	if unit == "" || !n.Bare() {
+		return n
+	}
+	return n + "/" + unit
+}
+
 var (
 	errTooLarge = errors.New("is too large: the limit is about 1.8e308")
 	errTooSmall = errors.New("is too small to tell from 0: the limit is about 5e-324")
@@ -184,20 +177,17 @@ var (
 
 // Float returns the value of n. An error completes a sentence about the cell.
 func (n Number) Float() (float64, error) {
-	text := string(n)
 	if n.Bare() {
-		if value, err := strconv.ParseFloat(text, 64); err == nil && value != 0 {
+		if value, err := strconv.ParseFloat(string(n), 64); err == nil && value != 0 {
 			return value, nil
 		}
 	}
-	above, below, isFraction := strings.Cut(text, "/")
+	above, below, isFraction := strings.Cut(string(n), "/")
 	for _, p := range proportions {
-		if digits, ok := strings.CutSuffix(text, p.sign); ok {
-			// Moving the point rounds once, so that 0.7% is the very float64 that 0.007 is.
-			above = digits + p.exponent
-			if strings.ContainsAny(digits, "eE") {
-				above, below, isFraction = digits, "1e"+p.exponent[2:], true
-			}
+		if digits, ok := strings.CutSuffix(above, p.sign); ok && strings.ContainsAny(digits, "eE") {
+			above, below, isFraction = digits, "1e"+p.exponent[2:], true
+		} else if ok {
+			above = digits + p.exponent // moving the point rounds once, so that 0.7% is the very float64 that 0.007 is
 		}
 	}
 	value, err := strconv.ParseFloat(above, 64)
@@ -208,11 +198,10 @@ func (n Number) Float() (float64, error) {
 		}
 		value /= divisor
 	}
-	digits, _, _ := strings.Cut(strings.ToLower(above), "e")
 	switch {
 	case err != nil || math.IsInf(value, 0):
 		return 0, errTooLarge
-	case value == 0 && strings.ContainsAny(digits, "123456789"):
+	case value == 0 && strings.IndexAny(strings.TrimLeft(above, "-0."), "123456789") == 0:
 		return 0, errTooSmall
 	}
 	return value, nil
@@ -220,12 +209,7 @@ func (n Number) Float() (float64, error) {
 
 // Numbers gathers what a file's numbers show of its decimal mark.
 type Numbers struct {
-	seen     marks
-	examples [4]sighting // the first of each mark
-	unclear  sighting    // the first number that reads two ways
-	reading  Reading     // and its readings
-
-	unclearComma bool // whether a number that reads two ways has a comma
+	first [eitherStyle + 1][2]sighting // of each style: the first with a point, and the first with a comma
 }
 
 type sighting struct {
@@ -235,18 +219,9 @@ type sighting struct {
 
 // Add takes note of a number, read from a cell in a column counted from 0.
 func (ns *Numbers) Add(n Reading, cell string, line, column int) {
-	if fresh := n.marks &^ ns.seen; fresh != 0 {
-		for i := range ns.examples {
-			if fresh&(1<<i) != 0 {
-				ns.examples[i] = sighting{line, column + 1, cell}
-			}
-		}
-		ns.seen |= fresh
-	}
-	if n.Point != n.Comma && !ns.unclearComma {
-		// 1,234 is more in doubt than 1.234, so it is the one to show.
-		if ns.unclearComma = strings.ContainsAny(cell, ",，"); ns.unclearComma || ns.unclear.line == 0 {
-			ns.unclear, ns.reading = sighting{line, column + 1, cell}, n
+	for i, marks := range [...]string{".．", ",，"} {
+		if first := &ns.first[n.style][i]; n.style != noStyle && first.line == 0 && strings.ContainsAny(cell, marks) {
+			*first = sighting{line, column + 1, cell}
 		}
 	}
 }
@@ -254,22 +229,25 @@ func (ns *Numbers) Add(n Reading, cell string, line, column int) {
 // DecimalComma reports, once all of a file's numbers are in ns, whether their
 // Comma readings are the right ones.
 func (r *Reader) DecimalComma(ns *Numbers) (bool, *Error) {
-	for _, pair := range [][2]int{{0, 2}, {1, 3}} { // one sign as the decimal and the grouping mark
-		if a, b := ns.examples[pair[0]], ns.examples[pair[1]]; a.line > 0 && b.line > 0 {
+	points, commas, unclear := ns.first[pointStyle], ns.first[commaStyle], ns.first[eitherStyle]
+	for _, pair := range [][2]sighting{{points[0], commas[0]}, {commas[1], points[1]}} { // one sign as the decimal and the grouping mark
+		if a, b := pair[0], pair[1]; a.line > 0 && b.line > 0 {
 			return false, Errorf(a.line, a.column, "%s has a decimal mark that sets thousands apart in %s on line %d: write all numbers one way", Quote(a.cell), Quote(b.cell), b.line)
 		}
 	}
-	point, comma, u := ns.seen&pointStyle != 0, ns.seen&commaStyle != 0, ns.unclear
+	point, comma := points != [2]sighting{}, commas != [2]sighting{}
+	u, hasComma := cmp.Or(unclear[1], unclear[0]), unclear[1].line > 0 // 1,234 is more in doubt than 1.234, so it is the one to show
+	n, _ := ParseNumber(u.cell)
 	switch {
 	case r.Decimal != "" || u.line == 0:
 		return r.Decimal == ",", nil
 	case point != comma:
 		return comma, nil
-	case !comma && r.delimiter == "," && !ns.unclearComma: // where the comma is the decimal mark, spreadsheets write semicolons
+	case !comma && r.delimiter == "," && !hasComma: // where the comma is the decimal mark, spreadsheets write semicolons
 		return false, nil
-	case !comma && (r.delimiter == "," || r.delimiter != ";" && !ns.unclearComma):
-		r.warnf(u.line, `%s is read as %s; %s "," makes it %s`, Quote(u.cell), ns.reading.Point, r.Name("Decimal"), ns.reading.Comma)
+	case !comma && (r.delimiter == "," || r.delimiter != ";" && !hasComma):
+		r.warnf(u.line, `%s is read as %s; %s "," makes it %s`, Quote(u.cell), n.Point, r.Name("Decimal"), n.Comma)
 		return false, nil
 	}
-	return false, Errorf(u.line, u.column, `%s could be %s or %s: give the decimal mark with %s "." or ","`, Quote(u.cell), ns.reading.Point, ns.reading.Comma, r.Name("Decimal"))
+	return false, Errorf(u.line, u.column, `%s could be %s or %s: give the decimal mark with %s "." or ","`, Quote(u.cell), n.Point, n.Comma, r.Name("Decimal"))
 }

@@ -41,12 +41,7 @@ func NewRow(line int, cells []string, stored []bool) *Row {
 }
 
 // Cell returns the text in a column, counted from 0, or "" if the row is too short.
-func (r Row) Cell(column int) string {
-	if column < 0 || column >= len(r.Cells) {
-		return ""
-	}
-	return r.Cells[column]
-}
+func (r Row) Cell(column int) string { return at(r.Cells, column) }
 
 var threeDecimals = regexp.MustCompile(`\.\d{3}\b`)
 
@@ -54,7 +49,7 @@ var threeDecimals = regexp.MustCompile(`\.\d{3}\b`)
 // whatever the file's style, so it is spelled to read only one way.
 func (r Row) Numeral(column int) string {
 	cell := r.Cell(column)
-	if column < len(r.Stored) && r.Stored[column] {
+	if at(r.Stored, column) {
 		if n, _ := ParseNumber(cell); n.Point != n.Comma {
 			return threeDecimals.ReplaceAllString(cell, "${0}0")
 		}
@@ -67,31 +62,22 @@ func (r Row) filled() int {
 	return count(r.Cells, func(cell string) bool { return cell != "" })
 }
 
-func quoteRow(row Row) string { return Quote(trim(strings.Join(row.Cells, " "))) }
-
-func count[T any](values []T, test func(T) bool) (n int) {
-	for _, v := range values {
-		if test(v) {
-			n++
-		}
-	}
-	return n
-}
+func (r Row) joined() string { return trim(strings.Join(r.Cells, " ")) }
 
 // data returns the rows that are not comments.
 func data(rows []Row) []Row {
-	return slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return row.Comment != NoComment })
+	return filter(rows, func(row Row) bool { return row.Comment == NoComment })
 }
 
 // The layout of a table is judged from its first rows.
 const (
 	sampleRows  = 200
-	sampleBytes = 2 << 20
+	sampleBytes = 4 << 20
 )
 
 // sample reads the first rows of a source.
 func sample(next Source) (rows []Row, err *Error) {
-	for n, size := 0, 0; n < sampleRows && size < 2*sampleBytes; {
+	for n, size := 0, 0; n < sampleRows && size < sampleBytes; {
 		row, err := next()
 		if row == nil {
 			return rows, err
@@ -99,7 +85,7 @@ func sample(next Source) (rows []Row, err *Error) {
 		kept := *row
 		kept.Cells, kept.Stored = slices.Clone(row.Cells), slices.Clone(row.Stored)
 		rows = append(rows, kept)
-		if size += len(row.text) + len(row.Cells) + 16; row.Comment == NoComment {
+		if size += len(strings.Join(row.Cells, ",")) + 16; row.Comment == NoComment {
 			n++
 		}
 	}
@@ -129,20 +115,26 @@ const (
 	legacy            // after a mark of old servers' files
 )
 
-var legacyMarks = []string{";", "；", "-- ", "＃"}
-
 // commentOf returns the kind of comment that starts a row's text.
 func commentOf(text, delimiter string) Comment {
-	switch {
-	case IsRemark(text):
+	switch mark, size := utf8.DecodeRuneInString(text); {
+	case mark == '#' && !isFormulaError(text): // a spreadsheet's #N/A is a broken cell
+		if next, _ := utf8.DecodeRuneInString(text[1:]); text != "#" && next != '#' && !isSpace(next) {
+			return hashed
+		}
 		return sure
-	case isComment(text):
-		return hashed
-	case slices.ContainsFunc(legacyMarks, func(mark string) bool { return strings.HasPrefix(text, mark) && mark != delimiter }):
+	case strings.HasPrefix(text, "//") || strings.HasPrefix(text, "```"):
+		return sure
+	case (mark == ';' || mark == '；' || mark == '＃') && text[:size] != delimiter || strings.HasPrefix(text, "-- "):
 		return legacy
 	}
 	return NoComment
 }
+
+func isComment(text string) bool { return IsRemark(text) || commentOf(text, "") == hashed }
+
+// IsRemark reports whether text is a comment beyond doubt, unlike "#1 fan".
+func IsRemark(text string) bool { return commentOf(text, "") == sure }
 
 // uncommented returns a comment's cells without its mark. A lone # heads the row numbers.
 func uncommented(row Row) Row {
@@ -150,21 +142,6 @@ func uncommented(row Row) Row {
 		row.Cells = append([]string{trim(strings.TrimLeft(row.Cells[0], "#/;；-＃"))}, row.Cells[1:]...)
 	}
 	return row
-}
-
-// isComment reports whether a line starts with a comment mark. A spreadsheet's
-// #N/A is a broken cell, and no comment.
-func isComment(text string) bool {
-	return strings.HasPrefix(text, "#") && !isFormulaError(text) || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "```")
-}
-
-// IsRemark reports whether text is a comment beyond doubt, unlike "#1 fan".
-func IsRemark(text string) bool {
-	if !isComment(text) {
-		return false
-	}
-	next, _ := utf8.DecodeRuneInString(text[1:])
-	return text[0] != '#' || len(text) == 1 || next == '#' || isSpace(next)
 }
 
 // CutComment removes a comment from the end of a cell that holds no name.

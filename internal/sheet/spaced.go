@@ -88,14 +88,14 @@ func newSpacedReader(words Source, opts Options) (*Reader, *Error) {
 	// The shortest pattern of a row is what all have in common: "wn" for "Iron Sword 10".
 	pattern, shortest, longest := "", MaxColumns, 0
 	for _, row := range data(rows) {
-		if p := patternOf(row); len(p) > 1 && strings.Contains(p, "n") && !slices.ContainsFunc(row.Cells, namesWeight) {
+		if p := patternOf(row, opts.Item != "" && isAligned(row.text)); len(p) > 1 && strings.Contains(p, "n") && opts.names(row) < 2 {
 			shortest, longest = min(shortest, len(row.Cells)), max(longest, slices.IndexFunc(row.Cells, isNumber)+1)
 			if pattern == "" || len(p) < len(pattern) || len(p) == len(pattern) && p > pattern {
 				pattern = p
 			}
 		}
 	}
-	joinHeadings(rows, shortest, longest)
+	joinHeadings(rows, shortest, longest, opts)
 	byName := opts
 	if _, byNumber := position(opts.Weight, shortest); byNumber {
 		byName.Weight = "" // words are not yet columns
@@ -104,11 +104,11 @@ func newSpacedReader(words Source, opts Options) (*Reader, *Error) {
 	if !h.certain && h.Width()-len(h.Columns(Remark)) > shortest {
 		h = Header{} // a title, or its words are not one to a column
 	}
-	if c := slices.Index(h.roles, Item); c >= 0 && h.Role(c+1) == ItemName && len(pattern) < h.Width()-len(h.Columns(Remark)) {
+	if c := at(h.Columns(Item), 0); h.Role(c) == Item && (h.Role(c+1) == ItemName || h.Role(c+1) == ItemID) && len(pattern) < h.Width()-len(h.Columns(Remark)) {
 		opts.warnf(h.Rows[0].Line, "took %s and %s for two columns; if they are one, put the two words in double quotes", Quote(h.Name(c)), Quote(h.Name(c+1)))
 	}
 	s, next := newSpacing(cmp.Or(pattern, "wn"), h, shortest, opts), Rows(rows, words)
-	s.odds = !slices.ContainsFunc(data(below), func(row Row) bool { return !strings.Contains(row.text, "/") })
+	s.odds = all(data(below), func(row Row) bool { return strings.Contains(row.text, "/") })
 	return NewReader(func() (*Row, *Error) {
 		row, err := next()
 		if row != nil && len(below) > 0 && row.Line >= below[0].Line && !h.repeatedBy(*row) {
@@ -119,8 +119,9 @@ func newSpacedReader(words Source, opts Options) (*Reader, *Error) {
 	}, opts)
 }
 
-// patternOf has an n for each number in a row, or else each range, and a w for each run of other words.
-func patternOf(row Row) string {
+// patternOf has an n for each number in a row, or else each range, and a w for each run of other words,
+// or for each of them if they are known to be apart.
+func patternOf(row Row, apart bool) string {
 	var pattern []byte
 	is := isNumber
 	if !slices.ContainsFunc(row.Cells, is) {
@@ -129,7 +130,7 @@ func patternOf(row Row) string {
 	for _, word := range row.Cells {
 		if is(word) {
 			pattern = append(pattern, 'n')
-		} else if len(pattern) == 0 || pattern[len(pattern)-1] == 'n' {
+		} else if apart || at(pattern, len(pattern)-1) != 'w' {
 			pattern = append(pattern, 'w')
 		}
 	}
@@ -138,13 +139,13 @@ func patternOf(row Row) string {
 
 // joinHeadings makes one cell of prose, and of each header such as "drop rate" or "chance (%)".
 // Rows have at least shortest words, and at most longest up to their first number.
-func joinHeadings(rows []Row, shortest, longest int) {
+func joinHeadings(rows []Row, shortest, longest int, opts Options) {
 	for i := range rows {
 		row := &rows[i]
-		if row.Comment != NoComment && len(row.Cells) > 2 && Key(row.Cells[0]) == "" {
-			row.Cells = join(row.Cells, 0, 1) // the mark and the first word
+		if row.Comment != NoComment && len(row.Cells) > 2 && Key(row.Cells[0]) == "" && (len(row.Cells) != shortest || !isAligned(row.text)) {
+			row.Cells = join(row.Cells, 0, 1) // the mark and the first word, unless the mark heads a column
 		}
-		if HasValue(uncommented(*row)) && !slices.ContainsFunc(row.Cells, namesWeight) {
+		if HasValue(uncommented(*row)) && opts.names(uncommented(*row)) < 2 {
 			continue
 		}
 		for c := len(row.Cells) - 2; c >= 0 && len(row.Cells) > 2; c-- {
@@ -155,9 +156,10 @@ func joinHeadings(rows []Row, shortest, longest int) {
 				row.Cells = join(row.Cells, c, 1)
 			}
 		}
-		// Of two rows of words, the upper is a title.
-		isTitle := knownRoles(row.Cells) == 0 && i+1 < len(rows) && rows[i+1].Comment == NoComment && len(rows[i+1].Cells) > 1 && !HasValue(rows[i+1])
-		if isTitle || row.Comment != NoComment && knownRoles(row.Cells) < len(row.Cells) {
+		// Of two rows of words, the upper is a title, unless it has the better names.
+		names, next := opts.names(uncommented(*row)), at(data(rows[i+1:min(len(rows), i+extraRows)]), 0)
+		isTitle := names < 2 && len(next.Cells) > 1 && !HasValue(next) && names <= opts.names(next)
+		if isTitle || row.Comment != NoComment && names < len(row.Cells) {
 			row.Cells = join(row.Cells, 0, len(row.Cells)-1)
 		}
 	}
@@ -198,12 +200,12 @@ func (s *spacing) fit(row *Row) {
 			extra, unclear = first, slices.ContainsFunc(places[first+1:], looksLikeValue)
 		}
 	}
-	if at := s.number + extra; s.number > 0 && extra > 0 && !unclear && isDigits(cells[at-1]) {
+	if i := s.number + extra; s.number > 0 && extra > 0 && !unclear && isDigits(cells[i-1]) {
 		// The two would do as one number, as in "Potion 1 000" and "Potion 1 1/2".
-		unclear = (strings.HasPrefix(cells[at], "0") || !s.odds && strings.Contains(cells[at], "/")) && isNumber(cells[at-1]+" "+cells[at])
+		unclear = (strings.HasPrefix(cells[i], "0") || !s.odds && strings.Contains(cells[i], "/")) && isNumber(cells[i-1]+" "+cells[i])
 	}
 	if unclear {
-		row.fault = "cannot tell where the item ends in " + quoteRow(*row) + ": put it in double quotes, or set the columns two spaces apart"
+		row.fault = "cannot tell where the item ends in " + Quote(row.joined()) + ": put it in double quotes, or set the columns two spaces apart"
 		return
 	}
 	// The weight may be what is taken for a note, as in "Potion 2 l0", or "Potion 2 10" where a note is optional.

@@ -2,6 +2,8 @@ package sheet
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -13,15 +15,9 @@ type textSource struct {
 	scanner   *bufio.Scanner
 	lines     int
 	size      int64
-	ahead     []line // read to find the delimiter
 	delimiter string
 	row       Row
 	err       *Error
-}
-
-type line struct {
-	number int
-	text   string
 }
 
 // NewTextReader is [NewReader] for a file of text, whatever its encoding and delimiter.
@@ -34,94 +30,59 @@ func NewTextReader(in io.Reader, opts Options) (*Reader, *Error) {
 }
 
 func (t *textSource) open() (*Reader, *Error) {
-	t.scanner = bufio.NewScanner(t.decoder)
+	head, _ := io.ReadAll(io.LimitReader(t.decoder, MaxLineBytes)) // a failure comes again to the scanner
+	rest := t.findDelimiter(string(head))
+	t.scanner = bufio.NewScanner(io.MultiReader(strings.NewReader(rest), t.decoder))
 	t.scanner.Buffer(make([]byte, window), MaxLineBytes+2) // room for CRLF
 	t.scanner.Split(scanLines)
-	for rows, size := 0, 0; rows < sampleRows && size < sampleBytes; {
-		l, ok := t.scan()
-		if !ok {
-			break
-		} else if text := trim(l.text); text != "" {
-			if t.ahead, size = append(t.ahead, l), size+len(text)+16; !isComment(text) {
-				rows++
-			}
-		}
-	}
-	if t.err != nil {
-		return nil, t.err
-	}
-	if t.findDelimiter(); t.delimiter == spaces {
+	if t.delimiter == spaces {
 		return newSpacedReader(t.next, t.Options)
 	}
-	r, err := NewReader(t.next, t.Options)
-	if err == nil {
-		r.delimiter = t.delimiter
-	}
-	return r, err
+	return newReader(t.next, t.delimiter, t.Options)
 }
 
 // scanLines is [bufio.ScanLines] for lines that may also end in a lone CR.
 func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	for end, c := range data {
-		switch {
-		case c > '\r':
-		case c == '\r' && end+1 < len(data) && data[end+1] == '\n':
-			return end + 2, data[:end], nil
-		case c == '\n' || c == '\r' && (atEOF || end+1 < len(data)):
-			return end + 1, data[:end], nil
-		}
+	if end := bytes.IndexAny(data, "\r\n"); 0 <= end && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
 	}
-	if atEOF && len(data) > 0 {
-		return len(data), data, nil
-	}
-	return 0, nil, nil
+	return bufio.ScanLines(data, atEOF)
 }
 
-func (t *textSource) scan() (l line, ok bool) {
-	if t.err != nil {
-		return l, false
-	}
-	ok = t.scanner.Scan()
+// scan returns the next line, or false at the end of the file and after a fault.
+func (t *textSource) scan() (line string, ok bool) {
+	ok, line = t.scanner.Scan(), t.scanner.Text()
 	t.lines++
-	l = line{t.lines, t.scanner.Text()}
-	t.size += int64(len(l.text)) + 1
+	t.size += int64(len(line)) + 1
 	// A failed read comes first: the line that it cut short is not the user's fault.
 	switch err := t.scanner.Err(); {
-	case err != nil && errors.Is(err, bufio.ErrTooLong):
-		t.err = Errorf(l.number, 0, "the line is longer than the limit of %d MiB", MaxLineBytes>>20)
+	case errors.Is(err, bufio.ErrTooLong):
+		t.err = Errorf(t.lines, 0, "the line is longer than the limit of %d MiB", MaxLineBytes>>20)
 	case err != nil:
 		t.err = ReadError(err)
 	case !ok:
-	case l.number > MaxLines:
-		t.err = Errorf(l.number, 0, "the file has more than the limit of %d lines", MaxLines)
+	case t.lines > MaxLines:
+		t.err = Errorf(t.lines, 0, "the file has more than the limit of %d lines", MaxLines)
 	case t.size > MaxBytes:
-		t.err = Errorf(l.number, 0, "the file is larger than the limit of %d GiB", MaxBytes>>30)
+		t.err = Errorf(t.lines, 0, "the file is larger than the limit of %d GiB", MaxBytes>>30)
 	default:
-		t.err = t.check(l.number, l.text)
+		t.err = t.check(t.lines, line)
 	}
-	return l, ok && t.err == nil
-}
-
-func (t *textSource) nextLine() (l line, ok bool) {
-	if len(t.ahead) == 0 {
-		return t.scan()
-	}
-	l, t.ahead = t.ahead[0], t.ahead[1:]
-	return l, true
+	return line, ok && t.err == nil
 }
 
 func (t *textSource) next() (*Row, *Error) {
-	for l, ok := t.nextLine(); ok; l, ok = t.nextLine() {
+	for line, ok := t.scan(); ok; line, ok = t.scan() {
 		row := &t.row
-		*row = Row{Line: l.number, Cells: row.Cells, Comment: commentOf(trim(l.text), t.delimiter), text: l.text}
-		var open bool
-		if row.Cells, open = split(row.Cells[:0], l.text, t.delimiter); open && row.Comment == NoComment {
+		cells, open := split(row.Cells[:0], line, t.delimiter)
+		*row = Row{Line: t.lines, Cells: cells, Comment: commentOf(trim(line), t.delimiter), text: line}
+		if open && row.Comment == NoComment {
 			if err := t.finishQuoted(row); err != nil {
 				return nil, err
 			}
 		}
 		if len(row.Cells) > MaxColumns {
-			return nil, Errorf(l.number, 0, "the row has more than the limit of %d cells", MaxColumns)
+			return nil, Errorf(row.Line, 0, "the row has more than the limit of %d cells", MaxColumns)
 		}
 		if filled := row.filled(); filled > 0 {
 			// A spreadsheet puts quotes around a comment that has a comma in it.
@@ -136,26 +97,20 @@ func (t *textSource) next() (*Row, *Error) {
 
 // finishQuoted reads on from a line that ends inside quotes, and splits the whole row.
 func (t *textSource) finishQuoted(row *Row) *Error {
-	column := len(row.Cells)
-	var text strings.Builder
-	text.WriteString(row.text)
+	column, text := len(row.Cells), []byte(row.text)
 	for open := true; open; {
-		l, ok := t.nextLine()
-		if t.err != nil {
-			return t.err
-		} else if !ok || text.Len()+len(l.text) > MaxLineBytes {
-			return Errorf(row.Line, column, "a quote opens here and never closes: close it or remove it")
+		line, ok := t.scan()
+		if text = append(text, "\n"+line...); !ok || len(text) > MaxLineBytes {
+			return cmp.Or(t.err, Errorf(row.Line, column, "a quote opens here and never closes: close it or remove it"))
 		}
-		text.WriteString("\n" + l.text)
 		// With the quote put back in front, the line splits as it will in the whole row.
-		resumed := "\"\n" + l.text
+		resumed := "\"\n" + line
 		if _, rest, closed := cutQuoted(resumed); closed && !endsCell(rest, t.delimiter) {
-			return Errorf(row.Line, column, "a quote opens here and runs into the text of line %d: close it or remove it", l.number)
+			return Errorf(row.Line, column, "a quote opens here and runs into the text of line %d: close it or remove it", t.lines)
 		}
 		row.Cells, open = split(row.Cells[:0], resumed, t.delimiter)
 	}
-	row.text = text.String()
-	row.Cells, _ = split(row.Cells[:0], row.text, t.delimiter)
+	row.Cells, _ = split(row.Cells[:0], string(text), t.delimiter)
 	return nil
 }
 

@@ -34,33 +34,26 @@ type sums = [2]float64
 type totals struct {
 	rows     []totalRow
 	all      sums // of the rows with other names
-	section  sums // of those since the last row named as a total
 	lastLine int  // of the last such row
 }
 
 type totalRow struct {
-	label                  sighting
-	weight, above, section sums
+	label         sighting
+	weight, above sums
 }
 
 func (t *totals) add(label sighting, weight sums) {
-	if IsTotal(label.cell) {
-		if len(t.rows) < maxListErrors {
-			t.rows = append(t.rows, totalRow{label, weight, t.all, t.section})
-		}
-		t.section = sums{}
-		return
-	}
-	t.lastLine = label.line
-	for i, w := range weight {
-		t.all[i] += w
-		t.section[i] += w
+	if !IsTotal(label.cell) {
+		t.all, t.lastLine = sums{t.all[0] + weight[0], t.all[1] + weight[1]}, label.line
+	} else if len(t.rows) < maxListErrors {
+		t.rows = append(t.rows, totalRow{label, weight, t.all})
 	}
 }
 
-// isTotal reports whether a row closes the list, or weighs what other rows do together.
-func (t *totals) isTotal(row totalRow, reading int) bool {
-	weight := row.weight[reading]
-	near := func(s sums) bool { return weight > 0 && math.Abs(s[reading]-weight) <= weight/100 } // cells are often rounded
-	return row.label.line > t.lastLine || near(row.above) || near(row.section) || near(t.all)
+// isTotal reports whether the ith row closes the list, or weighs what other rows do
+// together: all of them, those above it, or those since the last row of such a name.
+func (t *totals) isTotal(i, reading int) bool {
+	weight, above := t.rows[i].weight[reading], t.rows[i].above[reading]
+	near := func(sum float64) bool { return weight > 0 && math.Abs(sum-weight) <= weight/100 } // cells are often rounded
+	return t.rows[i].label.line > t.lastLine || near(t.all[reading]) || near(above) || near(above-at(t.rows, i-1).above[reading])
 }

@@ -57,10 +57,7 @@ func (s *lootSheet) value(line int, c cell) string {
 		return expression(c.text)
 	}
 	if n, ok := s.number(parts[0]); ok {
-		if col.unit != "" && n.Bare() {
-			return string(n + "/" + col.unit)
-		}
-		return string(n)
+		return string(n.Per(col.unit))
 	}
 	text := expression(c.text)
 	if col.unit == "" {
