@@ -314,12 +314,12 @@ loop: \
 	ADD $64, PRODUCT      \
 	NEXT(loop)
 
-// These load back what LOCATE2 stored for four draws.
-#define STORED_PRODUCTS(h) \
-	FLDPQ (32*h)(PRODUCT), (F1, F2)
-
-#define STORED_CELLS(h) \
+// STORED loads back what LOCATE2 stored for four draws, which leaves nothing to find.
+#define STORED(h) \
+	FLDPQ (32*h)(PRODUCT), (F1, F2) \
 	FMOVQ (16*h)(SLOT), F5
+
+#define FOUND(h)
 
 // func pickBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct bool) (done int)
 TEXT ·pickBankNEON(SB), 0, $3088-104
@@ -344,7 +344,7 @@ TEXT ·pickBankNEON(SB), 0, $3088-104
 located:
 	MOVD FIRST, SLOT
 	ADD  $PRODUCTS, FIRST, PRODUCT
-	DRAW(chooseAs64, chooseAs32, chooseAs16, chooseAs8, STORED_PRODUCTS, STORED_CELLS, PRODUCT, 8)
+	DRAW(chooseAs64, chooseAs32, chooseAs16, chooseAs8, STORED, FOUND, PRODUCT, 8)
 
 finish:
 	MOVD m+72(FP), DST
