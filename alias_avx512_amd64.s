@@ -163,19 +163,18 @@ loop:
 
 #define SWAP_HALVES $0xB1
 
-// MULTIPLY multiplies the even and the odd words by their tables' sizes, into COIN
-// and TMP2. COLUMN gets the high halves of the products.
+// MULTIPLY multiplies the even and the odd words by their tables' sizes, into COIN and COLUMN.
 #define MULTIPLY(evenSizes, oddSizes) \
-	VPSRLQ    $32, RANDOM, TMP2               \
-	VPMULUDQ  evenSizes, RANDOM, COIN         \
-	VPMULUDQ  oddSizes, TMP2, COLUMN          \
-	VMOVDQA32 COLUMN, TMP2                    \
-	VPSHUFD   SWAP_HALVES, COIN, EVEN, COLUMN
+	VPSRLQ   $32, RANDOM, TMP2       \
+	VPMULUDQ evenSizes, RANDOM, COIN \
+	VPMULUDQ oddSizes, TMP2, COLUMN
 
-// SPLIT also gives COIN the low halves.
+// SPLIT gives COLUMN the high halves of those products, and COIN the low.
 #define SPLIT(evenSizes, oddSizes) \
-	MULTIPLY(evenSizes, oddSizes)        \
-	VPSHUFD SWAP_HALVES, TMP2, ODD, COIN
+	MULTIPLY(evenSizes, oddSizes)             \
+	VMOVDQA32 COLUMN, TMP2                    \
+	VPSHUFD   SWAP_HALVES, COIN, EVEN, COLUMN \
+	VPSHUFD   SWAP_HALVES, TMP2, ODD, COIN
 
 // SET_ASIDE stores COLUMN and COIN for FETCH. The columns then reach the general
 // registers by loads, and not by shuffles.
@@ -494,8 +493,9 @@ loop:  \
 	JMP    save
 
 #define PREPARE \
-	STEP                            \
-	MULTIPLY(N, N)                  \
+	STEP                                      \
+	MULTIPLY(N, N)                            \
+	VPSHUFD   SWAP_HALVES, COIN, EVEN, COLUMN \
 	VMOVDQA32 COLUMN, COLUMNS(SLOT)
 
 // LOOK_UP finds the coins from the words again, which is cheaper than keeping them.

@@ -85,6 +85,21 @@ func kernelStaysInBounds(t *testing.T) {
 	}
 }
 
+// A kernel loads whole lines of cells, and vectors of spans, into registers.
+func TestRegistersAreLoadedInBounds(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		dstMemory := guarded[int](t, 600)
+		for n := 1; n <= 130; n++ {
+			table := mustNew(t, varied(n))
+			table.quick = moved(t, table.quick[:cap(table.quick)], true)[:n]
+			bank, _ := testBank(t, slices.Repeat([]int{2}, min(n, 66))...)
+			bank.quick, bank.spans = moved(t, bank.quick[:wholeLines(len(bank.quick))], true)[:len(bank.quick)], moved(t, bank.spans, true)
+			onGuarded(t, dstMemory, 600, true, table.Fill)
+			onGuarded(t, dstMemory, 64, true, func(r *Rand, dst []int) { bank.Fill(r, dst, make([]int, len(dst))) })
+		}
+	})
+}
+
 // onGuarded runs fill on a destination that touches a guard page, and requires
 // the portable kernel's result, in it and in the memory around it.
 func onGuarded[E comparable](t *testing.T, memory []E, length int, atEnd bool, fill func(r *Rand, dst []E)) {

@@ -110,20 +110,24 @@ func TestBanksOfEverySize(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
 		for _, tables := range []int{1, 5, 6, 10, 11, 17, 21, 22, 33, 49, 64, 65} {
 			bank, _ := testBank(t, slices.Repeat([]int{5, 7}, tables)[:tables]...)
-			which, want := make([]int, 150), make([]int, 150)
-			r := NewRand(1)
-			single := *r
-			for i := range which {
-				which[i] = i % tables
-				want[i] = bank.Sample(&single, which[i])
+			for _, test := range []func(*testing.T, *Bank){
+				bankDrawsAs[int, int], bankDrawsAs[int32, uint8], bankDrawsAs[int16, int], bankDrawsAs[int8, int32],
+			} {
+				test(t, bank)
 			}
-			wide, narrow := make([]int64, len(want)), make([]int32, len(want))
-			FillBank(r, wide, bank, which)
-			FillBank(NewRand(1), narrow, bank, converted[uint8](which))
-			require.Equal(t, want, converted[int](wide))
-			require.Equal(t, want, converted[int](narrow))
 		}
 	})
+}
+
+func bankDrawsAs[I, J Index](t *testing.T, bank *Bank) {
+	which, got, want := make([]J, 150), make([]I, 150), make([]I, 150)
+	single := NewRand(1)
+	for i := range which {
+		which[i] = J(i % bank.Len())
+		want[i] = I(bank.Sample(single, i%bank.Len()))
+	}
+	FillBank(NewRand(1), got, bank, which)
+	require.Equal(t, want, got, "%d tables", bank.Len())
 }
 
 func TestIndexesOutOfRangeInEveryType(t *testing.T) {
