@@ -82,9 +82,10 @@ func fillsFromRows[I, J Index](t *testing.T, rows ...[]float64) {
 func TestEverySizeOfTableInEveryWidth(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
 		for _, n := range append([]int{256, 1 << 16}, testSizes...) {
-			table := mustNew(t, varied(n))
-			for _, test := range []func(*testing.T, *Table){drawsAs[uint8], drawsAs[uint16], drawsAs[uint32], drawsAs[uint64]} {
-				test(t, table)
+			for _, table := range []*Table{mustNew(t, varied(n)), coarseTable(t, n, 1<<28)} { // with few marks, and with many
+				for _, test := range []func(*testing.T, *Table){drawsAs[uint8], drawsAs[uint16], drawsAs[uint32], drawsAs[uint64]} {
+					test(t, table)
+				}
 			}
 		}
 	})
