@@ -193,14 +193,21 @@ loop:
 	do(arg, 2, Z2, Z6) \
 	do(arg, 3, Z3, Z7)
 
+// LOAD_IDS loads eight ids from the ith on. If there are none it points at the
+// first: to mask a load from a page that is not yet in memory takes over 100 ns.
+#define LOAD_IDS(i, to) \
+	KSHIFTRQ    $(i), LIVE, K2     \
+	LEAQ        (8*(i))(OTHER), AX \
+	CMPQ        LEFT, $(i)         \
+	CMOVQLE     OTHER, AX          \
+	VMOVDQU64.Z (AX), K2, to
+
 #define SPLIT_IDS(tmp, i, x, y) \
-	KSHIFTRQ    $(16*i), LIVE, K2          \
-	KSHIFTRQ    $(16*i+8), LIVE, K3        \
-	VMOVDQU64.Z (128*i)(OTHER), K2, x      \
-	VMOVDQU64.Z (128*i+64)(OTHER), K3, tmp \
-	VMOVDQA64   x, y                       \
-	VPERMT2D    tmp, LOWS, x               \
-	VPERMT2D    tmp, HIGHS, y
+	LOAD_IDS(16*i, x)       \
+	LOAD_IDS(16*i+8, tmp)   \
+	VMOVDQA64 x, y          \
+	VPERMT2D  tmp, LOWS, x  \
+	VPERMT2D  tmp, HIGHS, y
 
 #define ADD_KEY(pair, i, x, y) \
 	VPADDD.BCST (8*pair)(BX), x, x   \

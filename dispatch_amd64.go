@@ -285,12 +285,12 @@ func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, s
 func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, size int) (sure int)
 
 // pickBankAVX512 follows all the indexes in the last vector of tables. So it needs
-// a multiple of 16 if direct, and otherwise a chunk with no index out of range.
+// a multiple of 16 if direct, and otherwise that whole vector to be in range.
 //
 //go:noescape
 func pickBankAVX512(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct, prefetch bool) (done int)
 
-// loadAVX512 writes whole vectors, so dst must start a chunk.
+// loadAVX512 writes whole vectors, so dst must have room for the last.
 //
 //go:noescape
 func loadAVX512(dst []uint32, indexes unsafe.Pointer, size int, last uint32) (inRange bool)
