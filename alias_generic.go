@@ -3,17 +3,20 @@ package alias
 import "unsafe"
 
 // This file is the portable kernel. It defines what the assembly ones must do.
+// Its hottest loops take two steps a turn, since the compiler unrolls nothing.
 
 func generateGeneric(l *lanes, words *[bufferWords]uint32) {
 	_, _ = *l, *words // one nil check, ahead of the loops
 	// A lane at a time, so that its state stays in registers.
 	for lane := range laneCount {
 		s0, s1, s2, s3 := l[0][lane], l[1][lane], l[2][lane], l[3][lane]
-		for i := uint(2 * lane); i < bufferWords-1; i += stepWords {
+		for i := uint(2 * lane); i < bufferWords-stepWords-1; i += 2 * stepWords {
 			var out uint64
+			to := (*[stepWords + 2]uint32)(words[i:])
 			out, s0, s1, s2, s3 = step(s0, s1, s2, s3)
-			pair := (*[2]uint32)(words[i:])
-			pair[0], pair[1] = uint32(out), uint32(out>>32)
+			to[0], to[1] = uint32(out), uint32(out>>32)
+			out, s0, s1, s2, s3 = step(s0, s1, s2, s3)
+			to[stepWords], to[stepWords+1] = uint32(out), uint32(out>>32)
 		}
 		l[0][lane], l[1][lane], l[2][lane], l[3][lane] = s0, s1, s2, s3
 	}
@@ -33,15 +36,29 @@ func pickTableGeneric[E unsigned](c *cells, words []uint32, items []E, m *marks,
 //
 //go:noinline
 func pickUntilMarked[E Index](c *cells, words []uint32, items []E) int {
-	layout, quick := c.quickLayout, c.quick
+	layout, quick, n := c.quickLayout, unsafe.Pointer(&c.quick[0]), uint64(len(c.quick))
+	guess := func(word uint32) (item uint32, marked bool) {
+		product := uint64(word) * n // so the column is below n
+		return layout.guess(product, *(*uint32)(unsafe.Add(quick, 4*(product>>32))))
+	}
 	items = items[:len(words)]
-	for i, word := range words {
-		product := uint64(word) * uint64(len(quick))
-		item, marked := layout.guess(product, quick[product>>32])
+	for i := 0; i < len(words)-1; i += 2 {
+		item, marked := guess(words[i])
 		if marked {
 			return i
 		}
 		items[i] = E(item)
+		if item, marked = guess(words[i+1]); marked {
+			return i + 1
+		}
+		items[i+1] = E(item)
+	}
+	if last := len(words) - 1; len(words)%2 != 0 {
+		item, marked := guess(words[last])
+		if marked {
+			return last
+		}
+		items[last] = E(item)
 	}
 	return len(words)
 }
