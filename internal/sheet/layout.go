@@ -202,6 +202,7 @@ func (l *layout) findWeight() *Error {
 	})
 	numeric := filter(filled, func(column int) bool { k := l.kinds[column]; return k.numeric() || k.counts && len(k.cells) > 1 })
 	first := at(numeric, 0)
+	beforeItems := l.item > first || l.item < 0 && len(filled) > 1 && filled[0] == first
 	switch k := l.kinds[first]; {
 	case l.weight >= 0:
 	case len(numeric) == 0:
@@ -216,7 +217,7 @@ func (l *layout) findWeight() *Error {
 	case len(numeric) > 1:
 	case h.Name(first) == "" && count(h.headings, func(c heading) bool { return c.name != "" }) > 2:
 		return Errorf(l.line, 0, "no column is headed as a weight: head one \"weight\", or if %s holds the weights, say so with %s", l.Describe(first), l.Name("Weight"))
-	case !k.ranged() && len(k.cells) > 2 && h.Role(first) != Count && (k.runs && Key(h.Name(first)) == "rank" || k.counts && (l.item > first || l.item < 0 && at(filled, 1) > first && filled[0] == first)):
+	case !k.ranged() && len(k.cells) > 2 && h.Role(first) != Count && (k.counts && beforeItems || k.runs && Key(h.Name(first)) == "rank"):
 		return Errorf(l.line, first+1, "%s counts 1, 2, 3, and could be weights or only number the rows: choose it with %s, or head it \"roll\" to make the rows equally likely", l.Describe(first), l.Name("Weight"))
 	}
 	return l.choose(&l.weight, "Weight", numeric)
