@@ -201,6 +201,8 @@ func TestListsAndTheirNotes(t *testing.T) {
 		{text: "1001|2,50\n1002|1,30\n", list: "1001|2=50|1002|1=30", note: `f: read as split by commas, though "|" would fit too; a first line "sep=," or "sep=|" settles it`},
 		{text: "gold: 1,500\ngem: 2,000,000\n", list: "gold=1500|gem=2000000"},
 		{text: "Tier: 5  1/10\nTier: 7  1/2\n", list: "Tier: 5=0.1|Tier: 7=0.5"},
+		{text: "bow    R   3\nsword  SR  1\n", list: "bow R=3|sword SR=1", note: `f:1: took "bow R" for one item, across a wide gap`},
+		{text: "   12 Iron Sword\n    3 Long Bow\n", opts: Options{Item: "2"}, list: "Iron Sword=12|Long Bow=3"},
 		{text: "bow    R   3\nsword  SR  1\n", opts: Options{Item: "1"}, list: "bow=3|sword=1"},
 		{text: "Table: items\nname: weight\n1001: 7\n", list: "1001=7"},
 		{text: "a,1\nTotal Recall,1\n", list: "a=1|Total Recall=1"},

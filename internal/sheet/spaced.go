@@ -39,12 +39,12 @@ func splitWords(cells []string, text string) []string {
 	return cells
 }
 
-// isAligned reports whether a line has wide gaps.
+// isAligned reports whether a line has wide gaps between its words.
 func isAligned(text string) bool {
 	if i := strings.IndexByte(text, '#'); i > 0 && IsRemark(text[i:]) {
-		text = trim(text[:i])
+		text = text[:i]
 	}
-	_, rest := cutAtGap(text, true)
+	_, rest := cutAtGap(trim(text), true)
 	return rest != ""
 }
 
@@ -215,6 +215,10 @@ func (s *spacing) fit(row *Row) {
 		s.warnf(row.Line, "took %s for a note, and %s for the weight", Quote(last), Quote(cells[s.number+extra]))
 	}
 	row.Cells = join(cells, s.name, extra)
+	if !s.noted && row.Comment == NoComment && extra > 0 && s.Item == "" && isAligned(row.text) {
+		s.noted = true
+		s.warnf(row.Line, "took %s for one item, across a wide gap; if that parts two columns, choose one with %s", Quote(row.Cells[s.name]), s.Name("Item"))
+	}
 }
 
 // Complete prepares a row of a table in which cells may be empty. Spaces cannot
