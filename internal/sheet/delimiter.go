@@ -112,7 +112,7 @@ var thousands = regexp.MustCompile(`,.*,|,0[^.]`)
 // number: it stands after a wide gap, or is grouped as only thousands are.
 func hasCommaNumber(line, delimiter string) bool {
 	return slices.ContainsFunc(cellsOf(line, delimiter), func(cell string) bool {
-		return strings.Contains(cell, ",") && isNumber(cell) && (thousands.MatchString(cell) || isAligned(line))
+		return strings.Contains(cell, ",") && isNumber(cell) && (thousands.MatchString(cell) || delimiter == spaces && isAligned(line))
 	})
 }
 

@@ -39,12 +39,12 @@ func splitWords(cells []string, text string) []string {
 	return cells
 }
 
-// isAligned reports whether a line has wide gaps between its words.
+// isAligned reports whether a line has wide gaps, of which an indent is one.
 func isAligned(text string) bool {
 	if i := strings.IndexByte(text, '#'); i > 0 && IsRemark(text[i:]) {
-		text = text[:i]
+		text = trim(text[:i])
 	}
-	_, rest := cutAtGap(trim(text), true)
+	_, rest := cutAtGap(text, true)
 	return rest != ""
 }
 
@@ -88,14 +88,14 @@ func newSpacedReader(words Source, opts Options) (*Reader, *Error) {
 	// The shortest pattern of a row is what all have in common: "wn" for "Iron Sword 10".
 	pattern, shortest, longest := "", MaxColumns, 0
 	for _, row := range data(rows) {
-		if p := patternOf(row, opts.Item != "" && isAligned(row.text)); len(p) > 1 && strings.Contains(p, "n") && opts.names(row) < 2 {
+		if p := patternOf(row, opts.Item != "" && isAligned(trim(row.text))); len(p) > 1 && strings.Contains(p, "n") && opts.names(row) < 2 {
 			shortest, longest = min(shortest, len(row.Cells)), max(longest, slices.IndexFunc(row.Cells, isNumber)+1)
 			if pattern == "" || len(p) < len(pattern) || len(p) == len(pattern) && p > pattern {
 				pattern = p
 			}
 		}
 	}
-	joinHeadings(rows, shortest, longest, opts)
+	joinHeadings(rows, len(pattern), shortest, longest, opts)
 	byName := opts
 	if _, byNumber := position(opts.Weight, shortest); byNumber {
 		byName.Weight = "" // words are not yet columns
@@ -138,12 +138,15 @@ func patternOf(row Row, apart bool) string {
 }
 
 // joinHeadings makes one cell of prose, and of each header such as "drop rate" or "chance (%)".
-// Rows have at least shortest words, and at most longest up to their first number.
-func joinHeadings(rows []Row, shortest, longest int, opts Options) {
+// Rows show that many columns. They have at least shortest words, and at most longest up to their first number.
+func joinHeadings(rows []Row, columns, shortest, longest int, opts Options) {
 	for i := range rows {
 		row := &rows[i]
-		if row.Comment != NoComment && len(row.Cells) > 2 && Key(row.Cells[0]) == "" && (len(row.Cells) != shortest || !isAligned(row.text)) {
-			row.Cells = join(row.Cells, 0, 1) // the mark and the first word, unless the mark heads a column
+		below := data(rows[i+1 : min(len(rows), i+extraRows)])
+		numbered := len(row.Cells) == columns && at(below, 0).Cell(0) == "1" && at(below, 1).Cell(0) == "2"
+		headsColumn := numbered || len(row.Cells) == shortest && isAligned(trim(row.text))
+		if row.Comment != NoComment && len(row.Cells) > 2 && Key(row.Cells[0]) == "" && !headsColumn {
+			row.Cells = join(row.Cells, 0, 1) // the mark and the first word
 		}
 		if HasValue(uncommented(*row)) && opts.names(uncommented(*row)) < 2 {
 			continue
@@ -157,7 +160,7 @@ func joinHeadings(rows []Row, shortest, longest int, opts Options) {
 			}
 		}
 		// Of two rows of words, the upper is a title, unless it has the better names.
-		names, next := opts.names(uncommented(*row)), at(data(rows[i+1:min(len(rows), i+extraRows)]), 0)
+		names, next := opts.names(uncommented(*row)), at(below, 0)
 		isTitle := names < 2 && len(next.Cells) > 1 && !HasValue(next) && names <= opts.names(next)
 		if isTitle || row.Comment != NoComment && names < len(row.Cells) {
 			row.Cells = join(row.Cells, 0, len(row.Cells)-1)
@@ -215,9 +218,9 @@ func (s *spacing) fit(row *Row) {
 		s.warnf(row.Line, "took %s for a note, and %s for the weight", Quote(last), Quote(cells[s.number+extra]))
 	}
 	row.Cells = join(cells, s.name, extra)
-	if !s.noted && row.Comment == NoComment && extra > 0 && s.Item == "" && isAligned(row.text) {
+	if !s.noted && row.Comment == NoComment && extra > 0 && isAligned(trim(row.text)) {
 		s.noted = true
-		s.warnf(row.Line, "took %s for one item, across a wide gap; if that parts two columns, choose one with %s", Quote(row.Cells[s.name]), s.Name("Item"))
+		s.warnf(row.Line, "took %s for one item, across a wide gap; if that parts two columns, give each a header, or choose one with %s", Quote(row.Cells[s.name]), s.Name("Item"))
 	}
 }
 
