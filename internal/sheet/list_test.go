@@ -208,6 +208,8 @@ func TestListsAndTheirNotes(t *testing.T) {
 		{text: " #  city      weight\n 4  Rome      20\n 7  New York  5\n", opts: Options{Item: "city"}, list: "Rome=20|New York=5"},
 		{text: "# id name weight\n1 Long Bow 5\n2 Iron Sword 3\n", list: "Long Bow=5|Iron Sword=3"},
 		{text: "  gem|10,3\n  1004|3,2\n", list: "gem|10=3|1004|3=2", note: "read as split by commas"},
+		{text: "Iron  Sword  5\nPotion  2  l0\nbow  3\n", list: "Iron Sword=5|Potion=2|bow=3", note: `f:2: took "l0" for a note`},
+		{text: "Potion  2  l0\nIron  Sword  5\nbow  3\n", list: "Potion=2|Iron Sword=5|bow=3", note: `f:2: took "Iron Sword" for one item`},
 		{text: "bow    R   3\nsword  SR  1\n", opts: Options{Item: "1"}, list: "bow=3|sword=1"},
 		{text: "Table: items\nname: weight\n1001: 7\n", list: "1001=7"},
 		{text: "a,1\nTotal Recall,1\n", list: "a=1|Total Recall=1"},

@@ -77,7 +77,8 @@ type spacing struct {
 	number   int  // a column of numbers after the name, which shows where that ends; else 0
 	noteLast bool // the last column holds text
 	odds     bool // every row has a fraction, so none is a mixed one
-	noted    bool
+
+	warnedOfNote, warnedOfGap bool // each is said once
 }
 
 func newSpacedReader(words Source, opts Options) (*Reader, *Error) {
@@ -213,13 +214,13 @@ func (s *spacing) fit(row *Row) {
 	}
 	// The weight may be what is taken for a note, as in "Potion 2 l0", or "Potion 2 10" where a note is optional.
 	after := len(cells) - 1 - s.number - extra
-	if !s.noted && row.Comment == NoComment && (s.number == s.width-1 && after > 0 && strings.ContainsAny(last, "0123456789") || s.noteLast && s.number == s.width-2 && after == 1 && isNumber(last)) {
-		s.noted = true
+	if !s.warnedOfNote && row.Comment == NoComment && (s.number == s.width-1 && after > 0 && strings.ContainsAny(last, "0123456789") || s.noteLast && s.number == s.width-2 && after == 1 && isNumber(last)) {
+		s.warnedOfNote = true
 		s.warnf(row.Line, "took %s for a note, and %s for the weight", Quote(last), Quote(cells[s.number+extra]))
 	}
 	row.Cells = join(cells, s.name, extra)
-	if !s.noted && row.Comment == NoComment && extra > 0 && isAligned(trim(row.text)) {
-		s.noted = true
+	if !s.warnedOfGap && row.Comment == NoComment && extra > 0 && isAligned(trim(row.text)) {
+		s.warnedOfGap = true
 		s.warnf(row.Line, "took %s for one item, across a wide gap; if that parts two columns, give each a header, or choose one with %s", Quote(row.Cells[s.name]), s.Name("Item"))
 	}
 }
