@@ -48,6 +48,9 @@ func isAligned(text string) bool {
 	return rest != ""
 }
 
+// hasWideGap is isAligned for the gaps between a row's words alone.
+func (r Row) hasWideGap() bool { return isAligned(trim(r.text)) }
+
 // cutAtGap cuts text around its first run of spaces; if wide, a lone space does not count.
 func cutAtGap(text string, wide bool) (cell, rest string) {
 	for i, r := range text {
@@ -89,7 +92,7 @@ func newSpacedReader(words Source, opts Options) (*Reader, *Error) {
 	// The shortest pattern of a row is what all have in common: "wn" for "Iron Sword 10".
 	pattern, shortest, longest := "", MaxColumns, 0
 	for _, row := range data(rows) {
-		if p := patternOf(row, opts.Item != "" && isAligned(trim(row.text))); len(p) > 1 && strings.Contains(p, "n") && opts.names(row) < 2 {
+		if p := patternOf(row, opts.Item != "" && row.hasWideGap()); len(p) > 1 && strings.Contains(p, "n") && opts.names(row) < 2 {
 			shortest, longest = min(shortest, len(row.Cells)), max(longest, slices.IndexFunc(row.Cells, isNumber)+1)
 			if pattern == "" || len(p) < len(pattern) || len(p) == len(pattern) && p > pattern {
 				pattern = p
@@ -145,7 +148,7 @@ func joinHeadings(rows []Row, columns, shortest, longest int, opts Options) {
 		row := &rows[i]
 		below := data(rows[i+1 : min(len(rows), i+extraRows)])
 		numbered := len(row.Cells) == columns && at(below, 0).Cell(0) == "1" && at(below, 1).Cell(0) == "2"
-		headsColumn := numbered || len(row.Cells) == shortest && isAligned(trim(row.text))
+		headsColumn := numbered || len(row.Cells) == shortest && row.hasWideGap()
 		if row.Comment != NoComment && len(row.Cells) > 2 && Key(row.Cells[0]) == "" && !headsColumn {
 			row.Cells = join(row.Cells, 0, 1) // the mark and the first word
 		}
@@ -219,7 +222,7 @@ func (s *spacing) fit(row *Row) {
 		s.warnf(row.Line, "took %s for a note, and %s for the weight", Quote(last), Quote(cells[s.number+extra]))
 	}
 	row.Cells = join(cells, s.name, extra)
-	if !s.warnedOfGap && row.Comment == NoComment && extra > 0 && isAligned(trim(row.text)) {
+	if !s.warnedOfGap && row.Comment == NoComment && extra > 0 && row.hasWideGap() {
 		s.warnedOfGap = true
 		s.warnf(row.Line, "took %s for one item, across a wide gap; if that parts two columns, give each a header, or choose one with %s", Quote(row.Cells[s.name]), s.Name("Item"))
 	}
