@@ -1,6 +1,6 @@
 module github.com/alias/alias/bench
 
-go 1.24.0
+go 1.26.0
 
 require (
 	github.com/encryptio/alias v0.0.0-20151210173825-4f70d72df1d4
@@ -14,7 +14,7 @@ require (
 	github.com/klauspost/cpuid/v2 v2.4.2 // indirect
 	github.com/minio/asm2plan9s v0.0.0-20200509001527-cdd76441f9d8 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
-	golang.org/x/sys v0.41.0 // indirect
+	golang.org/x/sys v0.49.0 // indirect
 )
 
 replace github.com/alias/alias => ../
