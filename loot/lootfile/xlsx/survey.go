@@ -132,7 +132,7 @@ func (s *surveyor) leaveCell() *sheet.Error {
 		s.at.format = uncalculated
 	}
 	// A library that cannot calculate may store 0, and ask for the sums to be done on opening.
-	if calc := s.WorkBook.CalcPr; s.formula && string(s.value) == "0" && calc != nil && calc.FullCalcOnLoad {
+	if calc := s.WorkBook.CalcPr; s.formula && string(s.value) == "0" && calc != nil && calc.FullCalcOnLoad != nil && *calc.FullCalcOnLoad {
 		s.at.format = uncalculated
 	}
 	if s.at.format == shared {
