@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,19 +63,18 @@ func WithoutBOM(r io.Reader) io.Reader {
 
 // A Reader reads receipts in bounded memory. They may follow one another or
 // stand in arrays, as a database exports them.
+//
+// It keeps its own place in the text, and gives each receipt to a new
+// json.Decoder, because nothing defines where a Decoder stands after an error.
 type Reader struct {
-	limit   io.LimitedReader
-	source  io.Reader // of the decoder
-	decoder *json.Decoder
+	source  io.LimitedReader
+	unread  bytes.Buffer // taken from source, but not yet passed
 	inArray bool
 }
 
 // NewReader returns a Reader of the receipts in r.
 func NewReader(r io.Reader) *Reader {
-	rr := &Reader{limit: io.LimitedReader{R: WithoutBOM(r)}}
-	rr.source = &rr.limit
-	rr.decoder = json.NewDecoder(rr.source)
-	return rr
+	return &Reader{source: io.LimitedReader{R: WithoutBOM(r)}}
 }
 
 // Next returns the next receipt, or io.EOF. Reading can go on after an error
@@ -87,49 +87,66 @@ func (rr *Reader) Next() (*loot.Receipt, error) {
 // SkipLine moves past a line that Next could not read, such as one that a crash cut
 // short, and reports whether there is more. In an array it cannot.
 func (rr *Reader) SkipLine() bool {
-	if rr.inArray || rr.limit.N == 0 {
+	if rr.inArray || rr.source.N == 0 {
 		return false
 	}
-	rr.source = io.MultiReader(rr.decoder.Buffered(), rr.source)
-	for next := []byte{0}; next[0] != '\n'; {
-		if _, err := io.ReadFull(rr.source, next); err != nil {
+	for {
+		if _, err := rr.unread.ReadBytes('\n'); err == nil {
+			return true
+		}
+		if rr.fill() != nil {
 			return false
 		}
 	}
-	rr.decoder = json.NewDecoder(rr.source)
-	return true
+}
+
+// fill reads on, if nothing is left unread.
+func (rr *Reader) fill() error {
+	if rr.unread.Len() > 0 {
+		return nil
+	}
+	if n, err := io.CopyN(&rr.unread, &rr.source, bytes.MinRead); n == 0 || !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
 }
 
 func (rr *Reader) decode(into json.Unmarshaler) error {
-	rr.limit.N = maxReceiptSize
-	err := rr.skipBrackets()
+	rr.source.N = maxReceiptSize
+	var text json.RawMessage
+	err := rr.findObject()
 	if err == nil {
-		err = rr.decoder.Decode(into)
+		ahead := io.MultiReader(bytes.NewReader(rr.unread.Bytes()), io.TeeReader(&rr.source, &rr.unread))
+		err = json.NewDecoder(ahead).Decode(&text)
 	}
 	switch {
-	case err != nil && rr.limit.N == 0:
-		err = fmt.Errorf("too large: the limit is %d MiB", maxReceiptSize>>20)
+	case err == nil:
+		return into.UnmarshalJSON(rr.unread.Next(len(text)))
+	case rr.source.N == 0:
+		return fmt.Errorf("too large: the limit is %d MiB", maxReceiptSize>>20)
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) && rr.inArray:
-		err = errors.New("the file ends in the middle of it")
+		return errors.New("the file ends in the middle of it")
 	case errors.As(err, new(*json.SyntaxError)):
-		err = fmt.Errorf("not a receipt, which is JSON: %w", err)
+		return fmt.Errorf("not a receipt, which is JSON: %w", err)
 	}
 	return err
 }
 
-// skipBrackets moves past the start or the end of an array.
-func (rr *Reader) skipBrackets() error {
-	for {
-		more := rr.decoder.More() // also skips white space
-		var next [1]byte
-		_, _ = rr.decoder.Buffered().Read(next[:]) // stays zero at the end of the file
-		if opens, closes := !rr.inArray && next[0] == '[', rr.inArray && !more; !opens && !closes {
-			return nil
-		}
-		if _, err := rr.decoder.Token(); err != nil {
+// findObject moves past white space and the punctuation of arrays, to a brace.
+func (rr *Reader) findObject() error {
+	for ; ; rr.unread.Next(1) {
+		if err := rr.fill(); err != nil {
 			return err
 		}
-		rr.inArray = !rr.inArray
+		switch c := rr.unread.Bytes()[0]; {
+		case c == '{':
+			return nil
+		case c == '[' && !rr.inArray, c == ']' && rr.inArray:
+			rr.inArray = !rr.inArray
+		case c == ',' && rr.inArray, c == ' ', c == '\t', c == '\r', c == '\n':
+		default:
+			return errors.New("not a receipt, which is a JSON object")
+		}
 	}
 }
 
