@@ -11,7 +11,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/alias/alias/internal/chisquare"
 )
 
 func countsOf(t *testing.T, table *Table, r *Rand, draws uint64) []uint64 {
@@ -48,7 +49,7 @@ func TestCountsFitTheProbabilities(t *testing.T) {
 				}
 				freedom--
 			}
-			require.InDelta(t, 0.5, distuv.ChiSquared{K: freedom}.CDF(chi2), 0.4999, "%d draws of %d items", draws, len(weights))
+			require.InDelta(t, 0.5, chisquare.Survival(chi2, freedom), 0.4999, "%d draws of %d items", draws, len(weights))
 		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/alias/alias/internal/chisquare"
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/reference"
 )
@@ -88,7 +88,7 @@ func requireFit(t *testing.T, counts []int, weights []float64) {
 		chi2 += math.Pow(float64(counts[i])-expected, 2) / expected
 		freedom++
 	}
-	p := distuv.ChiSquared{K: freedom}.Survival(chi2)
+	p := chisquare.Survival(chi2, freedom)
 	require.True(t, p > 1e-5 && p < 1-1e-5, "chi-square %.1f on %v degrees of freedom: p = %g", chi2, freedom, p)
 }
 

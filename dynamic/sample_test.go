@@ -10,9 +10,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/alias/alias"
+	"github.com/alias/alias/internal/chisquare"
 )
 
 // requireOdds holds seeded draws to the given odds with a chi-square test.
@@ -39,7 +39,7 @@ func requireOdds(t *testing.T, table *Table, odds []float64) {
 		}
 	}
 	require.Less(t, got, 100.0)
-	require.Greater(t, distuv.ChiSquared{K: max(cells-1, 1)}.Survival(chi2), 1e-6, "chi-square %.1f over %v cells", chi2, cells)
+	require.Greater(t, chisquare.Survival(chi2, max(cells-1, 1)), 1e-6, "chi-square %.1f over %v cells", chi2, cells)
 }
 
 func exactOdds(weights []float64) []float64 {

@@ -29,7 +29,14 @@ export GOPROXY GOMODCACHE=$work/cache GOBIN=$work/bin GOFLAGS='-trimpath -buildv
 	go mod init example.com/game
 	cp "$checkout/examples/particles/main.go" .
 	go mod edit -require "$module@v0.0.0" -replace "$module=$work/clone"
+	printf 'package main\n\nimport _ "%s/dynamic"\n' $module >dynamic.go
 	go mod tidy
+	# Tidy also downloads what the tests of the imported packages need. The YAML module is testify's.
+	downloaded=$(awk '$2 !~ /go.mod$/ { print $1 }' go.sum)
+	if grep -Ev '^(github.com/(klauspost/cpuid/v2|stretchr/testify)|golang.org/x/sys|go.yaml.in/yaml/v3)$' <<<"$downloaded" >&2; then
+		echo "go mod tidy downloads the modules above for a program that uses only the engine" >&2
+		exit 1
+	fi
 	go run . >/dev/null
 )
 

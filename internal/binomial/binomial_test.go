@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/alias/alias/internal/chisquare"
 )
 
 // hats yields a hat for means from the least that has one to the greatest.
@@ -127,10 +128,12 @@ func TestDistribution(t *testing.T) {
 				}
 			}
 			chi2 += (gotLeft - wantLeft) * (gotLeft - wantLeft) / wantLeft
-			require.Greater(t, distuv.ChiSquared{K: bins}.Survival(chi2), 1e-4)
+			require.Greater(t, chisquare.Survival(chi2, bins), 1e-4)
 		})
 	}
 }
+
+func normalCDF(z float64) float64 { return math.Erfc(-z/math.Sqrt2) / 2 }
 
 // Here the distribution is normal to 1e-8. Counts that had passed through a
 // float64 would end in zeros.
@@ -142,7 +145,7 @@ func TestHugeCounts(t *testing.T) {
 		var quantiles, endings [bins]float64
 		for range draws {
 			k := Draw(src, math.MaxUint64, p)
-			quantiles[int(bins*distuv.UnitNormal.CDF(float64(int64(k-mean))/math.Sqrt(0x1p64*p*(1-p))))]++
+			quantiles[int(bins*normalCDF(float64(int64(k-mean))/math.Sqrt(0x1p64*p*(1-p))))]++
 			endings[k%bins]++
 		}
 		for _, counts := range [][bins]float64{quantiles, endings} {
@@ -150,7 +153,7 @@ func TestHugeCounts(t *testing.T) {
 			for _, count := range counts {
 				chi2 += (count - draws/bins) * (count - draws/bins) / (draws / bins)
 			}
-			require.Greater(t, distuv.ChiSquared{K: bins - 1}.Survival(chi2), 1e-4, "p = %v", p)
+			require.Greater(t, chisquare.Survival(chi2, bins-1), 1e-4, "p = %v", p)
 		}
 	}
 }

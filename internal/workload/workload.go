@@ -1,5 +1,5 @@
 // Package workload sets up each of the engine's calls for timing, beside what a
-// program would do without it. The lots command, the bench module and the root
+// program would do without it. The lots command, the bench module and this
 // package's benchmarks all time these.
 package workload
 
