@@ -41,7 +41,7 @@
 	VMOVDQU s2, (8*i+128)(AX) \
 	VMOVDQU s3, (8*i+192)(AX)
 
-// func generateAVX2(l *lanes, words *chunk)
+// func generateAVX2(l *lanes, words *simd.Chunk)
 //
 //	Y0-Y3  state of lanes 0 to 3     AX  l
 //	Y4-Y7  state of lanes 4 to 7     DI  next word
@@ -283,8 +283,8 @@ ahead:  \
 	INCQ         R9                               \
 	NEXT(mark)
 
-// func pickTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *marks, size int, prefetch bool)
-TEXT ·pickTableAVX2(SB), 0, $3136-57
+// func guessTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, prefetch bool)
+TEXT ·guessTableAVX2(SB), 0, $3136-57
 	MOVQ c+0(FP), CELLS
 	MOVQ words_base+8(FP), WORDS
 	MOVQ words_len+16(FP), FIRST
@@ -377,8 +377,8 @@ done:
 	NEXT(last)                  \
 	JMP     finish
 
-// func generateAndPickAVX2(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, size int) (sure int)
-TEXT ·generateAndPickAVX2(SB), 0, $4224-64
+// func generateAndGuessAVX2(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
+TEXT ·generateAndGuessAVX2(SB), 0, $4224-64
 	MOVQ    c+0(FP), CELLS
 	MOVQ    words+16(FP), WORDS
 	MOVQ    $const_bufferWords, FIRST
@@ -485,8 +485,8 @@ handedOver:
 	VMOVDQA TMP, INDEXES(SCRATCH)(I*4) \
 	NEXT(loop)
 
-// func pickBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct, prefetch bool) (done int)
-TEXT ·pickBankAVX2(SB), 0, $4160-104
+// func guessBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, direct, prefetch bool) (done int)
+TEXT ·guessBankAVX2(SB), 0, $4160-104
 	MOVQ c+0(FP), CELLS
 	MOVQ spans_base+8(FP), SPANS
 	MOVQ spans_len+16(FP), R13

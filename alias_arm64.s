@@ -22,7 +22,7 @@
 	VSHL $45, V21.D2, s3.D2      \
 	VSRI $19, V21.D2, s3.D2
 
-// func generateNEON(l *lanes, words *chunk)
+// func generateNEON(l *lanes, words *simd.Chunk)
 //
 //	V0-V3   first state word of lanes 0 to 7     R0  l
 //	V4-V15  the other three, likewise            R1  next word
@@ -236,8 +236,8 @@ loop:  \
 	CMPW R10, R15                 \
 	ADC  R12, R12, R12
 
-// func pickTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *marks, size int)
-TEXT ·pickTableNEON(SB), 0, $1040-56
+// func guessTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int)
+TEXT ·guessTableNEON(SB), 0, $1040-56
 	MOVD c+0(FP), CELLS
 	MOVD words_base+8(FP), WORDS
 	MOVD words_len+16(FP), END
@@ -321,8 +321,8 @@ loop: \
 
 #define FOUND(h)
 
-// func pickBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct bool) (done int)
-TEXT ·pickBankNEON(SB), 0, $3088-104
+// func guessBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, direct bool) (done int)
+TEXT ·guessBankNEON(SB), 0, $3088-104
 	MOVD  c+0(FP), CELLS
 	MOVD  spans_base+8(FP), SPANS
 	MOVD  spans_len+16(FP), SIZE

@@ -144,7 +144,7 @@ GLOBL upper<>(SB), RODATA|NOPTR, $8
 	VPXORQ     S3, S0, S0          \
 	VPROLQ     $45, S3, S3
 
-// func generateAVX512(l *lanes, words *chunk)
+// func generateAVX512(l *lanes, words *simd.Chunk)
 TEXT ·generateAVX512(SB), NOSPLIT, $0-16
 	MOVQ    l+0(FP), AX
 	MOVQ    words+8(FP), WORDS
@@ -341,8 +341,8 @@ loop:  \
 	ADDQ $64, SLOT                    \
 	EMIT_LIVE(fetched, fetchedNarrow)
 
-// func pickTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *marks, size int, prefetch bool)
-TEXT ·pickTableAVX512(SB), 0, $2112-57
+// func guessTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, prefetch bool)
+TEXT ·guessTableAVX512(SB), 0, $2112-57
 	MOVQ c+0(FP), AX
 	MOVQ words_base+8(FP), WORDS
 	MOVQ words_len+16(FP), LEFT
@@ -372,10 +372,10 @@ done:
 	VZEROUPPER
 	RET
 
-// func pickFewAVX512(c *cells, words []uint32, items unsafe.Pointer, size int) (sure int)
+// func guessFewAVX512(c *cells, words []uint32, items unsafe.Pointer, size int) (sure int)
 //
 //	R8  the number of cells    R11  the draws before this vector
-TEXT ·pickFewAVX512(SB), NOSPLIT, $128-56
+TEXT ·guessFewAVX512(SB), NOSPLIT, $128-56
 	MOVQ c+0(FP), AX
 	MOVQ words_base+8(FP), WORDS
 	MOVQ words_len+16(FP), LEFT
@@ -506,12 +506,12 @@ loop:  \
 	ADDQ      $64, CURRENT          \
 	CHOOSE
 
-// func generateAndPickAVX512(c *cells, l *lanes, words *chunk, items unsafe.Pointer, buffers int, m *marks, size int) (sure int)
+// func generateAndGuessAVX512(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
 //
 // For cells in memory, it prepares a buffer while it looks up the one before,
 // whose words it must keep until it knows the marks. So the buffers' words go by
 // turns to the caller's array and to a spare one.
-TEXT ·generateAndPickAVX512(SB), 0, $2112-64
+TEXT ·generateAndGuessAVX512(SB), 0, $2112-64
 	MOVQ l+8(FP), AX
 	LOAD_LANES
 	MOVQ c+0(FP), AX
@@ -695,8 +695,8 @@ start:  \
 	ADDQ      $64, SLOT            \
 	EMIT_LIVE(loop, narrow)
 
-// func pickBankAVX512(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *marks, size int, direct, prefetch bool) (done int)
-TEXT ·pickBankAVX512(SB), 0, $3136-104
+// func guessBankAVX512(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, direct, prefetch bool) (done int)
+TEXT ·guessBankAVX512(SB), 0, $3136-104
 	MOVQ c+0(FP), AX
 	MOVQ spans_base+8(FP), SPANS
 	MOVQ spans_len+16(FP), COUNT

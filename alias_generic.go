@@ -1,6 +1,10 @@
 package alias
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/alias/alias/internal/simd"
+)
 
 // This file is the portable kernel. It defines what the assembly ones must do.
 // Its hottest loops take two steps a turn, since the compiler unrolls nothing.
@@ -22,20 +26,20 @@ func generateGeneric(l *lanes, words *[bufferWords]uint32) {
 	}
 }
 
-// pickTableGeneric guesses the items of words[from:], and marks those in doubt.
-func pickTableGeneric[E unsigned](c *cells, words []uint32, items []E, m *marks, from int) {
+// guessTableGeneric guesses the items of words[from:], and marks those in doubt.
+func guessTableGeneric[E simd.Unsigned](c *cells, words []uint32, items []E, m *simd.Marks, from int) {
 	for i := from; i < len(words); i++ {
-		if i += pickUntilMarked(c, words[i:], items[i:]); i < len(words) {
-			m.add(i)
+		if i += guessUntilMarkedGeneric(c, words[i:], items[i:]); i < len(words) {
+			m.Add(i)
 		}
 	}
 }
 
-// pickUntilMarked returns how many draws it made before the first marked one.
-// Stopping there keeps the loop within the registers of amd64.
+// guessUntilMarkedGeneric returns how many draws it made before the first marked
+// one. Stopping there keeps the loop within the registers of amd64.
 //
 //go:noinline
-func pickUntilMarked[E Index](c *cells, words []uint32, items []E) int {
+func guessUntilMarkedGeneric[E Index](c *cells, words []uint32, items []E) int {
 	layout, quick, n := c.quickLayout, unsafe.Pointer(&c.quick[0]), uint64(len(c.quick))
 	guess := func(word uint32) (item uint32, marked bool) {
 		product := uint64(word) * n // so the column is below n
@@ -63,20 +67,20 @@ func pickUntilMarked[E Index](c *cells, words []uint32, items []E) int {
 	return len(words)
 }
 
-// pickBankGeneric is pickTableGeneric with the table at spans[tables[i]] for word i.
-func pickBankGeneric[E unsigned](c *cells, spans []span, tables, words []uint32, items []E, m *marks, from int) {
+// guessBankGeneric is guessTableGeneric with the table at spans[tables[i]] for word i.
+func guessBankGeneric[E simd.Unsigned](c *cells, spans []span, tables, words []uint32, items []E, m *simd.Marks, from int) {
 	for i := from; i < len(words); i++ {
-		if i += pickBankUntilMarked(c, spans, tables[i:], words[i:], items[i:]); i < len(words) {
-			m.add(i)
+		if i += guessBankUntilMarked(c, spans, tables[i:], words[i:], items[i:]); i < len(words) {
+			m.Add(i)
 		}
 	}
 }
 
-// pickBankUntilMarked also stops at a table that is out of range. Like the
+// guessBankUntilMarked also stops at a table that is out of range. Like the
 // assembly, it relies on each span to lie within quick.
 //
 //go:noinline
-func pickBankUntilMarked[I, J Index](c *cells, spans []span, tables []J, words []uint32, items []I) int {
+func guessBankUntilMarked[I, J Index](c *cells, spans []span, tables []J, words []uint32, items []I) int {
 	layout, quick := c.quickLayout, unsafe.Pointer(&c.quick[0])
 	tables, items = tables[:len(words)], items[:len(words)]
 	for i, word := range words {
@@ -85,42 +89,12 @@ func pickBankUntilMarked[I, J Index](c *cells, spans []span, tables []J, words [
 			return i
 		}
 		s := &spans[table]
-		product := uint64(word) * uint64(s.size)
-		item, marked := layout.guess(product, *(*uint32)(unsafe.Add(quick, 4*(uint64(s.start)+product>>32))))
+		product := uint64(word) * uint64(s.Size)
+		item, marked := layout.guess(product, *(*uint32)(unsafe.Add(quick, 4*(uint64(s.Start)+product>>32))))
 		if marked {
 			return i
 		}
 		items[i] = I(item)
 	}
 	return len(words)
-}
-
-// loadGeneric copies indexes up to the first above last, and returns how many.
-func loadGeneric[E unsigned](dst []uint32, indexes []E, last uint32) int {
-	indexes = indexes[:len(dst)]
-	i, most := 0, uint64(last)
-	for ; i < len(dst)-3; i += 4 {
-		from, to := (*[4]E)(indexes[i:]), (*[4]uint32)(dst[i:])
-		a, b, c, d := uint64(from[0]), uint64(from[1]), uint64(from[2]), uint64(from[3])
-		if a > most || b > most || c > most || d > most {
-			break
-		}
-		to[0], to[1], to[2], to[3] = uint32(a), uint32(b), uint32(c), uint32(d)
-	}
-	for ; i < len(dst); i++ {
-		index := uint64(indexes[i])
-		if index > most {
-			break
-		}
-		dst[i] = uint32(index)
-	}
-	return i
-}
-
-// storeGeneric converts items, so that noItem still has all its bits set.
-func storeGeneric[E unsigned](dst []E, items []uint32) {
-	dst = dst[:len(items)]
-	for i, item := range items {
-		dst[i] = E(int32(item))
-	}
 }

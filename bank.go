@@ -3,6 +3,9 @@ package alias
 import (
 	"fmt"
 	"unsafe"
+
+	"github.com/alias/alias/internal/build"
+	"github.com/alias/alias/internal/simd"
 )
 
 // A Bank holds many tables, and draws from a different one for each element of
@@ -17,15 +20,14 @@ type Bank struct {
 	masked  *lazyWeights
 }
 
-// A span is where one table lies in a bank. The assembly loads it whole, and
-// trusts it to lie within quick.
+// A span is where one table lies in a bank. The assembly trusts it to lie within quick.
 //
 // A table with nothing to draw has size 0, and starts at a column of zeros. Its
 // coin is always 0, which that column's cell marks.
-type span struct{ size, start uint32 }
+type span = simd.Span
 
-// room returns how many columns of a bank a table of this size takes up.
-func room(size int) int { return max(size, 1) }
+// columnsFor returns how many columns of a bank a table of this size takes up.
+func columnsFor(size int) int { return max(size, 1) }
 
 // NewBank returns a bank of copies of the tables. It keeps 8 bytes an item and
 // 8 a table.
@@ -45,6 +47,50 @@ func NewBank(tables ...*Table) (*Bank, error) {
 	}
 	return makeBank(len(tables), items, func(i int, accept []float32, alias []int32) (int, error) {
 		return tables[i].copyTo(accept, alias), nil
+	})
+}
+
+// NewBankRows returns a bank whose table i is the one that [New] builds from
+// weights[offsets[i]:offsets[i+1]]. So there is one more offset than there are
+// tables, as in a compressed sparse row matrix or a graph's edge list.
+//
+// A row may have no weights, or only zeros. Its table is then empty, and a draw
+// from it has all bits set: -1, or the maximum of an unsigned type.
+//
+// It builds in place, with under 1 MB of memory besides the bank's, and neither
+// keeps nor changes its arguments.
+//
+// The error for a bad weight names its row and column, and wraps a
+// [*WeightError] with its index in weights. The others match [ErrEmpty] (no
+// rows) or [ErrTooMany] (past 2³¹-1 items), or name an offset that is out of place.
+func NewBankRows[W Weight, I Index](weights []W, offsets []I) (*Bank, error) {
+	if len(offsets) < 2 {
+		return nil, fmt.Errorf("%w: a row takes 2 offsets, and offsets has %d", ErrEmpty, len(offsets))
+	}
+	var columns uint64
+	longest := 0
+	for i, offset := range offsets {
+		switch {
+		case offset < 0 || uint64(offset) > uint64(len(weights)):
+			return nil, fmt.Errorf("alias: offsets[%d] is %d, outside the %d weights", i, offset, len(weights))
+		case i == 0:
+		case offset < offsets[i-1]:
+			return nil, fmt.Errorf("alias: offsets[%d] is %d, less than the %d before it", i, offset, offsets[i-1])
+		default:
+			size := int(offset - offsets[i-1])
+			columns, longest = columns+uint64(columnsFor(size)), max(longest, size)
+		}
+	}
+	memory := build.NewRows(longest)
+	return makeBank(len(offsets)-1, columns, func(i int, accept []float32, alias []int32) (int, error) {
+		row := weights[offsets[i]:offsets[i+1]]
+		if build.Row(memory, accept, alias, row) {
+			return len(row), nil
+		}
+		if _, bad := build.Max(row); bad >= 0 {
+			return 0, &rowError{WeightError{int(offsets[i]) + bad, float64(row[bad])}, i, bad, false}
+		}
+		return 0, nil
 	})
 }
 
@@ -75,10 +121,10 @@ func makeBank(tables int, columns uint64, write func(table int, accept []float32
 		if size == 0 {
 			b.empties++
 		}
-		b.spans[i], b.largest = span{uint32(size), uint32(end)}, max(b.largest, size)
-		end += room(size)
+		b.spans[i], b.largest = span{Size: uint32(size), Start: uint32(end)}, max(b.largest, size)
+		end += columnsFor(size)
 	}
-	b.cells, b.accept = cells{layoutFor(room(b.largest)), quick[:end]}, accept[:end]
+	b.cells, b.accept = cells{layoutFor(columnsFor(b.largest)), quick[:end]}, accept[:end]
 	b.pack(b.quick, accept, alias)
 	return b, nil
 }
@@ -108,23 +154,6 @@ func (c columns) copyTo(accept []float32, alias []int32) (size int) {
 	return copy(accept, c.accept)
 }
 
-// derive completes a table of which only the columns are set.
-func (t *Table) derive() {
-	drawn := t.quick // is all zeros, and free until it is packed
-	for i, accept := range t.accept {
-		if accept > 0 {
-			drawn[i] = 1
-		}
-		if accept < 1 {
-			drawn[t.alias[i]] = 1
-		}
-	}
-	for _, one := range drawn {
-		t.drawable += int(one)
-	}
-	t.pack(t.quick, t.accept, t.alias)
-}
-
 func (b *Bank) mustBeBuilt() {
 	if len(b.spans) == 0 {
 		panic("alias: draw from a zero Bank; make one with NewBank")
@@ -132,5 +161,5 @@ func (b *Bank) mustBeBuilt() {
 }
 
 func (b *Bank) columns(s span) columns {
-	return columns{b.accept[s.start:][:s.size], b.quick[s.start:][:s.size], b.aliasMask}
+	return columns{b.accept[s.Start:][:s.Size], b.quick[s.Start:][:s.Size], b.aliasMask}
 }

@@ -37,13 +37,13 @@ func (b *BankBuilder) Bank() *Bank {
 // would have over 2³¹-1 items. The bank is then unchanged.
 func (b *BankBuilder) Replace(i int, t *Table) error {
 	bank := b.Bank()
-	start := int(bank.spans[i].start)
+	start := int(bank.spans[i].Start)
 	if t == nil {
 		t = new(Table)
 	} else if t.Len() == 0 {
 		return errNoTable(i)
 	}
-	need, end := room(t.Len()), len(bank.accept)
+	need, end := columnsFor(t.Len()), len(bank.accept)
 	moves := need > int(b.rooms[i])
 	if layoutFor(need).aliasMask > bank.aliasMask || moves && need > cap(bank.accept)-end {
 		return b.layOut(bank, i, t)
@@ -59,12 +59,12 @@ func (b *BankBuilder) Replace(i int, t *Table) error {
 // overwrite puts t, as table i, in the columns from start on. It is the only
 // code that changes a table of a bank that has been made.
 func (b *BankBuilder) overwrite(i, start int, t *Table) {
-	bank, size, old := b.bank, t.Len(), b.bank.spans[i].size
+	bank, size, old := b.bank, t.Len(), b.bank.spans[i].Size
 	accept, alias := t.accept, t.alias
 	if size == 0 {
 		accept, alias = []float32{0}, []int32{0}
 	}
-	bank.spans[i] = span{uint32(size), uint32(start)}
+	bank.spans[i] = span{Size: uint32(size), Start: uint32(start)}
 	bank.safe = min(bank.safe, layoutFor(len(accept)).safe)
 	bank.pack(bank.quick[start:][:len(accept)], accept, alias)
 	copy(bank.accept[start:], accept)
@@ -91,9 +91,9 @@ func (b *BankBuilder) layOut(from *Bank, i int, t *Table) error {
 	var columns uint64
 	for j, s := range from.spans {
 		if j == i {
-			s.size = uint32(t.Len())
+			s.Size = uint32(t.Len())
 		}
-		columns += uint64(room(int(s.size)))
+		columns += uint64(columnsFor(int(s.Size)))
 	}
 	columns = max(columns, min(columns+columns/4, maxItems))
 	bank, err := makeBank(from.Len(), columns, func(j int, accept []float32, alias []int32) (int, error) {
@@ -108,8 +108,8 @@ func (b *BankBuilder) layOut(from *Bank, i int, t *Table) error {
 	*b.bank = *bank
 	clear(b.ofSize)
 	for j, s := range bank.spans {
-		b.rooms[j] = uint32(room(int(s.size)))
-		b.count(int(s.size))
+		b.rooms[j] = uint32(columnsFor(int(s.Size)))
+		b.count(int(s.Size))
 	}
 	return nil
 }

@@ -3,7 +3,8 @@ package alias
 import (
 	"math/bits"
 
-	"github.com/alias/alias/internal/race"
+	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/simd"
 )
 
 // Sample draws one item from a table of the bank, as [Table.Sample] does. If
@@ -16,11 +17,11 @@ func (b *Bank) Sample(r *Rand, table int) int {
 
 func (b *Bank) sample(r *Rand, s span) int {
 	word := r.Uint32()
-	product := uint64(word) * uint64(s.size)
-	if item, marked := b.guess(product, b.quick[uint64(s.start)+product>>32]); !marked {
+	product := uint64(word) * uint64(s.Size)
+	if item, marked := b.guess(product, b.quick[uint64(s.Start)+product>>32]); !marked {
 		return int(item)
 	}
-	return b.columns(s).settle(word, r.extension())
+	return b.columns(s).settle(word, source{rand: r}, 0)
 }
 
 // Fill sets dst[i] to a draw from table which[i], exactly as
@@ -45,35 +46,24 @@ func FillBank[S Source, I, J Index](src S, dst []I, b *Bank, which []J) {
 		fillBank(r, dst, b, which)
 		return
 	}
-	mustPair(intsOf(dst), "which", intsOf(which))
-	runBank(sourceOf(&src, intsOf(dst)), dst, b, which)
+	mustPair(simd.IntsOf(dst), "which", simd.IntsOf(which))
+	b.fillChunks(sourceOf(&src, simd.IntsOf(dst)), simd.IntsOf(dst), indexesOf(which))
 }
 
-func runBank[I, J Index](src source, dst []I, b *Bank, which []J) {
-	b.mustBeBuilt()
-	batch := bankBatch{bank: b, which: intsOf(which), greatest: greatest[J]()}
-	if len(dst) <= shortBatch { // clearing a whole chunk would take as long as the draws
-		batch.tables = make([]uint32, shortBatch)
-	} else {
-		batch.tables = make([]uint32, bufferWords)
-	}
-	_ = run(src, pick{bank: &batch}, intsOf(dst))
-}
-
-// fewBankDraws is how many draws it takes to repay setting up run.
+// fewBankDraws is how many draws it takes to repay setting up for chunks.
 const fewBankDraws = 32
 
 // fillBank draws up to each mark, as fillTable does, wherever that is faster than
-// run, which copies the indexes. The portable kernel finishes a draw before it
-// reads the next index, so it also serves when an item is a later draw's index.
+// fillChunks, which copies the indexes. The portable kernel finishes a draw before
+// it reads the next index, so it also serves when an item is a later draw's index.
 func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
 	mustMatch(len(dst), "which", len(which))
 	direct := false // whether a vector kernel reads which itself
-	if items, tables := intsOf(dst), intsOf(which); len(dst) >= fewestForVector && hasVector() {
+	if items, tables := simd.IntsOf(dst), simd.IntsOf(which); len(dst) >= fewestForVector && kernel.HasVector() {
 		// It starts again after each mark, and every draw from an empty table is one.
-		direct = tables.size == 8 && b.seldomMarks() && b.empties == 0 && !items.overlaps(tables)
-		if !direct && len(dst) >= fewBankDraws && !items.straddles(tables) {
-			runBank(source{rand: r}, dst, b, which)
+		direct = tables.Size == 8 && b.seldomMarks() && b.empties == 0 && !items.Overlaps(tables)
+		if !direct && len(dst) >= fewBankDraws && !items.OverlapsInPart(tables) {
+			b.fillChunks(source{rand: r}, items, indexesOf(which))
 			return
 		}
 	}
@@ -81,13 +71,11 @@ func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
 		b.mustBeBuilt()
 		words, n := r.peek(len(dst)), 0
 		if direct && len(words) >= fewestForVector {
-			race.Read(which[:len(words)])
-			race.Write(dst[:len(words)])
-			var m marks
-			n = m.before(pickBankVector(&b.cells, b.spans, intsOf(which), words, intsOf(dst), &m))
+			var m simd.Marks
+			n = m.Before(guessBankVector(&b.cells, b.spans, simd.IntsOf(which), words, simd.IntsOf(dst), &m))
 		}
 		if n < len(words) {
-			n += pickBankUntilMarked(&b.cells, b.spans, which[n:], words[n:], dst[n:])
+			n += guessBankUntilMarked(&b.cells, b.spans, which[n:], words[n:], dst[n:])
 		}
 		if r.ahead += n; n < len(words) {
 			dst[n] = I(b.sample(r, b.spans[which[n]]))
@@ -97,27 +85,49 @@ func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
 	}
 }
 
-// A bankBatch is a bank, and the table that each element draws from.
-type bankBatch struct {
-	bank     *Bank
-	which    ints
-	greatest uint64 // of which's type
-	// tables is the chunk's part of which. In a copy, the index that is checked is
-	// the one that is used, whatever is written to which, by the batch or by a race.
-	tables []uint32
+func (b *Bank) fillChunks(src source, dst simd.Ints, which indexes) {
+	b.mustBeBuilt()
+	src = src.start().keepIDs(dst)
+	var tables []uint32
+	if dst.Len <= shortBatch { // clearing a whole chunk would take as long as the draws
+		tables = make([]uint32, shortBatch)
+	} else {
+		tables = make([]uint32, simd.ChunkSize)
+	}
+	for at := 0; at < dst.Len; {
+		n := which.load(tables[:src.ready(dst.Len-at)], at, b.spans)
+		words := src.peek(at, n)
+		var m simd.Marks
+		guessBank(&b.cells, b.spans, tables, words, dst.From(at), &m)
+		for i := range m.All {
+			dst.Set(at+i, b.columns(b.spans[tables[i]]).settle(words[i], src, at+i))
+		}
+		src.advance(n)
+		at += n
+	}
 }
 
-// load copies up to n indexes from element at on, and returns how many. It
+// indexes says which table of a bank each element draws from.
+type indexes struct {
+	simd.Ints
+	max uint64 // of the caller's type
+}
+
+func indexesOf[J Index](which []J) indexes { return indexes{simd.IntsOf(which), maxOf[J]()} }
+
+// load fills tables with the indexes from element at on, and returns how many. It
 // stops short of one that is out of range, and panics if that is the first.
-func (b *bankBatch) load(at, n int) int {
-	which, spans := b.which.from(at), b.bank.spans
-	n = which.load(b.tables[:n], uint32(min(uint64(len(spans)-1), b.greatest)))
+//
+// In a copy, the index that is checked is the one that is used, whatever is
+// written to the caller's, by the batch or by a race.
+func (x indexes) load(tables []uint32, at int, spans []span) int {
+	n := simd.Load(tables, x.From(at), uint32(min(uint64(len(spans)-1), x.max)))
 	if n == 0 {
-		index := which.first()
-		if index > b.greatest { // so it is negative
-			index |= ^b.greatest
+		index := x.From(at).First()
+		if index > x.max { // so it is negative
+			index |= ^x.max
 		}
-		if signed := bits.Len64(b.greatest)%8 != 0; signed {
+		if signed := bits.Len64(x.max)%8 != 0; signed {
 			_ = spans[int64(index)]
 		}
 		_ = spans[index]
@@ -125,10 +135,3 @@ func (b *bankBatch) load(at, n int) int {
 	}
 	return n
 }
-
-func (b *bankBatch) guess(words []uint32, items ints, m *marks) {
-	pickBank(&b.bank.cells, b.bank.spans, b.tables, words, items, m)
-}
-
-// columnsAt returns the table of the chunk's draw i.
-func (b *bankBatch) columnsAt(i int) columns { return b.bank.columns(b.bank.spans[b.tables[i]]) }

@@ -1,126 +1,184 @@
 package alias
 
-import "math/bits"
+import (
+	"fmt"
+	"math"
+	"unsafe"
 
-// A batch has three independent parts: a source of words, a pick that turns
-// each word into an item, and the integers that hold the items. run joins them.
+	"github.com/alias/alias/internal/simd"
+)
 
-// A chunk has a 32-bit slot for each draw that a kernel makes in one call.
-type chunk = [bufferWords]uint32
+// A batch goes through its elements a chunk at a time. It takes a word for each
+// from its source, has a kernel guess the items, and settles those that the kernel
+// marked. Each operation has a short loop of its own that does so, of which
+// fillUniform is the simplest. This file has what those loops share.
 
-// A pick says what a batch draws from. One field is set. It is not an
-// interface, which would move the caller's slices to the heap.
-type pick struct {
-	table *Table
-	bank  *bankBatch
-	rows  *rowBatch
+// A Source is where a batch gets its randomness: a [Rand], whose words go to
+// the elements in order, or [Keys]. Either way, each element takes one word.
+type Source interface{ *Rand | Keys }
+
+// A source hands a batch its words. It is not an interface, which would move the
+// caller's slices to the heap, and it is small enough to be passed in registers.
+type source struct {
+	rand *Rand
+	keys *Keys // or nil
+
+	// These are for keys, and lie on the stack of the batch's loop.
+	cipher *cipher
+	ids    *[simd.ChunkSize]uint64 // a copy of the chunk's ids, if its items overwrite them
 }
 
-// run draws into each element of dst, a chunk at a time. A kernel guesses the
-// chunk's items and marks those it cannot vouch for, and Go settles them exactly.
-// Only rows can fail: then the elements before the bad row are drawn.
-func run(src source, by pick, dst ints) (err error) {
-	// Items wait in staged if they might come to nothing, or overwrite ids that are still needed.
-	var staged *chunk
-	if by.rows != nil || src.keys != nil && dst == intsOf(src.keys.IDs) {
-		staged = new(chunk)
-	}
-	if src.keys != nil {
-		src.cipher = &cipher{src.keys.key(), new(chunk)}
-	}
-	var later *backlog
-	if by.table != nil && staged == nil && !by.table.seldomMarks() {
-		later = new(backlog)
-	}
-	for at := 0; at < dst.len && err == nil; {
-		items := dst.from(at)
-		if staged != nil {
-			items = intsOf(staged[:min(items.len, len(staged))])
-		}
-		var m marks
-		var words []uint32
-		switch n := src.ready(items.len); {
-		case by.rows != nil:
-			words = src.peek(at, by.rows.load(at, n))
-			by.rows.guess(words, staged, &m)
-		case by.bank != nil:
-			words = src.peek(at, by.bank.load(at, n))
-			by.bank.guess(words, items, &m)
-		case n == bufferWords && src.keys == nil && src.rand.ahead == 0:
-			sure := src.rand.refillAndPick(&by.table.cells, items, &m)
-			at, items = at+sure, items.from(sure)
-			words = src.peek(at, n)
-		default:
-			words = src.peek(at, n)
-			pickTable(&by.table.cells, words, items, &m)
-		}
-		drawn := len(words)
-		if later != nil {
-			later.add(by.table, src, dst, at, words, &m)
-		} else if m.any() {
-			drawn, err = by.settle(src, at, words, items, &m)
-		}
-		if by.rows != nil && by.rows.logProbs != nil {
-			by.rows.writeLogProbs(staged[:drawn])
-		}
-		if staged != nil && drawn > 0 {
-			dst.from(at).store(staged[:drawn])
-		}
-		src.advance(drawn)
-		at += drawn
-	}
-	if later != nil {
-		later.settle(by.table, src, dst)
-	}
-	return err
+// A cipher is the key of a batch with Keys, and a chunk of its words.
+type cipher struct {
+	key   simd.Threefry
+	words simd.Chunk
 }
 
-// settle makes the marked draws of the chunk that starts at element at exactly,
-// in order, and returns how many of the chunk's draws stand.
-func (by pick) settle(src source, at int, words []uint32, items ints, m *marks) (drawn int, err error) {
-	for i := range m.all {
-		var item int
-		switch more := src.extension(at + i); {
-		case by.table != nil:
-			item = by.table.columns().settle(words[i], more)
-		case by.bank != nil:
-			item = by.bank.columnsAt(i).settle(words[i], more)
-		default:
-			if item, err = by.rows.settle(i, words[i], more); err != nil {
-				return i, err
-			}
-		}
-		items.set(i, item)
+// sourceOf returns the source of the words for dst.
+func sourceOf[S Source](src *S, dst simd.Ints) source {
+	if keys, ok := any(src).(*Keys); ok {
+		mustPair(dst, "Keys.IDs", simd.IntsOf(keys.IDs))
+		return source{keys: keys}
 	}
-	return len(words), nil
+	return source{rand: *any(src).(**Rand)}
 }
 
-// marks has a bit for each draw of a chunk that its kernel could not vouch for.
-type marks [bufferWords / 64]uint64
-
-func (m *marks) add(i int) { m[i>>6] |= 1 << (i & 63) }
-
-func (m *marks) any() bool { return m[0]|m[1]|m[2]|m[3] != 0 }
-
-// before returns how many of n draws come before the first that is marked.
-func (m *marks) before(n int) int {
-	if !m.any() {
-		return n
+// start is the first call of a batch's loop. It and keepIDs must stay small enough
+// to be inlined, or they would allocate.
+func (s source) start() source {
+	if s.keys != nil {
+		s.cipher = &cipher{key: s.keys.key()}
 	}
-	i := 0
-	for m[i] == 0 {
-		i++
-	}
-	return 64*i + bits.TrailingZeros64(m[i])
+	return s
 }
 
-// all yields the marked draws in order.
-func (m *marks) all(yield func(int) bool) {
-	for i, set := range m {
-		for ; set != 0; set &= set - 1 {
-			if !yield(64*i + bits.TrailingZeros64(set)) {
-				return
-			}
+// keepIDs is for a loop that guesses straight into dst, in whole chunks.
+func (s source) keepIDs(dst simd.Ints) source {
+	if s.keys != nil && dst.Base == unsafe.Pointer(unsafe.SliceData(s.keys.IDs)) {
+		s.ids = new([simd.ChunkSize]uint64)
+	}
+	return s
+}
+
+// ready returns how many of n words the next peek can return, at least one.
+func (s source) ready(n int) int {
+	if s.keys == nil && s.rand.ahead != 0 {
+		return min(n, -s.rand.ahead)
+	}
+	return min(n, simd.ChunkSize)
+}
+
+// peek returns the words of n elements from element at on, without consuming them.
+func (s source) peek(at, n int) []uint32 {
+	if s.keys == nil {
+		return s.rand.peek(n)
+	}
+	words, ids := s.cipher.words[:n], s.keys.IDs[at:][:n]
+	if s.ids != nil {
+		copy(s.ids[:], ids)
+	}
+	s.cipher.key.Words(words, ids)
+	return words
+}
+
+func (s source) advance(n int) {
+	if s.keys == nil {
+		s.rand.ahead += n
+	}
+}
+
+// emit stores the items of the elements from at on, consumes their words, and returns
+// the next element. Items wait in a chunk until then if a bad row could stop the batch.
+func (s source) emit(dst simd.Ints, at int, items []uint32) (next int) {
+	simd.Store(dst.From(at), items)
+	s.advance(len(items))
+	return at + len(items)
+}
+
+// more returns further bits for a draw that its word leaves undecided: the nth value
+// after the word of element i. They come from a Rand's side generator, so the calls
+// must be in order, or else from the element's own key.
+func (s source) more(i, n int) uint64 {
+	if s.keys == nil {
+		return s.rand.side.Uint64()
+	}
+	id := s.keys.IDs[i]
+	if s.ids != nil {
+		id = s.ids[i%simd.ChunkSize]
+	}
+	return simd.Encrypt(s.cipher.key.Encrypt(id), uint64(n))
+}
+
+// moreFrom is more for the chunk that starts at element at.
+func (s source) moreFrom(at int) func(i, n int) uint64 {
+	return func(i, n int) uint64 { return s.more(at+i, n) }
+}
+
+// FillUniform sets each element of dst to a uniform number in [0,1): the top 24
+// bits of its word, times 2⁻²⁴. It is never 1.
+func FillUniform[S Source](src S, dst []float32) {
+	fillUniform(sourceOf(&src, simd.IntsOf(dst)), dst)
+}
+
+func fillUniform(src source, dst []float32) {
+	src = src.start()
+	for at := 0; at < len(dst); {
+		n := src.ready(len(dst) - at)
+		simd.ToUniform(dst[at:], src.peek(at, n))
+		src.advance(n)
+		at += n
+	}
+}
+
+// Index is any integer type that can hold an item or the number of a table.
+//
+// Where nothing can be drawn, an element gets the mark for no item, which has all
+// bits set: -1, or the greatest value of an unsigned type. A function panics before
+// it writes anything if the type cannot hold every item, and that mark where it
+// can occur. So a uint8 serves a table of 256 items, but rows of only 255.
+type Index interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 |
+		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// maxOf returns the greatest value of type I.
+func maxOf[I Index]() uint64 {
+	ones := ^I(0)
+	most := uint64(math.MaxUint64) >> (64 - 8*unsafe.Sizeof(ones))
+	if ones < 0 {
+		return most >> 1
+	}
+	return most
+}
+
+// mustHold panics unless I holds each of n items and, if nothing may be drawn,
+// tells them from the mark for that.
+func mustHold[I Index](n int, mayBeNothing bool) {
+	if ^I(0) > 0 && mayBeNothing {
+		if uint64(n) > maxOf[I]() {
+			panic(fmt.Sprintf("alias: %T is too narrow for %d items and the mark for no item", I(0), n))
 		}
+	} else if n > 0 && uint64(n-1) > maxOf[I]() {
+		panic(fmt.Sprintf("alias: %T is too narrow for %d items", I(0), n))
+	}
+}
+
+// mustMatch panics unless the named slice, of the given length, is as long as dst.
+func mustMatch(dst int, name string, length int) {
+	if length != dst {
+		panic(fmt.Sprintf("alias: %d elements in dst and %d in %s", dst, length, name))
+	}
+}
+
+// mustPair panics unless the named input has an element for each of dst, and is
+// either dst itself or apart from it.
+func mustPair(dst simd.Ints, name string, input simd.Ints) {
+	mustMatch(dst.Len, name, input.Len)
+	mustNotOverlapInPart("dst", dst, name, input)
+}
+
+func mustNotOverlapInPart(outputName string, output simd.Ints, inputName string, input simd.Ints) {
+	if output.OverlapsInPart(input) {
+		panic("alias: " + outputName + " overlaps " + inputName)
 	}
 }

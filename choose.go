@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/alias/alias/internal/build"
 )
 
 // Choose draws one index by weight, exactly, in O(n) time and without building
@@ -15,9 +17,9 @@ func Choose[W Weight](r *Rand, weights []W) (int, error) {
 	if err := checkCount(uint64(len(weights))); err != nil {
 		return 0, err
 	}
-	most, err := heaviest(weights)
-	if err != nil {
-		return 0, err
+	most, _ := build.Max(weights)
+	if most == 0 {
+		return 0, weightsError(weights)
 	}
 	// Scaled so that the heaviest is in [2³⁰, 2³¹), an item holds a ticket for
 	// each whole unit, and one more that wins only with the fraction left over.
@@ -30,7 +32,7 @@ func Choose[W Weight](r *Rand, weights []W) (int, error) {
 		tickets += uint64(int64(float64(w)*first*second)) + 1
 	}
 	for {
-		ticket := int64(below(tickets, r))
+		ticket := int64(uint64n(tickets, r))
 		for i, w := range weights {
 			scaled := float64(float64(w) * first * second)
 			whole := int64(scaled)
@@ -41,7 +43,7 @@ func Choose[W Weight](r *Rand, weights []W) (int, error) {
 			if w > 0 {
 				scaled = max(scaled, math.SmallestNonzeroFloat64)
 			}
-			if ticket < whole || happens(scaled-float64(whole), r) {
+			if ticket < whole || bernoulli(scaled-float64(whole), r) {
 				return i, nil
 			}
 			break
@@ -51,22 +53,22 @@ func Choose[W Weight](r *Rand, weights []W) (int, error) {
 
 func powerOfTwo(exponent int) float64 { return math.Float64frombits(uint64(1023+exponent) << 52) }
 
-// below returns a uniform integer in [0,n), by Lemire's method.
-func below(n uint64, r *Rand) uint64 {
+// uint64n returns a uniform integer in [0,n), by Lemire's method.
+func uint64n(n uint64, r *Rand) uint64 {
 	for {
-		result, low := bits.Mul64(seededOrNot(r), n)
+		result, low := bits.Mul64(uint64From(r), n)
 		if low >= n || low >= -n%n {
 			return result
 		}
 	}
 }
 
-// happens returns true with probability p, which is below 1, exactly.
-func happens(p float64, r *Rand) bool {
+// bernoulli returns true with probability p, which is below 1, exactly.
+func bernoulli(p float64, r *Rand) bool {
 	for p > 0 {
 		p = float64(p * 0x1p64)
 		whole := uint64(p)
-		if u := seededOrNot(r); u != whole {
+		if u := uint64From(r); u != whole {
 			return u < whole
 		}
 		p -= float64(whole)
@@ -74,7 +76,7 @@ func happens(p float64, r *Rand) bool {
 	return false
 }
 
-func seededOrNot(r *Rand) uint64 {
+func uint64From(r *Rand) uint64 {
 	if r == nil {
 		return rand.Uint64()
 	}

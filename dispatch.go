@@ -1,24 +1,20 @@
 package alias
 
 import (
+	"unsafe"
+
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/race"
+	"github.com/alias/alias/internal/simd"
 )
 
-// Each step of a batch has a function here. It offers the work to the active
-// kernel's assembly, through a function named for the step and ending in Vector
-// that each dispatch_GOARCH.go defines. That returns how many elements it did,
-// which may be none, and the portable kernel does the rest.
+// The steps of the generator, tables and banks. Each is built as those of package
+// simd are: it gives the first elements to the active kernel's assembly, and the
+// rest to alias_generic.go.
 
 // longestCall bounds the elements of a call into assembly, which the garbage
 // collector cannot interrupt.
 const longestCall = 4096
-
-func init() {
-	vector, prefetchFrom := detectVector()
-	kernel.Available = append([]kernel.ID{kernel.Generic}, vector...)
-	kernel.Active, kernel.PrefetchFrom = kernel.Available[len(vector)], prefetchFrom
-}
 
 // Kernel names the code that makes batch draws on this CPU: "avx512", "avx2",
 // "neon" or "generic". They all draw the same items.
@@ -28,121 +24,180 @@ func init() {
 // GODEBUG has no effect, since Go itself requires NEON.
 func Kernel() string { return kernel.Active.String() }
 
+// These are the most that a kernel keeps in registers.
+const (
+	registerCellsAVX2   = 32
+	registerCellsAVX512 = 128
+	registerSpansAVX512 = 64
+)
+
+func shouldPrefetch(c *cells) bool { return len(c.quick) >= kernel.PrefetchFrom }
+
 // generate advances every lane until words is full.
-func generate(l *lanes, words *chunk) {
-	if !generateVector(l, words) {
+func generate(l *lanes, words *simd.Chunk) {
+	if kernel.AMD64 && kernel.HasAVX512() {
+		generateAVX512(l, words)
+	} else if kernel.AMD64 && kernel.HasVector() {
+		generateAVX2(l, words)
+	} else if kernel.ARM64 && kernel.HasVector() {
+		generateNEON(l, words)
+	} else {
 		generateGeneric(l, words)
 	}
 }
 
-// encrypt sets each word to the first half of its id's ciphertext.
-func encrypt(key *threefry, words []uint32, ids []uint64) {
-	race.Read(ids)
-	for i := encryptVector(key, words, ids); i < len(words); i++ {
-		words[i] = uint32(key.encrypt(ids[i]))
-	}
-}
+//go:noescape
+func generateAVX512(l *lanes, words *simd.Chunk)
 
-// toUniform turns words into floats in [0,1).
-func toUniform(dst []float32, words []uint32) {
-	race.Write(dst)
-	for i := toUniformVector(dst, words); i < len(words); i++ {
-		dst[i] = float32(words[i]>>8) * rowConstants.step
-	}
-}
+//go:noescape
+func generateAVX2(l *lanes, words *simd.Chunk)
 
-func hasVector() bool { return kernel.Active != kernel.Generic }
+//go:noescape
+func generateNEON(l *lanes, words *simd.Chunk)
 
-// pickTable guesses an item for each word, and marks those in doubt. There must
+// guessTable guesses an item for each word, and marks those in doubt. There must
 // be a word, and m must be zeros.
-func pickTable(c *cells, words []uint32, items ints, m *marks) {
+func guessTable(c *cells, words []uint32, items simd.Ints, m *simd.Marks) {
 	race.Read(c.quick[:1])
-	race.Write(items.bytes(len(words)))
-	switch done := pickTableVector(c, words, items, m); {
+	race.Write(items.Bytes(len(words)))
+	done := 0
+	if kernel.AMD64 && kernel.HasAVX512() {
+		if done = items.Maskable(len(words)); done > 0 {
+			guessTableAVX512(c, words[:done], items.Base, m, items.Size, shouldPrefetch(c))
+		}
+	} else if kernel.AMD64 && kernel.HasVector() && len(words) >= 8 {
+		done = len(words) &^ 7
+		guessTableAVX2(c, words[:done], items.Base, m, items.Size, shouldPrefetch(c))
+	} else if kernel.ARM64 && kernel.HasVector() && len(words) >= 8 {
+		done = len(words) &^ 7
+		guessTableNEON(c, words[:done], items.Base, m, items.Size)
+	}
+	switch {
 	case done == len(words):
-	case items.size == 1:
-		pickTableGeneric(c, words, elements[uint8](items), m, done)
-	case items.size == 2:
-		pickTableGeneric(c, words, elements[uint16](items), m, done)
-	case items.size == 4:
-		pickTableGeneric(c, words, elements[uint32](items), m, done)
+	case items.Size == 1:
+		guessTableGeneric(c, words, simd.As[uint8](items), m, done)
+	case items.Size == 2:
+		guessTableGeneric(c, words, simd.As[uint16](items), m, done)
+	case items.Size == 4:
+		guessTableGeneric(c, words, simd.As[uint32](items), m, done)
 	default:
-		pickTableGeneric(c, words, elements[uint64](items), m, done)
+		guessTableGeneric(c, words, simd.As[uint64](items), m, done)
 	}
 }
 
-// generateAndPick is generate and pickTable, for up to the given number of
+//go:noescape
+func guessTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, prefetch bool)
+
+//go:noescape
+func guessTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, prefetch bool)
+
+//go:noescape
+func guessTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int)
+
+// fewestForVector is how many draws it takes to repay the call of a general vector kernel.
+const fewestForVector = 16
+
+// guessUntilMarked is guessTable for a short batch. It returns how many draws come
+// before the first that is in doubt.
+func guessUntilMarked[I Index](c *cells, words []uint32, items []I) (sure int) {
+	if kernel.AMD64 && kernel.HasAVX512() && 4 <= len(words) && len(words) <= 32 {
+		race.Read(c.quick[:1])
+		race.Write(items[:len(words)])
+		return guessFewAVX512(c, words, simd.IntsOf(items).Base, simd.IntsOf(items).Size)
+	} else if kernel.HasVector() && len(words) >= fewestForVector {
+		var m simd.Marks
+		guessTable(c, words, simd.IntsOf(items), &m)
+		return m.Before(len(words))
+	}
+	return guessUntilMarkedGeneric(c, words, items)
+}
+
+//go:noescape
+func guessFewAVX512(c *cells, words []uint32, items unsafe.Pointer, size int) (sure int)
+
+// generateAndGuess is generate and guessTable, for up to the given number of
 // buffers. It stops after one that has marks, and returns the draws before the last.
-func generateAndPick(c *cells, l *lanes, words *chunk, items ints, buffers int, m *marks) (sure int) {
+func generateAndGuess(c *cells, l *lanes, words *simd.Chunk, items simd.Ints, buffers int, m *simd.Marks) (sure int) {
 	race.Read(c.quick[:1])
-	race.Write(items.bytes(buffers * bufferWords))
-	if sure, done := generateAndPickVector(c, l, words, items, buffers, m); done {
-		return sure
+	race.Write(items.Bytes(buffers * bufferWords))
+	if kernel.AMD64 && kernel.HasAVX512() && !shouldPrefetch(c) {
+		return generateAndGuessAVX512(c, l, words, items.Base, buffers, m, items.Size)
+	} else if kernel.AMD64 && kernel.HasVector() && len(c.quick) > registerCellsAVX2 && !shouldPrefetch(c) {
+		// Lookups in memory leave the arithmetic units free to generate words.
+		// Those in AVX2's registers do not.
+		return generateAndGuessAVX2(c, l, words, items.Base, buffers, m, items.Size)
 	}
 	for ; ; sure += bufferWords {
 		generate(l, words)
-		pickTable(c, words[:], items.from(sure), m)
-		if buffers--; buffers == 0 || m.any() {
+		guessTable(c, words[:], items.From(sure), m)
+		if buffers--; buffers == 0 || m.Any() {
 			return sure
 		}
 	}
 }
 
-// pickBank is pickTable with the table at spans[tables[i]] for word i. The indexes
-// must be in range. pickBankVector also takes 64-bit ones, "direct" from the caller:
-// it checks those, and does nothing if one is out of range.
-func pickBank(c *cells, spans []span, tables, words []uint32, items ints, m *marks) {
-	race.Read(spans[:1])
-	race.Write(items.bytes(len(words)))
-	switch done := pickBankVector(c, spans, intsOf(tables), words, items, m); {
+//go:noescape
+func generateAndGuessAVX512(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
+
+//go:noescape
+func generateAndGuessAVX2(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
+
+// guessBank is guessTable with the table at spans[tables[i]] for word i. The indexes
+// must be in range, up to the end of the last vector of 16.
+func guessBank(c *cells, spans []span, tables, words []uint32, items simd.Ints, m *simd.Marks) {
+	switch done := guessBankVector(c, spans, simd.IntsOf(tables), words, items, m); {
 	case done == len(words):
-	case items.size == 1:
-		pickBankGeneric(c, spans, tables, words, elements[uint8](items), m, done)
-	case items.size == 2:
-		pickBankGeneric(c, spans, tables, words, elements[uint16](items), m, done)
-	case items.size == 4:
-		pickBankGeneric(c, spans, tables, words, elements[uint32](items), m, done)
+	case items.Size == 1:
+		guessBankGeneric(c, spans, tables, words, simd.As[uint8](items), m, done)
+	case items.Size == 2:
+		guessBankGeneric(c, spans, tables, words, simd.As[uint16](items), m, done)
+	case items.Size == 4:
+		guessBankGeneric(c, spans, tables, words, simd.As[uint32](items), m, done)
 	default:
-		pickBankGeneric(c, spans, tables, words, elements[uint64](items), m, done)
+		guessBankGeneric(c, spans, tables, words, simd.As[uint64](items), m, done)
 	}
 }
 
-// load fills dst from s, up to the first element whose bits are above last,
-// and returns how many it copied.
-func (s ints) load(dst []uint32, last uint32) int {
-	race.Read(s.bytes(len(dst)))
-	done := loadVector(dst, s, last)
-	if done == len(dst) {
-		return done
+// guessBankVector is the assembly's part of guessBank. It also takes 64-bit indexes,
+// "direct" from the caller: it checks those, and does nothing if one is out of range.
+func guessBankVector(c *cells, spans []span, tables simd.Ints, words []uint32, items simd.Ints, m *simd.Marks) (done int) {
+	race.Read(spans[:1])
+	race.Read(tables.Bytes(len(words)))
+	race.Write(items.Bytes(len(words)))
+	direct, n := tables.Size == 8, items.Maskable(len(words))
+	if direct {
+		n &^= 15
 	}
-	switch dst, s = dst[done:], s.from(done); s.size {
-	case 1:
-		return done + loadGeneric(dst, elements[uint8](s), last)
-	case 2:
-		return done + loadGeneric(dst, elements[uint16](s), last)
-	case 4:
-		return done + loadGeneric(dst, elements[uint32](s), last)
+	if kernel.AMD64 && kernel.HasAVX512() && n >= 48 { // AVX2 has less to set up
+		return guessBankAVX512(c, spans, tables.Base, words[:n], items.Base, m, items.Size, direct, shouldPrefetch(c))
+	} else if kernel.AMD64 && kernel.HasVector() && len(words) >= 8 {
+		return guessBankAVX2(c, spans, tables.Base, words[:len(words)&^7], items.Base, m, items.Size, direct, shouldPrefetch(c))
+	} else if kernel.ARM64 && kernel.HasVector() && len(words) >= 8 {
+		return guessBankNEON(c, spans, tables.Base, words[:len(words)&^7], items.Base, m, items.Size, direct)
 	}
-	return done + loadGeneric(dst, elements[uint64](s), last)
+	return 0
 }
 
-// store sets the first elements of s to items.
-func (s ints) store(items []uint32) {
-	if s.size == 4 {
-		copy(elements[uint32](s), items)
-		return
+//go:noescape
+func guessBankAVX512(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, direct, prefetch bool) (done int)
+
+//go:noescape
+func guessBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, direct, prefetch bool) (done int)
+
+//go:noescape
+func guessBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, direct bool) (done int)
+
+// pack derives quick cells from columns.
+func (l quickLayout) pack(quick []uint32, accept []float32, alias []int32) {
+	done := 0
+	if kernel.AMD64 && kernel.HasVector() {
+		done = len(quick) &^ 7
+		for from := 0; from < done; from += longestCall {
+			packAVX2(quick[from:min(from+longestCall, done)], &accept[from], &alias[from], l.aliasMask)
+		}
 	}
-	race.Write(s.bytes(len(items)))
-	done := storeVector(s, items)
-	if done == len(items) {
-		return
-	}
-	switch items, s = items[done:], s.from(done); s.size {
-	case 1:
-		storeGeneric(elements[uint8](s), items)
-	case 2:
-		storeGeneric(elements[uint16](s), items)
-	default:
-		storeGeneric(elements[uint64](s), items)
-	}
+	l.packGeneric(quick[done:], accept[done:], alias[done:])
 }
+
+//go:noescape
+func packAVX2(quick []uint32, accept *float32, alias *int32, aliasMask uint32)

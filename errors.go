@@ -3,7 +3,8 @@ package alias
 import (
 	"errors"
 	"fmt"
-	"math"
+
+	"github.com/alias/alias/internal/build"
 )
 
 // Errors to test for with [errors.Is].
@@ -38,15 +39,6 @@ type rowError struct {
 	logit       bool
 }
 
-// inRow places the error for a bad weight in its row, which starts at index start.
-func inRow(err error, row, start int) error {
-	var bad *WeightError
-	if !errors.As(err, &bad) {
-		return err
-	}
-	return &rowError{WeightError{Index: start + bad.Index, Value: bad.Value}, row, bad.Index, false}
-}
-
 func (e *rowError) Error() string {
 	kind, rule := "weight", weightRule
 	if e.logit {
@@ -68,20 +60,10 @@ func checkCount(n uint64) error {
 	return nil
 }
 
-// heaviest returns the largest weight, or why the weights cannot be drawn from.
-func heaviest[W Weight](weights []W) (float64, error) {
-	most := 0.0
-	for i, weight := range weights {
-		w := float64(weight)
-		if !(w >= 0 && w <= math.MaxFloat64) {
-			return 0, &WeightError{Index: i, Value: w}
-		}
-		if w > most {
-			most = w
-		}
+// weightsError says why nothing can be drawn from weights.
+func weightsError[W Weight](weights []W) error {
+	if _, bad := build.Max(weights); bad >= 0 {
+		return &WeightError{Index: bad, Value: float64(weights[bad])}
 	}
-	if most == 0 {
-		return 0, ErrAllZero
-	}
-	return most, nil
+	return ErrAllZero
 }

@@ -2,9 +2,11 @@ package alias_test
 
 import (
 	cryptorand "crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
+	"math"
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
@@ -189,4 +191,192 @@ func ExampleWeightError() {
 		fmt.Println(bad.Index, bad.Value, errors.Is(err, alias.ErrWeight))
 	}
 	// Output: 1 -1 true
+}
+
+func ExampleKeys() {
+	actions, _ := alias.New([]int{5, 3, 2})
+	keys := alias.Keys{Seed: 1, Tick: 900, IDs: []uint64{11, 12, 13, 14, 15, 16}}
+	dst := make([]int, 6)
+	alias.FillTable(keys, dst, actions)
+	fmt.Println(dst)
+
+	// With NPC 11 gone, the others decide as they did.
+	keys.IDs = keys.IDs[1:]
+	alias.FillTable(keys, dst[:5], actions)
+	fmt.Println(dst[:5])
+	// Output:
+	// [1 2 2 0 0 0]
+	// [2 2 0 0 0]
+}
+
+func ExampleFillTable() {
+	type Tile uint8
+	terrain, _ := alias.New([]int{6, 3, 1})
+	tiles := make([]Tile, 12)
+	alias.FillTable(alias.NewRand(1), tiles, terrain)
+	fmt.Printf("%d\n", tiles)
+	// Output:
+	// [0 1 0 0 0 2 0 0 0 0 2 0]
+}
+
+func ExampleFillBank() {
+	// Each state's table weighs the state that follows it.
+	next, _ := alias.NewBankRows([]int{1, 1, 0, 0, 1, 1, 1, 0, 1}, []int{0, 3, 6, 9})
+	states, r := make([]uint8, 8), alias.NewRand(1)
+	for range 3 {
+		alias.FillBank(r, states, next, states)
+		fmt.Printf("%d\n", states)
+	}
+	// Output:
+	// [0 1 1 0 1 0 1 1]
+	// [1 2 2 1 2 0 2 2]
+	// [2 0 0 2 0 0 0 0]
+}
+
+func ExampleFillMasked() {
+	moves, _ := alias.NewBankRows([]int{1000, 1, 1, 1}, []int{0, 4})
+	which := []uint8{0, 0, 0, 0}
+	ready := []uint64{0b1111, 0b1110, 0b1000, 0} // bit j allows move j
+	dst := make([]int8, len(ready))
+	alias.FillMasked(alias.NewRand(1), dst, moves, which, ready)
+	fmt.Println(dst)
+	// Output:
+	// [0 2 3 -1]
+}
+
+func ExampleFillRows() {
+	scores := []float32{
+		0.9, 0.1, 0.0,
+		0.0, 0.2, 7.5,
+		0.0, 0.0, 0.0, // nothing to draw
+	}
+	dst := make([]int, 3)
+	if err := alias.FillRows(alias.NewRand(1), dst, scores); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(dst)
+	// Output:
+	// [0 2 -1]
+}
+
+func ExampleFillLogits() {
+	never := float32(math.Inf(-1))
+	logits := []float32{
+		1000, never, 1001,
+		0.5, 2.0, -1.0,
+	}
+	dst, logProbs := make([]int, 2), make([]float32, 2)
+	if err := alias.FillLogits(alias.NewRand(1), dst, logits, 1, logProbs); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%d %.3f\n", dst, logProbs)
+	// Output:
+	// [2 1] [-0.313 -0.241]
+}
+
+func ExampleFillUniform() {
+	// Another Stream keeps these apart from the same NPCs' other draws in this tick.
+	keys := alias.Keys{Seed: 1, Stream: 1, Tick: 900, IDs: []uint64{11, 12, 13}}
+	luck := make([]float32, 3)
+	alias.FillUniform(keys, luck)
+	fmt.Printf("%.3f\n", luck)
+	// Output:
+	// [0.100 0.982 0.702]
+}
+
+func ExampleNewBankRows() {
+	// Node 0 has three edges, node 1 has none, and node 2 has two.
+	weights := []float32{6, 3, 1, 1, 4}
+	offsets := []int32{0, 3, 3, 5}
+	bank, err := alias.NewBankRows(weights, offsets)
+	if err != nil {
+		log.Fatal(err)
+	}
+	r := alias.NewRand(1)
+	for node := range bank.Len() {
+		fmt.Println("node", node, "takes edge", bank.Sample(r, node))
+	}
+
+	weights[4] = -4
+	_, err = alias.NewBankRows(weights, offsets)
+	fmt.Println(err)
+	// Output:
+	// node 0 takes edge 0
+	// node 1 takes edge -1
+	// node 2 takes edge 1
+	// alias: weight -4 in row 2, column 1: weights must be finite and not negative
+}
+
+func ExampleBank_Table() {
+	bank, _ := alias.NewBankRows([]int{6, 3, 1, 0, 0}, []int{0, 3, 5})
+	fmt.Printf("%.2f\n", bank.Table(0).Probabilities())
+	fmt.Println(bank.Table(1) == nil)
+	// Output:
+	// [0.60 0.30 0.10]
+	// true
+}
+
+func ExampleBankBuilder() {
+	regions, _ := alias.NewBankRows([]int{9, 1, 5, 5}, []int{0, 2, 4})
+	builder := alias.NewBankBuilder(regions)
+
+	// Replace copies the table, so one Builder can serve every call.
+	var tables alias.Builder[int]
+	winter, _ := tables.Build([]int{1, 1, 8})
+	if err := builder.Replace(1, winter); err != nil {
+		log.Fatal(err)
+	}
+
+	fmt.Printf("%.1f\n", builder.Bank().Table(1).Probabilities())
+	fmt.Printf("%.1f\n", regions.Table(1).Probabilities())
+	// Output:
+	// [0.1 0.1 0.8]
+	// [0.5 0.5]
+}
+
+func Example_saving() {
+	type saveGame struct {
+		Drops *alias.Sampler
+		Moves *alias.Bank
+	}
+	table, _ := alias.New([]int{4, 3, 2, 1})
+	moves, _ := alias.NewBank(table, table)
+	game := saveGame{table.Sampler(1), moves}
+	game.Drops.Sample()
+
+	data, err := json.Marshal(game)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var loaded saveGame
+	if err := json.Unmarshal(data, &loaded); err != nil {
+		log.Fatal(err)
+	}
+
+	for _, g := range []saveGame{game, loaded} {
+		drops := make([]int, 8)
+		g.Drops.SampleBatch(drops)
+		fmt.Println(drops, g.Moves.Len())
+	}
+	// Output:
+	// [2 1 0 1 0 1 0 0] 2
+	// [2 1 0 1 0 1 0 0] 2
+}
+
+func ExampleTable_Counts() {
+	names := []string{"copper", "potion", "crown"}
+	drops, _ := alias.New([]float64{0.9, 0.1, 1e-7})
+	r := alias.NewRand(1)
+
+	// A month away, at ten kills a second.
+	counts := make([]uint64, drops.Len())
+	drops.Counts(r, 30*24*60*60*10, counts)
+
+	for item, count := range counts {
+		fmt.Println(count, names[item])
+	}
+	// Output:
+	// 23327871 copper
+	// 2592126 potion
+	// 3 crown
 }

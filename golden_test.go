@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/alias/alias/internal/build"
+	"github.com/alias/alias/internal/kerneltest"
 )
 
 // Users replay their seeds on every target and release, so a line of
@@ -20,7 +21,7 @@ import (
 func TestGolden(t *testing.T) {
 	want, err := os.ReadFile("testdata/golden.txt")
 	require.NoError(t, err)
-	eachKernel(t, func(t *testing.T) { require.Equal(t, string(want), goldenResults(t)) })
+	kerneltest.Each(t, func(t *testing.T) { require.Equal(t, string(want), goldenResults(t)) })
 }
 
 func goldenResults(t *testing.T) string {

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/alias/alias/internal/chisquare"
-	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/reference"
 )
 
@@ -17,12 +16,6 @@ func mustNew[W Weight](t testing.TB, weights []W) *Table {
 	table, err := New(weights)
 	require.NoError(t, err)
 	return table
-}
-
-func eachKernel(t *testing.T, test func(t *testing.T)) {
-	for _, id := range kernel.Available {
-		kernel.With(id, func() { t.Run(id.String(), test) })
-	}
 }
 
 // inject makes words, at most a buffer of them, the next that r yields.

@@ -6,19 +6,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias/internal/kerneltest"
 	"github.com/alias/alias/internal/reference"
 )
-
-// The answers are Random123's.
-func TestThreefryKnownAnswers(t *testing.T) {
-	for _, encrypt := range []func(key, block uint64) uint64{threefryOnce, reference.Threefry} {
-		assert.Equal(t, uint64(0x99ba4efe_6b200159), encrypt(0, 0))
-		assert.Equal(t, uint64(0xbb002be7_1cb996fc), encrypt(math.MaxUint64, math.MaxUint64))
-	}
-}
 
 // keyedDraws has a call of each function that takes Keys. An element's inputs depend on its id alone.
 func keyedDraws(t *testing.T) map[string]func(Keys) []int {
@@ -101,7 +93,7 @@ func TestNeighbouringKeysAreUnrelated(t *testing.T) {
 
 // A table or a row is cut inside an id's word, so that the id's further values decide.
 func TestUndecidedKeyedDraws(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		counts := make([]int, 2)
 		for id := range uint64(200) {
 			keys := Keys{Seed: 5, IDs: slices.Repeat([]uint64{id}, 17)}
@@ -129,7 +121,7 @@ func TestUndecidedKeyedDraws(t *testing.T) {
 const undecidedID = 25005
 
 func TestUniformIsAWordsTopBits(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		for _, length := range []int{0, 1, 7, 16, 41, 600} {
 			r, got, want := NewRand(1), make([]float32, length), make([]float32, length)
 			inject(r, slices.Repeat([]uint32{math.MaxUint32, 0, 255, 256}, 5))

@@ -33,47 +33,6 @@ const (
 	maxItems = min(math.MaxInt32, math.MaxInt/16)
 )
 
-// Len returns the number of items, those of weight zero included.
-func (t *Table) Len() int { return len(t.quick) }
-
-func (t *Table) mustBeBuilt() {
-	if len(t.quick) == 0 {
-		panic("alias: draw from a zero Table; make one with New")
-	}
-}
-
-// Column returns column i of the table of record, for audits or for upload to
-// a GPU. It panics if i is out of range.
-//
-// A shader must find the column with integers, since U·n in float32 distorts a
-// large table. docs/saving.md has the code.
-func (t *Table) Column(i int) (accept float32, alias int32) {
-	return t.accept[i], t.alias[i]
-}
-
-// Probabilities returns the probability with which the table draws each item,
-// read back from its columns.
-func (t *Table) Probabilities() []float64 {
-	shares := make([]float64, t.Len())
-	t.columns().probabilities(shares, make([]float64, t.Len()))
-	return shares
-}
-
-// probabilities leaves them in shares. Both slices must be zeros.
-func (c columns) probabilities(shares, rests []float64) {
-	// One item may be the alias of 2³¹ columns. Its share of each is split into
-	// a multiple of 2⁻²², which adds up exactly, and a rest too small to drift.
-	const coarse = 1 << 30
-	for i, accept := range c.accept {
-		rounded, alias := float64(accept)+coarse-coarse, c.quick[i]&c.aliasMask
-		shares[alias] += 1 - rounded
-		rests[alias] += rounded - float64(accept)
-	}
-	for i, accept := range c.accept {
-		shares[i] = (shares[i] + rests[i] + float64(accept)) / float64(len(shares))
-	}
-}
-
 // resize gives t room for n columns, in the memory it has if that is enough.
 // Each array starts on a cache line and is padded to the end of one.
 func (t *Table) resize(n int) {
@@ -101,7 +60,7 @@ func alignedCells(n int) []uint32 {
 	return memory[:n]
 }
 
-func cellsToLine[E uint32 | float32](memory []E) uintptr {
+func cellsToLine(memory []uint32) uintptr {
 	return -uintptr(unsafe.Pointer(&memory[0])) % cacheLine / 4
 }
 
@@ -132,12 +91,12 @@ func layoutFor(n int) quickLayout {
 // seldomMarks reports whether most chunks have no mark.
 func (l quickLayout) seldomMarks() bool { return -l.safe <= 1<<20 }
 
-// pack derives quick cells from columns.
-func (l quickLayout) pack(quick []uint32, accept []float32, alias []int32) {
+// packGeneric derives quick cells from columns.
+func (l quickLayout) packGeneric(quick []uint32, accept []float32, alias []int32) {
 	accept, alias = accept[:len(quick)], alias[:len(quick)]
 	// A cell that would pass 2³² stops at the top, where every coin is marked.
 	highest := int64(^l.aliasMask) - 1
-	for i := packVector(quick, accept, alias, l.aliasMask); i < len(quick); i++ {
+	for i := range quick {
 		threshold, other := uint32(min(int64(accept[i]*0x1p32), highest)), uint32(alias[i])
 		quick[i] = ((threshold - other) | l.aliasMask) + 1 + other
 	}

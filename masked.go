@@ -2,8 +2,10 @@ package alias
 
 import (
 	"fmt"
-	"math"
 	"sync"
+
+	"github.com/alias/alias/internal/rows"
+	"github.com/alias/alias/internal/simd"
 )
 
 // maskBits is the most items that a masked table can have.
@@ -29,14 +31,23 @@ func FillMasked[S Source, I, J Index](src S, dst []I, b *Bank, which []J, allowe
 	if b.largest > maskBits {
 		panic(fmt.Sprintf("alias: a mask covers %d items, and a table of the bank has %d", maskBits, b.largest))
 	}
-	items, tables := intsOf(dst), intsOf(which)
+	items, tables := simd.IntsOf(dst), simd.IntsOf(which)
 	mustPair(items, "which", tables)
-	mustPair(items, "allowed", intsOf(allowed))
-	rows := rowBatch{
-		kind: maskedRows, width: max(b.largest, 1), singles: b.maskWeights(), scratch: new(rowScratch),
-		bank: &bankBatch{bank: b, which: tables, greatest: greatest[J](), tables: make([]uint32, bufferWords)}, allowed: allowed,
+	mustPair(items, "allowed", simd.IntsOf(allowed))
+	b.fillMasked(sourceOf(&src, items), items, indexesOf(which), allowed)
+}
+
+func (b *Bank) fillMasked(src source, dst simd.Ints, which indexes, allowed []uint64) {
+	src = src.start()
+	var items, tables simd.Chunk
+	var scratch rows.Scratch
+	weights, masked, width := b.maskWeights(), scratch.Weights(), max(b.largest, 1)
+	for at, fit := 0, rows.Fit(width); at < dst.Len; {
+		n := which.load(tables[:src.ready(min(dst.Len-at, fit))], at, b.spans)
+		simd.MaskRows(masked, width, weights, b.spans, tables[:n], allowed[at:])
+		rows.Draw(&items, masked, width, src.peek(at, n), src.moreFrom(at)) // a bank has no bad weight
+		at = src.emit(dst, at, items[:n])
 	}
-	_ = run(sourceOf(&src, items), pick{rows: &rows}, items) // a bank has no bad weight
 }
 
 // lazyWeights has a weight for each column of a bank, once a masked draw needs them.
@@ -59,31 +70,12 @@ func (b *Bank) maskWeights() []float32 {
 // weigh brings a table's weights for masked draws up to date, if there are any.
 // They are its probabilities, scaled so that none is subnormal.
 func (b *Bank) weigh(s span) {
-	if b.masked.weights == nil || s.size > maskBits {
+	if b.masked.weights == nil || s.Size > maskBits {
 		return
 	}
 	var shares, rests [maskBits]float64
-	b.columns(s).probabilities(shares[:s.size], rests[:s.size])
-	for j, p := range shares[:s.size] {
-		b.masked.weights[int(s.start)+j] = float32(p * 0x1p64)
-	}
-}
-
-// lowBits[n] has the low n bits set.
-var lowBits = func() (masks [maskBits + 1]uint64) {
-	for n := range masks {
-		masks[n] = 1<<n - 1
-	}
-	return masks
-}()
-
-func maskRowsGeneric(dst []float32, width int, weights []float32, spans []span, tables []uint32, allowed []uint64) {
-	for i, table := range tables {
-		s := spans[table]
-		mask, row := allowed[i]&lowBits[s.size], dst[i*width:][:width]
-		for j, w := range weights[s.start:][:width] {
-			row[j] = math.Float32frombits(math.Float32bits(w) & -uint32(mask&1))
-			mask >>= 1
-		}
+	b.columns(s).probabilities(shares[:s.Size], rests[:s.Size])
+	for j, p := range shares[:s.Size] {
+		b.masked.weights[int(s.Start)+j] = float32(p * 0x1p64)
 	}
 }

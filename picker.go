@@ -62,7 +62,7 @@ func (p *Picker[T]) Fill(r *Rand, dst []T) {
 	for len(dst) > 0 {
 		n := min(len(dst), len(buffer))
 		FillTable(r, buffer[:n], p.table)
-		lookUp(dst[:n], p.items, buffer[:])
+		gather(dst[:n], p.items, buffer[:])
 		dst = dst[n:]
 	}
 }
@@ -83,11 +83,11 @@ func (p *Picker[T]) PickDistinct(r *Rand, dst []T) error {
 	if err := p.table.SampleDistinct(r, indexes[:len(dst)]); err != nil {
 		return err
 	}
-	lookUp(dst, p.items, indexes)
+	gather(dst, p.items, indexes)
 	return nil
 }
 
-func lookUp[T any, I Index](dst, items []T, indexes []I) {
+func gather[T any, I Index](dst, items []T, indexes []I) {
 	for i, index := range indexes[:len(dst)] {
 		dst[i] = items[index]
 	}

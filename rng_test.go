@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias/internal/envelope"
+	"github.com/alias/alias/internal/kerneltest"
 	"github.com/alias/alias/internal/reference"
 )
 
@@ -23,7 +25,7 @@ func TestEachLaneIsXoshiro(t *testing.T) {
 		41943041, 58720359, 3588806011781223, 3591011842654386, 9228616714210784205,
 		9973669472204895162, 14011001112246962877, 12406186145184390807, 15849039046786891736, 10450023813501588000,
 	}
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		for lane := range laneCount {
 			r := NewRand(1)
 			r.lanes.set(lane, xoshiro{1, 2, 3, 4})
@@ -37,7 +39,7 @@ func TestEachLaneIsXoshiro(t *testing.T) {
 }
 
 func TestStreamIsAsDefined(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		for _, id := range [][2]uint64{{0, 0}, {7, 0}, {7, 1}, {1 << 63, 1<<64 - 1}} {
 			r, want := NewStream(id[0], id[1]), reference.NewStream(id[0], id[1])
 			require.Equal(t, xoshiro(want.Side), r.side)
@@ -133,9 +135,9 @@ func TestBadSavedRand(t *testing.T) {
 	}
 	for message, data := range map[string][]byte{
 		"not a saved Rand": make([]byte, len(good)),
-		"bytes, want":      seal(slices.Clone(good[:200])),
+		"bytes, want":      envelope.Seal(slices.Clone(good[:200])),
 		"cut short":        good[:len(good)-1],
-		"version 2":        changed(true, func(d []byte) { d[len(randForm.magic)] = 2 }),
+		"version 2":        changed(true, func(d []byte) { d[len(envelope.Rand.Magic)] = 2 }),
 		"checksum":         changed(false, func(d []byte) { d[100] ^= 1 }),
 		"word 16":          changed(true, func(d []byte) { d[savedHeader-1] = 16 }),
 		"3 is all zeros":   changed(true, func(d []byte) { clear(d[savedHeader+3*32:][:32]) }),

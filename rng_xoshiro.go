@@ -1,11 +1,15 @@
 package alias
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/alias/alias/internal/simd"
+)
 
 const (
 	laneCount   = 8
 	stepWords   = 2 * laneCount // one step of every lane yields this many words
-	bufferWords = 256           // also the most that a kernel handles in one call
+	bufferWords = simd.ChunkSize
 )
 
 // A Rand is a seeded stream of random 32-bit words, from eight interleaved
@@ -15,7 +19,7 @@ const (
 // not for secrets. The zero value is the same as NewRand(0). A copy of a Rand
 // repeats the original's stream.
 type Rand struct {
-	words [bufferWords]uint32
+	words simd.Chunk
 	lanes lanes
 	side  xoshiro // extends the words of undecided draws
 	ahead int     // minus the number of unread words, which end the buffer
@@ -97,14 +101,14 @@ func (r *Rand) refill() {
 	r.ahead = -bufferWords
 }
 
-// refillAndPick makes buffer after buffer of words, as many as dst has room for,
+// refillAndGuess makes buffer after buffer of words, as many as dst has room for,
 // and guesses their items from c. It stops after a buffer that has marks. That
 // last buffer is left unread, and sure is the number of draws before it.
 // r's buffer must be empty.
-func (r *Rand) refillAndPick(c *cells, dst ints, m *marks) (sure int) {
+func (r *Rand) refillAndGuess(c *cells, dst simd.Ints, m *simd.Marks) (sure int) {
 	r.seedIfZero()
 	r.ahead = -bufferWords
-	return generateAndPick(c, &r.lanes, &r.words, dst, min(dst.len, longestCall)/bufferWords, m)
+	return generateAndGuess(c, &r.lanes, &r.words, dst, min(dst.Len, longestCall)/bufferWords, m)
 }
 
 func (r *Rand) seedIfZero() {

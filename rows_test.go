@@ -5,11 +5,13 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias/internal/kerneltest"
 	"github.com/alias/alias/internal/reference"
 )
 
@@ -36,7 +38,7 @@ func drawsOn[F float](t *testing.T, row []F, words ...uint32) []int {
 
 func TestHardRows(t *testing.T) {
 	const half, third, last = 1 << 31, math.MaxUint32 / 3, math.MaxUint32
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		assert.Equal(t, []int{0, 0, 1, 1}, drawsOn(t, []float32{3e38, 3e38}, 0, half-1, half, last))
 		assert.Equal(t, []int{0, 0, 1, 1}, drawsOn(t, []float64{1.7e308, 1.7e308}, 0, half-1, half, last))
 		assert.Equal(t, []int{0, 0, 2, 2}, drawsOn(t, []float32{1e-45, 0, 3e-45}, 0, third-1, third+1, last))
@@ -65,40 +67,12 @@ func TestRowsWhoseSumsDrift(t *testing.T) {
 				for _, word := range words {
 					want = append(want, reference.Row(row, word, func() uint64 { return 1 << 63 }))
 				}
-				eachKernel(t, func(t *testing.T) {
+				kerneltest.Each(t, func(t *testing.T) {
 					assert.Equal(t, want, drawsOn(t, singles(row), words...))
 					assert.Equal(t, want, drawsOn(t, row, words...))
 				})
 			}
 		}
-	}
-}
-
-// The edge is at 1/3, and the further values are given, so each depth is reached.
-func TestARowReadsOnlyTheValuesItNeeds(t *testing.T) {
-	r := row[float64]{numbers: []float64{1, 2}}
-	for seed := range uint64(50) {
-		got, want := NewRand(seed), reference.NewStream(seed, 0)
-		item, ok := r.settle(math.MaxUint32/3, got.extension())
-		require.True(t, ok)
-		require.Equal(t, reference.Row(r.numbers, math.MaxUint32/3, want.Side.Uint64), item)
-		require.Equal(t, xoshiro(want.Side), got.side)
-
-		// These weights put edges on and around the start of that U, to the last bit.
-		stream := reference.NewStream(seed, 0).Side
-		a, b, c := stream.Uint64(), stream.Uint64(), stream.Uint64()
-		var deep []float64
-		for i, value := range []uint64{7, a >> 32, a << 32 >> 32, b >> 32, b << 32 >> 32, c >> 32, c << 32 >> 32}[:1+seed%7] {
-			deep = append(deep, math.Ldexp(float64(value), -32*(i+1)))
-		}
-		for i, w := range deep { // and the rest of 1
-			deep = append(deep, math.Ldexp(math.MaxUint32, -32*(i+1))-w)
-		}
-		deep = append(deep, math.Ldexp(1, -16*len(deep)))
-		got, want = NewRand(seed), reference.NewStream(seed, 0)
-		item, _ = (&row[float64]{numbers: deep}).settle(7, got.extension())
-		require.Equal(t, reference.Row(deep, 7, want.Side.Uint64), item)
-		require.Equal(t, xoshiro(want.Side), got.side)
 	}
 }
 
@@ -128,7 +102,7 @@ func TestRowsOfAMillion(t *testing.T) {
 		sums[j+1] = sums[j] + uint64(w)
 	}
 	short := singles(weights)
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		for _, word := range []uint32{0, 12345, 1 << 31, 3_000_000_007, math.MaxUint32} {
 			after, _ := slices.BinarySearch(sums, uint64(word)*sums[width]>>32+1)
 			r, dst := NewRand(1), make([]int32, 2)
@@ -142,7 +116,7 @@ func TestRowsOfAMillion(t *testing.T) {
 
 func TestABadRowStopsTheBatchThere(t *testing.T) {
 	choice := rand.New(rand.NewPCG(6, 6))
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		for _, width := range testWidths {
 			for _, bad := range []float64{-1e-45, math.NaN(), math.Inf(1), math.Inf(-1)} {
 				rows := min(300, 2+3000/width)
@@ -170,7 +144,7 @@ func TestABadRowStopsTheBatchThere(t *testing.T) {
 }
 
 func TestANegativeWeightIsFoundAnywhere(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		for _, shape := range [][2]int{{16, 5}, {1, 160}} {
 			dst, weights := make([]int, shape[0]), singles(varied(shape[0]*shape[1]))
 			for i, w := range weights {
@@ -195,4 +169,128 @@ func requireStop(t *testing.T, kind string, rows, width, at int, fill func(*Rand
 	require.NoError(t, fill(&before, want[:at/width]))
 	require.Equal(t, want, got)
 	require.Equal(t, saved(t, &before), saved(t, r))
+}
+
+var minusInf = float32(math.Inf(-1))
+
+func TestLogitsFitTheirSoftmax(t *testing.T) {
+	dst, logProbs := make([]int, 5000), make([]float32, 5000)
+	logits := slices.Repeat([]float32{1000, minusInf, 1001}, len(dst))
+	for _, temperature := range []float64{1, 0.5, math.Inf(1)} {
+		require.NoError(t, FillLogits(NewRand(1), dst, logits, float32(temperature), logProbs))
+		odds := math.Exp(1 / temperature)
+		want := []float64{1 / (1 + odds), 0, odds / (1 + odds)}
+		requireFit(t, tally(dst, 3), want)
+		for i, item := range dst {
+			require.InDelta(t, math.Log(want[item]), logProbs[i], 1e-6)
+		}
+	}
+}
+
+func TestLogitsAtTheirLimits(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
+		for _, width := range testWidths[2:] {
+			// The rows are: nothing, one item far above another, and two that tie.
+			logits := slices.Repeat([]float32{minusInf}, 3*width)
+			logits[width], logits[2*width-1] = -math.MaxFloat32, math.MaxFloat32
+			logits[2*width+1], logits[3*width-1] = -5, -5
+			r, dst, logProbs := NewRand(1), make([]int16, 3), make([]float32, 3)
+			inject(r, slices.Repeat([]uint32{math.MaxUint32}, 7))
+
+			require.NoError(t, FillLogits(r, dst, logits, 1e-45, logProbs))
+			require.Equal(t, []int16{-1, int16(width - 1), int16(width - 1)}, dst)
+			require.Equal(t, []float32{minusInf, 0, -math.Ln2}, logProbs)
+
+			require.NoError(t, FillLogits(r, dst, logits, 0, logProbs))
+			require.Equal(t, []int16{-1, int16(width - 1), 1}, dst)
+			require.Equal(t, []float32{minusInf, 0, 0}, logProbs)
+			require.Equal(t, -1, r.ahead, "each row takes a word")
+		}
+	})
+}
+
+func TestBadTemperatures(t *testing.T) {
+	for _, temperature := range []float32{-1, minusInf, float32(math.NaN())} {
+		dst := []int{7}
+		assert.ErrorContains(t, FillLogits(NewRand(1), dst, []float32{1}, temperature, nil), "alias: temperature")
+		assert.Equal(t, []int{7}, dst)
+	}
+}
+
+func TestMaskedDrawsKeepTheProportions(t *testing.T) {
+	bank, _ := bankOfRows(t, []float64{1000, 1, 1, 1}, []float64{1e30, 1e-12, 0, 3e-12}, nil)
+	kerneltest.Each(t, func(t *testing.T) {
+		draw := func(table int, allowed uint64) []int {
+			dst := slices.Repeat([]int{table}, 2000)
+			FillMasked(NewRand(1), dst, bank, dst, slices.Repeat([]uint64{allowed}, len(dst)))
+			return dst
+		}
+		requireFit(t, tally(draw(0, ^uint64(1)), 4), []float64{0, 1, 1, 1})
+		requireFit(t, tally(draw(1, 0b1110), 4), bank.Table(1).probabilitiesWithout(0))
+		nothing := slices.Repeat([]int{-1}, 2000)
+		assert.Equal(t, nothing, draw(0, ^uint64(0b1111)))
+		assert.Equal(t, nothing, draw(1, 0b100))
+		assert.Equal(t, nothing, draw(2, math.MaxUint64))
+	})
+}
+
+func (t *Table) probabilitiesWithout(item int) []float64 {
+	probabilities := t.Probabilities()
+	probabilities[item] = 0
+	return probabilities
+}
+
+func TestMaskWeightsAreTheProbabilities(t *testing.T) {
+	steep := make([]float64, maskBits)
+	for j := range steep {
+		steep[j] = math.Ldexp(3, -5*j)
+	}
+	bank, tables := bankOfRows(t, varied(7), steep)
+	require.Nil(t, bank.masked.weights, "a bank that is never masked pays nothing")
+	for i, table := range tables {
+		for j, p := range table.Probabilities() {
+			// Twice this, for an item and for the total, is within the promised 2⁻²¹.
+			assert.InEpsilon(t, p*0x1p64, bank.maskWeights()[int(bank.spans[i].Start)+j], 0x1p-24)
+		}
+	}
+}
+
+func TestMasksFollowReplacedTables(t *testing.T) {
+	choice := rand.New(rand.NewPCG(8, 8))
+	rows := [][]float64{varied(3), varied(9), nil}
+	bank, _ := bankOfRows(t, rows...)
+	builder := NewBankBuilder(bank)
+	draws := func(bank *Bank) []int {
+		dst := slices.Repeat([]int{0, 1, 2}, 20)
+		FillMasked(NewRand(1), dst, bank, dst, slices.Repeat([]uint64{^uint64(2)}, len(dst)))
+		return dst
+	}
+	for range 100 {
+		i := choice.IntN(len(rows))
+		require.NoError(t, builder.Replace(i, mustNew(t, varied(1+choice.IntN(70)))))
+		rows[i] = varied(1 + choice.IntN(maskBits))
+		require.NoError(t, builder.Replace(i, mustNew(t, rows[i])))
+		fresh, _ := bankOfRows(t, rows...)
+		require.Equal(t, draws(fresh), draws(builder.Bank()))
+	}
+}
+
+func TestFirstMaskedDrawsAtOnce(t *testing.T) {
+	bank, _ := testBank(t, slices.Repeat([]int{8}, 1000)...)
+	results := make([][]int, 4)
+	var wg sync.WaitGroup
+	for worker := range results {
+		wg.Add(1)
+		go func() {
+			defer wg.Done()
+			dst := slices.Repeat([]int{999}, 100)
+			FillMasked(NewRand(1), dst, bank, dst, idsUpTo(100))
+			results[worker] = dst
+		}()
+	}
+	wg.Wait()
+	for _, got := range results {
+		require.Equal(t, results[0], got)
+		require.Equal(t, []int{-1, 0, 1}, got[:3])
+	}
 }

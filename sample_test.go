@@ -15,6 +15,7 @@ import (
 
 	"github.com/alias/alias/internal/allocs"
 	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/kerneltest"
 	"github.com/alias/alias/internal/reference"
 )
 
@@ -30,7 +31,7 @@ func TestIntendedKernel(t *testing.T) {
 }
 
 func TestDrawsAtEdgesAreAsDefined(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		choice := rand.New(rand.NewPCG(1, 1))
 		defer func(was int) { kernel.PrefetchFrom = was }(kernel.PrefetchFrom)
 		kernel.PrefetchFrom = 1000
@@ -77,7 +78,7 @@ func TestSampleFromIsAsDefined(t *testing.T) {
 }
 
 func TestZeroWeightIsNeverDrawn(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		for want, weights := range [][]int{{1, 0}, {0, 1}} {
 			table := mustNew(t, weights)
 			for _, value := range []uint64{0, 1 << 63, math.MaxUint64} {
@@ -99,7 +100,7 @@ func TestTinyWeightHasItsOwnSliver(t *testing.T) {
 }
 
 func TestBatchBoundariesAreInvisible(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		choice := rand.New(rand.NewPCG(2, 2))
 		for _, n := range testSizes {
 			table, r := mustNew(t, varied(n)), NewRand(5)
@@ -130,7 +131,7 @@ func coarseTable(t *testing.T, n, larger int) *Table {
 // A small table marks one draw in millions. With the coarse cells of a large
 // one, marks and wrong guesses fall in every buffer of a kernel's long call.
 func TestMarksInsideLongBatches(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		for _, n := range []int{7, 50, 100, 300} {
 			table, coarse := mustNew(t, varied(n)), coarseTable(t, n, 1<<21+1)
 			r, single := NewRand(1), NewRand(1)
@@ -148,7 +149,7 @@ func TestMarksInsideLongBatches(t *testing.T) {
 
 // Undecided draws read the side generator, so a backlog must keep their order.
 func TestBacklogChangesNoDraw(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		table, coarse := mustNew(t, varied(300)), coarseTable(t, 300, 1<<26)
 		edges := edgeWords(table, 200, rand.New(rand.NewPCG(6, 6)))
 		for _, length := range []int{shortBatch, shortBatch + 1, 3 * len(backlog{}.draws), 5000} {
@@ -174,7 +175,7 @@ func TestBacklogChangesNoDraw(t *testing.T) {
 }
 
 func TestDrawsFitTheWeights(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		dst := make([]int, 400_000)
 		for _, n := range []int{4, 13, 30, 500} {
 			weights := varied(n)
@@ -193,7 +194,7 @@ func TestDrawsFitTheWeights(t *testing.T) {
 }
 
 func TestHotCallsDoNotAllocate(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
 		weights := varied(100)
 		table, steep, r := mustNew(t, weights), mustNew(t, []float64{1e18, 1, 1}), NewRand(1)
 		sampler, edges := table.Sampler(1), edgeWords(table, 50, rand.New(rand.NewPCG(1, 1)))

@@ -3,12 +3,11 @@ package alias
 import (
 	"math"
 	"math/bits"
+
+	"github.com/alias/alias/internal/simd"
 )
 
 // This file makes draws exactly, for the few that a quick cell cannot decide.
-
-// noItem is the result where nothing can be drawn: all bits set, in any type.
-const noItem = -1
 
 // columns is one table's columns, in a Table or in a Bank.
 type columns struct {
@@ -19,15 +18,15 @@ type columns struct {
 
 func (t *Table) columns() columns { return columns{t.accept, t.quick, t.aliasMask} }
 
-// settle makes the draw that starts with word. It reads more only if the word
-// leaves the draw undecided, so a kernel may mark too many.
-func (c columns) settle(word uint32, more extension) int {
+// settle makes the draw of element i, which starts with word. It reads more only
+// if the word leaves the draw undecided, so a kernel may mark too many.
+func (c columns) settle(word uint32, src source, i int) int {
 	if len(c.quick) == 0 {
-		return noItem
+		return simd.NoItem
 	}
 	d := c.start(uint64(word), 32)
 	for !c.decided(&d) {
-		c.extend(&d, more.next())
+		c.extend(&d, src.more(i, d.limbs-1))
 	}
 	return c.item(&d)
 }

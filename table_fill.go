@@ -3,7 +3,7 @@ package alias
 import (
 	"runtime"
 
-	"github.com/alias/alias/internal/race"
+	"github.com/alias/alias/internal/simd"
 )
 
 // Fill draws an item into each element of dst. It gives the same items, and
@@ -19,11 +19,14 @@ func FillTable[S Source, I Index](src S, dst []I, t *Table) {
 		fillTable(r, dst, t)
 		return
 	}
-	items := intsOf(dst)
-	_ = run(sourceOf(&src, items), pick{table: t}, items)
+	items := simd.IntsOf(dst)
+	t.fillChunks(sourceOf(&src, items), items)
 }
 
-// fillTable leaves long batches to run. In others it draws from the words at hand
+// shortBatch is the length up to which setting up for chunks always costs more than it saves.
+const shortBatch = 64
+
+// fillTable leaves long batches to fillChunks. In others it draws from the words at hand
 // up to the first mark, which is usually all the way, and has Sample make that draw.
 func fillTable[I Index](r *Rand, dst []I, t *Table) {
 	if len(dst) <= 2 { // too few to repay another call
@@ -33,24 +36,13 @@ func fillTable[I Index](r *Rand, dst []I, t *Table) {
 		return
 	}
 	t.mustBeBuilt()
-	c := &t.cells
-	if len(dst) > shortBatch && (len(dst) >= 2*bufferWords || !c.seldomMarks()) {
-		_ = run(source{rand: r}, pick{table: t}, intsOf(dst))
+	if len(dst) > shortBatch && (len(dst) >= 2*bufferWords || !t.seldomMarks()) {
+		t.fillChunks(source{rand: r}, simd.IntsOf(dst))
 		return
 	}
-	race.Read(c.quick[:1])
-	race.Write(dst)
 	for len(dst) > 0 {
-		words, n := r.peek(len(dst)), 0
-		if hasPickFew(len(words)) {
-			n = pickFewVector(c, words, intsOf(dst))
-		} else if len(words) >= fewestForVector {
-			var m marks
-			n = m.before(pickTableVector(c, words, intsOf(dst), &m))
-		}
-		if n < len(words) {
-			n += pickUntilMarked(c, words[n:], dst[n:])
-		}
+		words := r.peek(len(dst))
+		n := guessUntilMarked(&t.cells, words, dst)
 		if r.ahead += n; n < len(words) {
 			dst[n] = I(t.Sample(r))
 			n++
@@ -59,10 +51,36 @@ func fillTable[I Index](r *Rand, dst []I, t *Table) {
 	}
 }
 
-const (
-	shortBatch      = 64 // up to here, setting up run always costs more than it saves
-	fewestForVector = 16 // below this, so does a call of a general vector kernel
-)
+func (t *Table) fillChunks(src source, dst simd.Ints) {
+	src = src.start().keepIDs(dst)
+	var later *backlog
+	if !t.seldomMarks() && src.ids == nil {
+		later = new(backlog)
+	}
+	for at := 0; at < dst.Len; {
+		var m simd.Marks
+		var words []uint32
+		if n := src.ready(dst.Len - at); n == bufferWords && src.keys == nil && src.rand.ahead == 0 {
+			at += src.rand.refillAndGuess(&t.cells, dst.From(at), &m)
+			words = src.peek(at, n)
+		} else {
+			words = src.peek(at, n)
+			guessTable(&t.cells, words, dst.From(at), &m)
+		}
+		for i := range m.All {
+			if later != nil {
+				later.add(t, src, dst, at+i, words[i])
+			} else {
+				dst.Set(at+i, t.columns().settle(words[i], src, at+i))
+			}
+		}
+		src.advance(len(words))
+		at += len(words)
+	}
+	if later != nil {
+		later.settle(t, src, dst)
+	}
+}
 
 // A backlog holds marked draws of a large table, each of which misses the cache
 // on its accept. Settled together, they wait for memory once. Settling takes no
@@ -75,24 +93,21 @@ type backlog struct {
 	len int
 }
 
-// add takes the marked draws of the chunk that starts at element at.
-func (b *backlog) add(t *Table, src source, dst ints, at int, words []uint32, m *marks) {
-	for i := range m.all {
-		b.draws[b.len].at, b.draws[b.len].word = at+i, words[i]
-		if b.len++; b.len == len(b.draws) {
-			b.settle(t, src, dst)
-		}
+func (b *backlog) add(t *Table, src source, dst simd.Ints, at int, word uint32) {
+	b.draws[b.len].at, b.draws[b.len].word = at, word
+	if b.len++; b.len == len(b.draws) {
+		b.settle(t, src, dst)
 	}
 }
 
-func (b *backlog) settle(t *Table, src source, dst ints) {
+func (b *backlog) settle(t *Table, src source, dst simd.Ints) {
 	var touched float32
 	for _, d := range b.draws[:b.len] {
 		touched += t.accept[uint64(d.word)*uint64(len(t.accept))>>32]
 	}
 	runtime.KeepAlive(touched)
 	for _, d := range b.draws[:b.len] {
-		dst.set(d.at, t.columns().settle(d.word, src.extension(d.at)))
+		dst.Set(d.at, t.columns().settle(d.word, src, d.at))
 	}
 	b.len = 0
 }

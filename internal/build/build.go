@@ -11,12 +11,12 @@ const (
 
 // The range of a total that can be built from.
 const (
-	MinTotal = 0x1p-900
-	MaxTotal = 0x1p900
+	minTotal = 0x1p-900
+	maxTotal = 0x1p900
 )
 
 // Columns fills accept and alias from weights, whose [Sum] is total, and returns
-// how many weights are positive. The total must lie from [MinTotal] to [MaxTotal].
+// how many weights are positive. The total must lie from minTotal to maxTotal.
 //
 // excess and order are scratch space, with an element for each weight at least.
 // excess may be the memory of weights.

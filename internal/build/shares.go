@@ -1,6 +1,10 @@
 package build
 
-import "math"
+import (
+	"math"
+
+	"github.com/alias/alias/internal/kernel"
+)
 
 // The first half of the build: weights become shares that fill the table exactly.
 
@@ -45,7 +49,15 @@ func factorFor(n int, total float64) float64 { return float64(n) / total * fullC
 // to whole units. It returns by how many units they overfill the table, and how
 // many weights are zero. excess may be the memory of weights.
 func apportion(accept []float32, excess []int64, weights []float64, factor float64) (surplus int64, zeros int) {
-	done, surplus, zeros := apportionBulk(accept, excess, weights, factor)
+	done := 0
+	if kernel.AMD64 && kernel.HasVector() {
+		const longestCall = 4096 // the garbage collector cannot interrupt assembly
+		done = len(weights) &^ 3
+		for from := 0; from < done; from += longestCall {
+			s, z := apportionAVX2(&accept[from], &excess[from], weights[from:min(from+longestCall, done)], factor)
+			surplus, zeros = surplus+s, zeros+z
+		}
+	}
 	for i := done; i < len(weights); i++ {
 		if weights[i] == 0 {
 			zeros++
@@ -55,6 +67,9 @@ func apportion(accept []float32, excess []int64, weights []float64, factor float
 	}
 	return surplus, zeros
 }
+
+//go:noescape
+func apportionAVX2(accept *float32, excess *int64, weights []float64, factor float64) (surplus int64, zeros int)
 
 func shareOf(weight, factor float64) (accept float32, excess int64) {
 	share := weight * factor

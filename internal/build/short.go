@@ -6,28 +6,28 @@ import "math/bits"
 // Columns spend much of their time on calls and on mispredicting where loops end.
 // Here the loops are fewer, and bit masks list the small and the large items.
 
-// ShortRow is the most weights that a [Short] builds from.
-const ShortRow = 32
+// shortRow is the most weights that a short builds from.
+const shortRow = 32
 
-// A Short is the memory to build short rows in. The caller puts a row in Weights.
-type Short struct {
-	Weights [ShortRow]float64
-	excess  [ShortRow]int64
+// A short is the memory to build short rows in. The caller puts a row in weights.
+type short struct {
+	weights [shortRow]float64
+	excess  [shortRow]int64
 }
 
-// Columns is [Sum] and [Columns] for the first len(accept) weights. If one is
+// columns is [Sum] and [Columns] for the first len(accept) weights. If one is
 // negative or their total is out of range, it writes nothing and reports false.
-func (s *Short) Columns(accept []float32, alias []int32) (done bool) {
+func (s *short) columns(accept []float32, alias []int32) (done bool) {
 	n := len(accept)
-	total := sumBlock(s.Weights[:n])
-	if !(total >= MinTotal && total <= MaxTotal) {
+	total := sumBlock(s.weights[:n])
+	if !(total >= minTotal && total <= maxTotal) {
 		return false
 	}
 	factor := factorFor(n, total)
 	var surplus int64
 	var smalls uint32
 	for i := n - 1; i >= 0; i-- {
-		accept[i], s.excess[i] = shareOf(s.Weights[i], factor)
+		accept[i], s.excess[i] = shareOf(s.weights[i], factor)
 		surplus += s.excess[i]
 		smalls = smalls<<1 | uint32(uint64(s.excess[i])>>63)
 	}
@@ -40,14 +40,14 @@ func (s *Short) Columns(accept []float32, alias []int32) (done bool) {
 	}
 	if surplus != 0 { // which is rare, and may change an item's kind
 		trimSmall(accept, s.excess[:n], surplus)
-		pair(accept, alias, s.excess[:n], make([]uint32, n, ShortRow))
+		pair(accept, alias, s.excess[:n], make([]uint32, n, shortRow))
 	} else {
 		s.pair(accept, alias, smalls, all^smalls)
 	}
 	return true
 }
 
-func (s *Short) pair(accept []float32, alias []int32, smalls, larges uint32) {
+func (s *short) pair(accept []float32, alias []int32, smalls, larges uint32) {
 	alias = alias[:len(accept)]
 	donor := bits.TrailingZeros32(larges)
 	balance := s.excess[donor]
@@ -69,7 +69,7 @@ func (s *Short) pair(accept []float32, alias []int32, smalls, larges uint32) {
 		swap := (donor ^ next) & int(spent)
 		donor ^= swap
 		alias[next^swap] = int32(donor)
-		balance += s.excess[next%ShortRow]
+		balance += s.excess[next%shortRow]
 	}
 	for larges |= 1 << donor; larges != 0; larges &= larges - 1 {
 		item := bits.TrailingZeros32(larges)

@@ -3,21 +3,21 @@ package build
 // This file builds the same columns in constant memory. Shares are not kept, but
 // worked out again from the weights wherever they are needed.
 
-// A Reader fills dst with the weights of the items from the given one on.
-type Reader func(dst []float64, from int)
+// A reader fills dst with the weights of the items from the given one on.
+type reader func(dst []float64, from int)
 
-// SumStream is [Sum] of n weights. block is scratch space for [Block] of them.
-func SumStream(n int, read Reader, block []float64) (total float64) {
-	for from := 0; from < n; from += len(block) {
-		block = block[:min(n-from, Block)]
-		read(block, from)
-		total += sumBlock(block)
+// sumStream is [Sum] of n weights. piece is scratch space for a block of them.
+func sumStream(n int, read reader, piece []float64) (total float64) {
+	for from := 0; from < n; from += len(piece) {
+		piece = piece[:min(n-from, Block)]
+		read(piece, from)
+		total += sumBlock(piece)
 	}
 	return total
 }
 
-// ColumnsStream is [Columns] without scratch space. It reads each weight four times.
-func ColumnsStream(accept []float32, alias []int32, read Reader, total float64) {
+// columnsStream is [Columns] without scratch space. It reads each weight four times.
+func columnsStream(accept []float32, alias []int32, read reader, total float64) {
 	start := cursor{read: read, weights: new([window]float64), items: len(accept), factor: factorFor(len(accept), total)}
 	// Each stage of trimming starts from what the stage before leaves of the surplus.
 	c := start
@@ -56,7 +56,7 @@ func ColumnsStream(accept []float32, alias []int32, read Reader, total float64) 
 
 // A cursor visits the small items, or the large ones, with their trimmed shares.
 type cursor struct {
-	read               Reader
+	read               reader
 	weights            *[window]float64 // scratch space, which cursors share
 	items              int
 	factor             float64

@@ -1,8 +1,12 @@
-// Package kernel names the kernels, and lets this module's tests and benchmarks
-// choose the one that runs. Package alias sets the variables when it is initialised.
+// Package kernel says which kernel runs, and lets this module's tests and
+// benchmarks choose another.
 package kernel
 
-import "slices"
+import (
+	"math"
+	"runtime"
+	"slices"
+)
 
 // An ID names a kernel.
 type ID uint8
@@ -17,16 +21,30 @@ const (
 
 func (id ID) String() string { return [...]string{"generic", "avx2", "avx512", "neon"}[id] }
 
+// These say whose assembly is in the build. A call of assembly stands behind one
+// of them, so the compiler drops it elsewhere, and the function needs no stub.
+// Test them in an if statement: a build for a debugger keeps the cases of a switch.
+const (
+	AMD64 = assembly && runtime.GOARCH == "amd64"
+	ARM64 = assembly && runtime.GOARCH == "arm64"
+)
+
 var (
 	// Available lists the kernels that this CPU can run, from the portable one to the fastest.
-	Available []ID
+	Available = []ID{Generic}
 
 	// Active is the kernel that runs.
 	Active ID
 
 	// PrefetchFrom is the number of columns from which a kernel prefetches.
-	PrefetchFrom int
+	PrefetchFrom = math.MaxInt
 )
+
+// HasVector reports whether the active kernel is any but the portable one.
+func HasVector() bool { return Active != Generic }
+
+// HasAVX512 reports whether the active kernel is the AVX-512 one.
+func HasAVX512() bool { return Active == AVX512 }
 
 // With runs f on the given kernel. Nothing else may be drawing meanwhile.
 func With(id ID, f func()) {

@@ -1,0 +1,63 @@
+package simd
+
+import (
+	"math"
+
+	"github.com/alias/alias/internal/kernel"
+)
+
+// Exp replaces each x with exp(x/temperature), and may go on for up to [Slack] elements more.
+func Exp(xs []float32, temperature float32) {
+	if kernel.AMD64 && kernel.HasAVX512() {
+		expAVX512(xs, temperature)
+	} else if kernel.AMD64 && kernel.HasVector() {
+		expAVX2(xs, temperature)
+	} else if kernel.ARM64 && kernel.HasVector() {
+		expNEON(xs, temperature)
+	} else {
+		for i, x := range xs {
+			xs[i] = exp(x / temperature)
+		}
+	}
+}
+
+// expFormula has the constants of exp, where the assembly can read them.
+type expFormula struct {
+	least                  float32 // below this, the result would soon be subnormal
+	log2e                  float32
+	rounder                float32 // adding it rounds to a whole number, and leaves that plus 127 in the low bits
+	ln2High, ln2Low        float32 // the first is short, so that its products are exact
+	c5, c4, c3, c2, c1, c0 float32 // a minimax fit for |r| ≤ ln 2 / 2
+}
+
+var expConstants = expFormula{
+	-87, 0x1.715476p+0, 0x1.8p23 + 127, 0x1.63p-1, -0x1.bd0106p-13,
+	0x1.0fa772p-7, 0x1.573b4cp-5, 0x1.555a7p-3, 0x1.fffdc2p-2, 0x1.fffff6p-1, 1,
+}
+
+// exp returns eˣ for x ≤ 0, as 2ᵏ·eʳ with x = k·ln 2 + r. NaN gives NaN.
+// The conversions keep the compiler from fusing, which would change the result.
+func exp(x float32) float32 {
+	c := &expConstants
+	if x < c.least {
+		return 0
+	}
+	rounded := float32(x*c.log2e) + c.rounder
+	k := rounded - c.rounder
+	r := x - float32(k*c.ln2High) - float32(k*c.ln2Low)
+	p := float32(c.c5*r) + c.c4
+	p = float32(p*r) + c.c3
+	p = float32(p*r) + c.c2
+	p = float32(p*r) + c.c1
+	p = float32(p*r) + c.c0
+	return p * math.Float32frombits(math.Float32bits(rounded)<<23)
+}
+
+//go:noescape
+func expAVX512(xs []float32, temperature float32)
+
+//go:noescape
+func expAVX2(xs []float32, temperature float32)
+
+//go:noescape
+func expNEON(xs []float32, temperature float32)
