@@ -27,10 +27,15 @@ func parseJSON(text []byte) (*yaml.Node, *jsonFault) {
 		err := json.Unmarshal(p.plain, new(json.RawMessage))
 		var syntax *json.SyntaxError
 		if errors.As(err, &syntax) {
-			p.moveTo(max(0, int(syntax.Offset)-1))
+			// The offset counts the bytes read, which end in or after the faulty character.
+			last := max(0, int(syntax.Offset)-1)
+			for last > 0 && !utf8.RuneStart(text[last]) {
+				last--
+			}
+			p.moveTo(last)
 		}
 		message := "this is not valid JSON: " + err.Error()
-		if strings.Contains(message, "exceeded max depth") {
+		if nesting(p.plain[:p.offset]) > maxTreeDepth {
 			message = tooDeep
 		} else if r, size := utf8.DecodeRune(text[p.offset:]); size > 1 {
 			message = "this is not valid JSON: unexpected " + sheet.Quote(string(r))
@@ -40,6 +45,21 @@ func parseJSON(text []byte) (*yaml.Node, *jsonFault) {
 		return nil, &jsonFault{p.at, message}
 	}
 	return p.value(), nil
+}
+
+// nesting counts the brackets that are open at the end of text.
+func nesting(text []byte) (depth int) {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			i += stringLength(text[i:]) - 1
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth--
+		}
+	}
+	return depth
 }
 
 // stringLength measures the JSON string that text starts with, quotes included.
