@@ -21,10 +21,18 @@ import (
 //
 // It refuses rules that could hang, overflow or exhaust memory when rolled, such
 // as a roll that may take over 10,000,000 steps. A later release may raise the
-// limits, but not lower them. Rules that load may still have [Set.Warnings].
+// limits, but not lower them. It also refuses rules that state one chance and pay
+// another. Rules that load may still have [Set.Warnings].
 //
 // Compile neither changes the rules nor depends on them afterwards.
-func Compile(rules ...Rules) (*Set, error) {
+func Compile(rules ...Rules) (*Set, error) { return compile(rules, false) }
+
+// CompileForReplay is [Compile] for rules that a game has run in the past. So that
+// all their receipts replay, it only warns of rules that state one chance and pay
+// another, and variables may hold dates in any form. Do not serve such a Set.
+func CompileForReplay(rules ...Rules) (*Set, error) { return compile(rules, true) }
+
+func compile(rules []Rules, forReplay bool) (*Set, error) {
 	var all Rules
 	for _, r := range rules {
 		all.Vars = append(all.Vars, r.Vars...)
@@ -34,6 +42,7 @@ func Compile(rules ...Rules) (*Set, error) {
 		all.Notes = append(all.Notes, r.Notes...)
 	}
 	c := compiler{
+		forReplay: forReplay,
 		plan:      new(plan.Plan),
 		described: make(map[string]Item, len(all.Items)),
 		exprs:     make(map[exprKey]compiled),
@@ -52,7 +61,10 @@ func Compile(rules ...Rules) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set.warnings = append(all.Notes, review(set, tables, all.Tracks)...)
+	set.warnings = append(all.Notes, c.review(set, tables, all.Tracks)...)
+	if err := c.errs.Err(); err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(set.warnings, func(a, b Warning) int { return a.Pos.compare(b.Pos) })
 	return set, nil
 }
@@ -60,6 +72,7 @@ func Compile(rules ...Rules) (*Set, error) {
 // A compiler turns rules into a plan. It carries on after an error with a
 // harmless value, so that it finds them all.
 type compiler struct {
+	forReplay                   bool
 	plan                        *plan.Plan
 	vars, tracks, tables, boxes *names
 	items                       map[string]int32
@@ -67,7 +80,7 @@ type compiler struct {
 	exprs                       map[exprKey]compiled
 	prd                         map[float64]float64 // C by rate
 	uses                        []trackUse          // by track slot
-	dates                       []bool              // by variable: it is ordered against a date
+	dates                       [][]expr.DateForm   // by variable: of the dates that it is ordered against
 	groups                      int                 // how many have been started
 	at                          place
 	errs                        ErrorList
@@ -186,16 +199,13 @@ func (c *compiler) compileVars(parts []Var) (vars []*Var) {
 		}
 		c.plan.Vars = append(c.plan.Vars, plan.Var{Name: v.Name, Kind: v.Default.kind, Default: v.Default.v})
 	}
-	c.dates = make([]bool, len(vars))
+	c.dates = make([][]expr.DateForm, len(vars))
 	return vars
 }
 
 func (c *compiler) checkDates(vars []*Var) {
 	for slot, v := range vars {
-		if !c.dates[slot] {
-			continue
-		}
-		if err := expr.CheckDate(v.Default.v.Text); err != nil {
+		if err := expr.CheckDateForms(v.Default.v.Text, c.dates[slot]); err != nil {
 			c.at = place{origin: v.Origin, kind: "variable", name: v.Name}
 			c.errorf("default", "%v", err)
 		}

@@ -40,9 +40,9 @@ func (c *compiler) expr(field, label, src string, kind expr.Kind) (out compiled,
 	out = compiled{Result: result}
 	if exact := result.Exact; exact != nil {
 		out.overOne, out.low = overOne(exact), result.Low()
-	} else {
-		for _, slot := range result.Expr.DateVariables() {
-			c.dates[slot] = true
+	} else if !c.forReplay {
+		if err := result.Expr.AddDateForms(c.dates); err != nil {
+			c.errorf(field, "%s %s: %v", label, quote(src), err)
 		}
 	}
 	if len(c.exprs) == maxCached {

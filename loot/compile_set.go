@@ -33,11 +33,12 @@ func newSet(c *compiler) (*Set, error) {
 	s := &Set{
 		plan: p, vars: c.vars, tracks: c.tracks, tables: c.tables, boxes: c.boxes,
 		described:   c.described,
-		dates:       c.dates,
+		dateForms:   c.dates,
 		rollers:     make([]Roller, len(p.Tables)),
 		fingerprint: sync.OnceValue(p.Fingerprint),
 	}
-	for _, v := range p.Vars {
+	for slot, v := range p.Vars {
+		s.dates = append(s.dates, c.dates[slot] != nil)
 		s.defaults = append(s.defaults, v.Default)
 	}
 	var f fixer

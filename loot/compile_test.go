@@ -229,3 +229,28 @@ func BenchmarkCompileList(b *testing.B) {
 		})
 	}
 }
+
+func TestTimesOfDayMustAgreeInForm(t *testing.T) {
+	load := func(now, start string) (*loot.Set, error) {
+		return parse(oneGroup(`vars: {now: "`+now+`"}`, `{entries: [{item: a, when: 'now >= "`+start+`"'}]}`))
+	}
+	for start, forms := range map[string]struct{ good, bad []string }{
+		"2027-03-09 18:00:00": {
+			[]string{"2027-03-09 09:00:00", "2027-03-09 09:00:00.25 +0000 UTC", "never"},
+			[]string{"2027-03-09T09:00:00", "2027-03-09 9:00:00", "2027-03-09 18:00", "2027-03-09", "2027-03-09 06:00:00 PM"},
+		},
+		"2027-03-09T18:00":     {[]string{"2027-03-09T09:00:30Z"}, []string{"2027-03-09 19:00"}},
+		"2027-03-09T18:00:00Z": {[]string{"2027-03-09T09:00:00.000Z"}, []string{"2027-03-09T19:00:00+08:00", "2027-03-09T19:00:00"}},
+	} {
+		for _, now := range forms.good {
+			_, err := load(now, start)
+			assert.NoError(t, err)
+		}
+		for _, now := range forms.bad {
+			_, err := load(now, start)
+			assert.ErrorContains(t, err, `write it as "YYYY-MM-DD`+start[10:11]+"hh:mm", now)
+		}
+	}
+	_, err := load("", "2027-03-09 9:00")
+	assert.ErrorContains(t, err, "YYYY-MM-DD hh:mm:ss")
+}

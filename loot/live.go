@@ -4,6 +4,8 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+
+	"github.com/alias/alias/loot/internal/plan"
 )
 
 // Live holds the current rules of a running server. It is safe for use by many
@@ -17,7 +19,7 @@ type Live struct {
 // NewLive calls load for the first rules, and keeps it for [Live.Reload].
 func NewLive(load func() (*Set, error)) (*Live, error) {
 	l := &Live{load: load}
-	if err := l.Reload(); err != nil {
+	if err := l.ReloadIf(func(_, _ *Set) error { return nil }); err != nil {
 		return nil, err
 	}
 	return l, nil
@@ -34,14 +36,24 @@ func (l *Live) made() *Live {
 	return l
 }
 
-// Reload loads the rules again and swaps them in. If loading fails, it returns
-// the error and the old rules stay. A file that was cut short can still be valid
-// rules, so a server should prefer [Live.ReloadIf].
-func (l *Live) Reload() error { return l.ReloadIf(func(_, _ *Set) error { return nil }) }
+// Reload loads the rules again and swaps them in. If loading fails, or the new
+// rules fail [NothingLost], it returns the error and the old rules stay.
+func (l *Live) Reload() error { return l.ReloadIf(NothingLost) }
 
-// ReloadIf is like [Live.Reload], but swaps in the next rules only if check, such
-// as [NothingLost], returns nil. Otherwise it returns the check's error, and the
-// old rules stay. No other reload runs between the check and the swap.
+// ReloadAccepting is [Live.Reload] for a loss that is intended, such as a retired
+// banner. It accepts what is lost only if the new rules have the given
+// [Set.Fingerprint], so a file that was cut short or edited since is still refused.
+func (l *Live) ReloadAccepting(fingerprint string) error {
+	return l.ReloadIf(func(old, next *Set) error {
+		if next.Fingerprint() == fingerprint {
+			return nil
+		}
+		return NothingLost(old, next)
+	})
+}
+
+// ReloadIf is [Live.Reload] with a check of your own in place of [NothingLost].
+// No other reload runs between the check and the swap.
 func (l *Live) ReloadIf(check func(old, next *Set) error) error {
 	l.made().reloading.Lock()
 	defer l.reloading.Unlock()
@@ -59,26 +71,22 @@ func (l *Live) ReloadIf(check func(old, next *Set) error) error {
 	return nil
 }
 
-// NothingLost is a check for [Live.ReloadIf]. It refuses rules that lack a table,
-// a track, a box or a variable of the old ones, as when a file is cut short or
-// missing. The game's calls would then fail, or players lose their progress.
-// The error is an [*ErrorList] of all that is lost.
+// NothingLost returns an [*ErrorList] of all that a game or its players would lose
+// if next replaced old, or nil. These are the losses:
+//
+//   - A table, a track, a box or a variable is gone.
+//   - A variable has another type, or a track has lost all its entries.
+//   - A table can no longer drop an item, or has lost its entry for [Nothing].
+//   - Prizes that players took from a box come back.
+//
+// The list ends with the fingerprint to give to [Live.ReloadAccepting].
 func NothingLost(old, next *Set) error {
 	var lost ErrorList
-	for _, part := range [...]struct {
-		kind      string
-		old, next *names
-	}{
-		{"table", old.made().tables, next.made().tables},
-		{"track", old.tracks, next.tracks},
-		{"box", old.boxes, next.boxes},
-		{"variable", old.vars, next.vars},
-	} {
-		for _, name := range part.old.sorted {
-			if _, ok := part.next.slots[name]; !ok {
-				lost.Add(Pos{}, "the new rules lack the "+part.kind+" "+quote(name))
-			}
-		}
+	for _, loss := range plan.Losses(old.made().plan, next.made().plan) {
+		lost.Add(Pos{}, loss)
+	}
+	if len(lost.Errors) > 0 {
+		lost.Errors = append(lost.Errors, &Error{Msg: "if all this is intended, accept the new rules by their fingerprint, " + next.Fingerprint()})
 	}
 	return lost.Err()
 }

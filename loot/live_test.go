@@ -2,6 +2,7 @@ package loot_test
 
 import (
 	"errors"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -24,11 +25,11 @@ vars: {x: 1}`
 
 	rules, _, _ = strings.Cut(whole, "  u:")
 	var lost *loot.ErrorList
-	require.ErrorAs(t, live.ReloadIf(loot.NothingLost), &lost)
-	assert.Equal(t, `the new rules lack the table "u"
-the new rules lack the track "p"
-the new rules lack the box "b"
-the new rules lack the variable "x"`, lost.Error())
+	require.ErrorAs(t, live.Reload(), &lost)
+	assert.Len(t, lost.Errors, 5)
+	assert.ErrorContains(t, lost, must(parse(rules)).Fingerprint())
+	assert.Error(t, live.ReloadAccepting(""))
+	assert.Error(t, live.ReloadAccepting(first.Fingerprint()))
 
 	no := errors.New("no")
 	assert.Same(t, no, live.ReloadIf(func(old, next *loot.Set) error {
@@ -41,6 +42,70 @@ the new rules lack the variable "x"`, lost.Error())
 	rules = strings.Replace(whole, "x: 1", "x: 2, y: 0", 1)
 	require.NoError(t, live.ReloadIf(loot.NothingLost))
 	assert.NotSame(t, first, live.Current())
+
+	rules, _, _ = strings.Cut(whole, "  u:")
+	require.NoError(t, live.ReloadAccepting(must(parse(rules)).Fingerprint()))
+	assert.Equal(t, []string{"t"}, live.Current().Tables())
+}
+
+func TestWhatIsLost(t *testing.T) {
+	const rules = `vars: {level: 1, spare: 0}
+pity: {p: {hard: 5}}
+tables:
+  chest: {groups: [{entries: [{item: gem, chance: 1%, pity: p}, {from: junk, when: level > 1}, {item: nothing, weight: 9}]}]}
+  junk: {groups: [{entries: [{item: rag}, {item: bone}]}]}
+  fair: {groups: [{box: b, refill: false, entries: [{item: crown}, {item: gold, count: 10}, {item: gold, count: 20}]}]}`
+	for _, c := range []struct {
+		want   string // the first loss, or "" for none
+		oldNew []string
+	}{
+		{`lack the variable "spare"`, []string{", spare: 0", ""}},
+		{`"spare" held a number, and now holds a text`, []string{"spare: 0", "spare: x"}},
+		{`lack the track "p"`, []string{"{p:", "{q:", "pity: p", "pity: q"}},
+		{`no entry uses the track "p"`, []string{", pity: p", ""}},
+		{`lack the box "b"`, []string{"box: b", "box: c"}},
+		{`the box "b" now refills`, []string{"false", "true"}},
+		{`the box "b" trades one prize`, []string{"count: 10", "count: 11"}},
+		{`the box "b" trades one prize`, []string{"count: 10", "count: 20"}},
+		{`lack the table "fair"`, []string{"fair", "fete"}},
+		{`"junk" can no longer drop "bone"`, []string{", {item: bone}", ""}},
+		{`"junk" can no longer drop "bone"`, []string{"bone", "bone, weight: 0"}},
+		{`"junk" can no longer drop "bone"`, []string{"bone", "bone, count: 0"}},
+		{`"junk" can no longer drop "bone"`, []string{"rag", "rag, chance: 100%"}},
+		{`"junk" can no longer drop "bone"`, []string{"junk: {", "junk: {chance: 0, "}},
+		{`"fair" can no longer drop "crown"`, []string{"crown", "crown, copies: 0"}},
+		{`"chest" can no longer drop "bone"`, []string{"from: junk", "item: rag"}},
+		{`"chest" can no longer drop "bone"`, []string{"level > 1", "level > 1 and level < 0"}},
+		{`"chest" has lost its entry for nothing`, []string{", {item: nothing, weight: 9}", ""}},
+		{"", []string{", {item: nothing, weight: 9}", "", "when:", "chance: 10%, when:"}},
+		{"", []string{"{from: junk,", "{item: rag}, {item: bone,"}},
+		{"", []string{"1%", "0", "level > 1", "level > 99", "hard: 5", "hard: 500"}},
+		{"", []string{"{item: crown}", "{item: crown, copies: 2}, {item: hat}"}},
+	} {
+		err := loot.NothingLost(must(parse(rules)), must(parse(strings.NewReplacer(c.oldNew...).Replace(rules))))
+		if c.want == "" {
+			assert.NoError(t, err, c.oldNew)
+		} else if first := new(loot.Error); assert.ErrorAs(t, err, &first, c.oldNew) {
+			assert.Contains(t, first.Msg, c.want)
+		}
+	}
+}
+
+func TestNoExampleReloadsWithItsLastLinesCut(t *testing.T) {
+	for _, name := range []string{"boss", "festival"} {
+		text := strings.TrimSpace(string(must(os.ReadFile("../examples/loot/" + name + ".yaml"))))
+		whole, loaded := must(parse(text)), 0
+		for end, char := range text {
+			if char != '\n' {
+				continue
+			}
+			if cut, err := parse(text[:end]); err == nil {
+				loaded++
+				assert.Error(t, loot.NothingLost(whole, cut), text[:end])
+			}
+		}
+		assert.Positive(t, loaded, name)
+	}
 }
 
 func TestZeroValuesNameTheirConstructor(t *testing.T) {

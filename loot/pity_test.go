@@ -135,7 +135,7 @@ func TestStateCarriesAcrossReloads(t *testing.T) {
 	assert.Same(t, old, current())
 
 	rules = oneGroup("pity: {a: {hard: 2}, p: {hard: 50}}", group)
-	require.NoError(t, live.Reload())
+	require.NoError(t, live.ReloadAccepting(must(parse(rules)).Fingerprint()))
 	assert.Empty(t, roll(t, old, lucky, nil, state), "a roll in flight keeps its rules")
 	assert.NotEmpty(t, roll(t, current(), lucky, nil, state), "the counter is past the new hard")
 	assert.Equal(t, map[string]int64{"q": 4, "retired": 7}, maps.Collect(state.All()))

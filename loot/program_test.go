@@ -102,7 +102,7 @@ func checkResults(t *testing.T, o *Outcome, table string) {
 // checkProgram holds the fast way to roll against the general one.
 func checkProgram(t *testing.T, seed uint64) {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	set, err := Compile(randomRules(rng))
+	set, err := CompileForReplay(randomRules(rng))
 	require.NoError(t, err)
 	vars, state, direct := set.NewVars(), new(State), alias.NewRand(seed)
 	var each Outcome

@@ -103,7 +103,7 @@ func TestFingerprint(t *testing.T) {
 	seen := map[string]bool{original: true}
 	for _, edit := range [][2]string{
 		{"level: 45", "level: 46"}, {"kill: fire", "kill: ice"}, {"stack: false", "stack: true"},
-		{"3: 0.1%", "4: 0.1%"}, {"6: 7%", "6: 8%"}, {"hard: 15", "hard: 16"}, {"[epic]", "[crit]"}, {"prd: true", "hard: 99"},
+		{"3: 0.1%", "4: 0.1%"}, {"6: 7%", "6: 8%"}, {"hard: 15", "hard: 16"}, {"[epic]", "[crit]"}, {"prd: true", "prd: false"},
 		{"95%", "95.0000000001%"}, {"500-900", "501-900"}, {"500-900", "500-901"}, {"item: horn", "item: horns"},
 		{"rolls: 2", "rolls: 3"}, {"unique: true", "unique: false"}, {"7 + 3", "7 - 3"}, {"3 * luck", "3 * level"},
 		{"> 30", ">= 30"}, {`"ice"`, `"icy"`}, {"from: junk", "from: legend"}, {"from: junk", "item: junk"},

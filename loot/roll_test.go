@@ -29,7 +29,7 @@ func TestRates(t *testing.T) {
 			rates{"a": 0.01, "b": 0.05, "c": 0.24, "d": 0.7, "e": 0}},
 		"luck": {"vars: {luck: 2}", `{entries: [{item: a, weight: 10 - 2*luck}, {item: b, weight: 5 + 2*luck}, {item: c, weight: 85 - luck}]}`,
 			rates{"a": 6.0 / 98, "b": 9.0 / 98, "c": 83.0 / 98}},
-		"clamped": {"vars: {x: 9}", `{mode: all, entries: [{item: a, chance: x}, {item: b, chance: -x}]}, {entries: [{item: c, weight: 1 - x}, {item: d}]}`,
+		"clamped": {"vars: {x: 9}", `{mode: all, entries: [{item: a, chance: x / 9}, {item: b, chance: -x}]}, {entries: [{item: c, weight: 1 - x}, {item: d}]}`,
 			rates{"a": 1, "b": 0, "c": 0, "d": 1}},
 		"absent": {"vars: {x: false}", `{entries: [{item: a, when: x, weight: 50}, {item: b}, {item: c, weight: 3}]}`,
 			rates{"a": 0, "b": 0.25, "c": 0.75}},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/alias/alias/loot/internal/expr"
 	"github.com/alias/alias/loot/internal/plan"
 	"github.com/alias/alias/loot/internal/spell"
 )
@@ -30,14 +31,13 @@ func (w Warning) String() string {
 // find more.
 func (s *Set) Warnings() []Warning { return slices.Clone(s.made().warnings) }
 
-// A reviewer looks for warnings in rules that have compiled.
+// A reviewer looks in compiled rules for what is probably not meant.
 type reviewer struct {
 	*Set
-	source   []*Table // like plan.Tables
-	uses     []int    // by track slot: the entries that name it
-	reset    []bool   // by track slot: another track resets it
-	counters []int64  // all 0 between uses
-	budget   int      // steps left for searches and figures
+	source   []*Table   // like plan.Tables
+	refused  *ErrorList // nil if the rules are only for replay
+	counters []int64    // all 0
+	budget   int        // steps left for searches
 	found    []Warning
 }
 
@@ -55,33 +55,39 @@ type site struct {
 
 func (g site) entryAt(entry int) place { return placeOfEntry(g.source, g.index, entry) }
 
-func review(set *Set, tables []*Table, tracks []Track) []Warning {
-	n := len(set.plan.Tracks)
-	r := reviewer{Set: set, source: tables, uses: make([]int, n), reset: make([]bool, n), counters: make([]int64, n), budget: reviewBudget}
+// review returns the warnings. Rules that state one chance and pay another are
+// errors, and go first so that no other search uses up their budget.
+func (c *compiler) review(set *Set, tables []*Table, tracks []Track) []Warning {
+	r := reviewer{Set: set, source: tables, counters: make([]int64, len(set.plan.Tracks)), budget: reviewBudget}
+	if !c.forReplay {
+		r.refused = &c.errs
+	}
+	for g := range r.groups {
+		r.shutOutTier(g)
+	}
 	r.unusedTracks(tracks)
 	r.misspeltItems()
 	worst := set.plan.WorstCosts(set.defaults)
 	for i, t := range tables {
 		at := place{origin: t.Origin, kind: "table", name: t.Name}
-		r.heldChance(set.plan.Tables[i].Chance, func() place { return at })
+		r.gate(func() place { return at }, set.plan.Tables[i].Gate)
 		if err := worst(i).Check(); err != nil {
 			r.warnf(at, "", "bound its amounts with min", "with the default variables, %v; such a roll fails", err)
 		}
 	}
 	for g := range r.groups {
-		if len(r.found) > plan.MaxErrors {
-			break
-		}
-		r.heldChance(g.Chance, func() place { return placeOf(g.source, g.index) })
+		r.gate(func() place { return placeOf(g.source, g.index) }, g.Gate, g.table.When)
 		for i := range g.Entries {
-			if e := &g.Entries[i]; !e.Weighted {
-				r.heldChance(e.Value, func() place { return g.entryAt(i) })
+			e := &g.Entries[i]
+			gate := plan.Gate{When: e.When, Chance: e.Value}
+			if e.Weighted {
+				gate.Chance = plan.Always
 			}
+			r.gate(func() place { return g.entryAt(i) }, gate, g.table.When, g.When)
 		}
 		r.shortBox(g)
-		r.unreachable(g)
+		r.crowdedOut(g)
 		r.overfullPick(g)
-		r.shutOutTier(g)
 	}
 	return r.found
 }
@@ -106,6 +112,15 @@ func (r *reviewer) warnf(at place, field, advice, format string, args ...any) {
 	}
 }
 
+// refusef reports rules that state one chance and pay another.
+func (r *reviewer) refusef(at place, advice, format string, args ...any) {
+	if r.refused == nil {
+		r.warnf(at, "chance", advice, format, args...)
+		return
+	}
+	r.refused.Add(at.origin.at("chance"), fmt.Sprintf("%v: %s; %s", at, fmt.Sprintf(format, args...), advice))
+}
+
 // spend reports whether the budget had that many steps left.
 func (r *reviewer) spend(steps int) bool {
 	if steps > r.budget {
@@ -118,19 +133,9 @@ func (r *reviewer) spend(steps int) bool {
 func (r *reviewer) name(e *plan.Entry) string { return quote(entryName(r.plan, e)) }
 
 func (r *reviewer) unusedTracks(tracks []Track) {
-	for g := range r.groups {
-		for i := range g.Entries {
-			if t := g.Entries[i].Track; t != nil {
-				r.uses[t.Slot]++
-			}
-		}
-	}
+	used := r.plan.UsedTracks()
 	for _, t := range tracks {
-		slot := r.tracks.slots[t.Name]
-		for _, other := range r.plan.Tracks[slot].Resets {
-			r.reset[other] = true
-		}
-		if r.uses[slot] == 0 {
+		if !used[r.tracks.slots[t.Name]] {
 			r.warnf(place{origin: t.Origin, kind: "track", name: t.Name}, "",
 				"name it in an entry's pity, or remove it", "no entry uses it, so it guarantees nothing")
 		}
@@ -163,14 +168,37 @@ func (r *reviewer) misspeltItems() {
 	}
 }
 
-func (r *reviewer) heldChance(chance plan.Value, at func() place) {
-	if chance.Expr == nil {
+// gate reviews the condition and the chance of a table, a group or an entry, given
+// the conditions around it.
+func (r *reviewer) gate(at func() place, g plan.Gate, outer ...plan.Value) {
+	if g.When.Expr != nil && !plan.NeverHold(outer...) && plan.NeverHold(append(outer, g.When)...) {
+		r.warnf(at(), "when", `check its bounds, and whether an "and" should be an "or"`,
+			"when %s is never true here, so this never drops", quote(g.When.Expr.Source))
+	}
+	if g.Chance.Expr == nil {
 		return
 	}
-	if s := r.search(chance.Eval, nil, []plan.Value{chance}); s.best > 1+slack {
-		r.warnf(at(), "chance", "write a percentage with its sign, as in 5%, or use min(100%, ...) if this is meant",
-			"chance %s is %s with %s, and is held at 100%%", quote(chance.Expr.Source), percent(s.best), s.setting())
+	const advice = "write a percentage with its sign, as in 5%, or use min(100%, ...) if this is meant"
+	const effect = "chance %s is %s with %s, but cannot pay more than 100%%"
+	source := quote(g.Chance.Expr.Source)
+	if chance := g.Chance.Eval(r.defaults); chance > 1+slack && !r.guarded(g.Chance.Expr, append(outer, g.When)) {
+		r.refusef(at(), advice, effect, source, percent(chance), "the default variables")
+	} else if s := r.search(g.Chance.Eval, nil, []plan.Value{g.Chance}); s.best > 1+slack {
+		r.warnf(at(), "chance", advice, effect, source, percent(s.best), s.setting())
 	}
+}
+
+// guarded reports whether a condition rules out the default of one of a chance's
+// variables, as level >= 20 does for 10 / level.
+func (r *reviewer) guarded(chance *expr.Expr, conditions []plan.Value) bool {
+	slots, _ := chance.Operands()
+	return slices.ContainsFunc(conditions, func(when plan.Value) bool {
+		if when.Expr == nil || when.Eval(r.defaults) == 1 {
+			return false
+		}
+		tested, _ := when.Expr.Operands()
+		return slices.ContainsFunc(tested, func(slot int) bool { return slices.Contains(slots, slot) })
+	})
 }
 
 func (r *reviewer) shortBox(g site) {
@@ -180,17 +208,15 @@ func (r *reviewer) shortBox(g site) {
 	}
 }
 
-// unreachable looks past the entry of a first that always hits. Only a forced
-// entry can overtake that one, and only if it has no track itself.
-func (r *reviewer) unreachable(g site) {
-	sure := slices.IndexFunc(g.Entries, func(e plan.Entry) bool { return e.When == plan.Always && e.Value == plan.Always })
-	if g.Mode != plan.First || sure < 0 {
-		return
-	}
-	for i := sure + 1; i < len(g.Entries); i++ {
-		if e := &g.Entries[i]; !e.IsNothing() && (!canForce(e) || g.Entries[sure].Track != nil) {
-			r.warnf(g.entryAt(i), "", "give that entry a chance below 100%, or list it last",
-				"%s never drops, because %s before it always hits", r.name(e), r.name(&g.Entries[sure]))
+func (r *reviewer) crowdedOut(g site) {
+	crowdedOut := g.CrowdedOut()
+	for i := range g.Entries {
+		if e := &g.Entries[i]; crowdedOut(i) && !e.IsNothing() {
+			cause, advice := "the chances in its group add up to 100%", "lower those chances, or give it a chance too"
+			if g.Mode == plan.First {
+				cause, advice = "an entry before it always hits", "give that entry a chance below 100%, or list it last"
+			}
+			r.warnf(g.entryAt(i), "", advice, "%s never drops, because %s", r.name(e), cause)
 			return
 		}
 	}

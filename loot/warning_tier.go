@@ -1,7 +1,6 @@
 package loot
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,10 +8,8 @@ import (
 	"github.com/alias/alias/loot/internal/plan"
 )
 
-func canForce(e *plan.Entry) bool { return e.Track != nil && e.Track.Hard > 0 }
-
-// shutOutTier warns of a rare entry that cannot hit while another is forced.
-// Some entry has to give way to a guarantee, so the common ones get no warning.
+// shutOutTier refuses a rare entry that cannot hit while another is forced.
+// Some entry has to give way to a guarantee, so the common ones pass.
 func (r *reviewer) shutOutTier(g site) {
 	if !g.Pity || g.Mode == plan.All || len(g.Entries) == 1 {
 		return
@@ -33,15 +30,14 @@ func (r *reviewer) shutOutTier(g site) {
 	if e.Weighted {
 		steps = append(steps, "give it a chance in place of a weight")
 	}
-	if e.Track == nil && canForce(by) {
-		steps = append(steps, "give it a pity track of its own, which may be empty")
+	if e.Track == nil && by.CanBeForced() {
+		steps = append(steps, `give it an empty track of its own, as with "pity: top" here and "top: {}" under pity`)
 	}
 	if loser > forced {
 		steps = append(steps, "list it before "+r.name(by))
 	}
-	r.warnf(g.entryAt(there[loser].Index), "chance", strings.Join(steps, ", and "),
-		"%s cannot drop on a pull that track %s forces, so it gets less than it states%s",
-		r.name(e), quote(by.Track.Name), r.realRate(g, there, loser, forced))
+	r.refusef(g.entryAt(there[loser].Index), strings.Join(steps, ", and "),
+		"%s cannot drop on a roll that track %s forces, so it gets less than it states", r.name(e), quote(by.Track.Name))
 }
 
 // common is the least chance that is no rare tier. Forcing such an entry is the
@@ -76,13 +72,13 @@ func (r *reviewer) rarestShutOut(g site, there []plan.Candidate) (loser, forced 
 		return stated(i) < stated(by) || hard > 0 && stated(i) < 1/float64(hard)
 	}
 	for i := range there { // after the forced one
-		visit(i, canForce(entry(i)) || r.rampsToCertain(entry(i), stated(i)), func(e *plan.Entry) bool {
+		visit(i, entry(i).CanBeForced() || r.rampsToCertain(entry(i), stated(i)), func(e *plan.Entry) bool {
 			return !e.Weighted && (stated(i) < stated(by) || stated(by) == 0 && rarer(i))
 		})
 	}
 	by = plan.None
 	for i := range slices.Backward(there) { // before it
-		visit(i, canForce(entry(i)), func(e *plan.Entry) bool {
+		visit(i, entry(i).CanBeForced(), func(e *plan.Entry) bool {
 			if e.Weighted {
 				return stated(i) < stated(by)
 			}
@@ -115,29 +111,5 @@ func (r *reviewer) together(a, b *plan.Entry) bool {
 	}
 	holding := func(env expr.Env) float64 { return a.When.Eval(env) + b.When.Eval(env) }
 	s := r.search(holding, []plan.Value{a.When, b.When}, nil)
-	return s.best > 1 || s.gaveUp
-}
-
-// realRate returns the loser's long-run rate for a message, if that depends on
-// nothing but the forced entry's counter. Otherwise it returns "".
-func (r *reviewer) realRate(g site, there []plan.Candidate, loser, forced int) string {
-	track := g.Entries[there[forced].Index].Track
-	if r.uses[track.Slot] > 1 || r.reset[track.Slot] || g.Unique || track.Hard == 0 || track.Hard > int64(r.budget/len(there)) {
-		return ""
-	}
-	for i, c := range there {
-		if e := &g.Entries[c.Index]; e.When.Expr != nil || e.Value.Expr != nil || e.Track != nil && i != forced {
-			return ""
-		}
-	}
-	r.spend(int(track.Hard) * len(there))
-	// The rate is the hits over the pulls, from one hit of the forced entry to the next.
-	hits, pulls, reached := 0.0, 0.0, 1.0
-	for r.counters[track.Slot] = range track.Hard {
-		g.Shares(there, r.counters)
-		hits, pulls = hits+reached*there[loser].Share, pulls+reached
-		reached *= 1 - there[forced].Share
-	}
-	r.counters[track.Slot] = 0
-	return fmt.Sprintf(" (%.5g%%)", 100*hits/pulls)
+	return s.best > 1 || s.gaveUp && !plan.NeverHold(a.When, b.When)
 }

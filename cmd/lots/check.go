@@ -94,6 +94,7 @@ func (a *app) printWarnings(set *loot.Set) {
 		if a.noted[w.String()] {
 			continue
 		}
+		a.noted[w.String()] = true
 		fmt.Fprintf(a.stderr, "%s: %s %s\n", term.Clean(w.Pos.String()), a.errScreen.Paint(term.Yellow, "warning:"), term.Clean(warningText(w)))
 	}
 }

@@ -49,7 +49,7 @@ func TestPageForPlayers(t *testing.T) {
 	assertShows(t, succeed(t, "odds", gacha, "-t", "summer", "--publish", "-"),
 		"Your first 10 rolls give at least one Summer Crown.", "\nSummer Crown | 10% |", "\nGem ×10 | 3\nA draw that can give epic | 6\nAll prizes | 10")
 
-	warned := lots(t, "odds", edited(t, gacha, "chance: 0.8%, pity: legend", "chance: 0.8%"), "-t", "pull", "--publish", "-")
+	warned := lots(t, "odds", edited(t, gacha, "{item: knight}", "{item: knihgt}"), "-t", "pull", "--publish", "-")
 	assert.Contains(t, warned.stderr, "warning:")
 }
 

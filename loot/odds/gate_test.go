@@ -44,7 +44,7 @@ func TestAHarmlessEditHidesNoOther(t *testing.T) {
 	harmless := []string{"400-650", "400-651"}
 	assert.Less(t, diffOf(t, raid, harmless...).Worst(), 0.001)
 	for want, edit := range map[HiddenEdit][]string{
-		{"t", "group 2, entry 1 (mount): chance 0.001 → 0.1"}:           {"0.1%", "10%"},
+		{"t", "group 2, entry 1 (mount): chance 0.001 → 0.01"}:          {"0.1%", "1%"},
 		{"t", "group 2: rolls 1 → 5"}:                                   {"when: heroic", "when: heroic\n        rolls: 5"},
 		{"t", "group 2, entry 2 (saddle): removed"}:                     {", {item: saddle, chance: 5%}", ""},
 		{"t", "group 1, entry 3 (gem): when level < 50 → level < 5000"}: {"< 50", "< 5000"},
@@ -294,8 +294,8 @@ func TestRandomEdits(t *testing.T) {
 		for range 1 + r.IntN(2) {
 			editAtRandom(r, &edited)
 		}
-		before, errBefore := loot.Compile(old)
-		after, errAfter := loot.Compile(edited)
+		before, errBefore := loot.CompileForReplay(old)
+		after, errAfter := loot.CompileForReplay(edited)
 		if endless || errBefore != nil || errAfter != nil || before.Fingerprint() == after.Fingerprint() || isHeavy(t, before) {
 			continue
 		}

@@ -93,13 +93,13 @@ tables:
           - {item: nothing, chance: 0, pity: x}
           - {item: a, chance: 0, pity: y}
           - {item: nothing, chance: 0, pity: z}
-          - {item: early, chance: 30%, pity: swap}
+          - {item: early, chance: 40%, pity: swap}
       - entries: [{item: a, chance: 0, pity: clock}]`).at(t, "clock", 2)
 	got := longRun(t, q)
-	exact(t, 0.7/3+0.3*2/3, got["a"].Chance)
+	exact(t, 0.6/3+0.4*2/3, got["a"].Chance)
 	assert.Zero(t, got["early"].Chance)
-	exact(t, 0.51, next(t, q, 1e15)["early"].Chance)
-	exact(t, 0.6, next(t, q, 1e15)["early"].Mean)
+	exact(t, 0.64, next(t, q, 1e15)["early"].Chance)
+	exact(t, 0.8, next(t, q, 1e15)["early"].Mean)
 	assert.Equal(t, Wait{2, never, never, never}, wait(t, q, "early"))
 }
 

@@ -182,7 +182,7 @@ func TestRandomRules(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		s, highest, endless := randomSpec(r)
 		rules := s.rules(r)
-		set, err := loot.Compile(rules)
+		set, err := loot.CompileForReplay(rules)
 		require.NoError(t, err, "seed %d", seed)
 		q := queryOf(t, set)
 		start := randomStart(t, r, &q)

@@ -89,7 +89,7 @@ func TestDisclosedGuarantees(t *testing.T) {
 		{banner, "[{[featured standard four] 10 [] true} {[featured standard] 90 [] true} {[featured] 180 [] true}]"},
 		{strings.Replace(banner, "{ramp: {74: 6%}, hard: 90}", "{}", 1), "[{[featured standard four] 10 [] true} {[featured] 2 [featured standard] true}]"},
 		// Standard ones from elsewhere would not count towards the second.
-		{strings.NewReplacer("{ramp: {74: 6%}, hard: 90}", "{}", "item: three", "item: standard, chance: 1%").Replace(banner), "[{[featured standard four] 10 [] true}]"},
+		{strings.NewReplacer("{ramp: {74: 6%}, hard: 90}", "{}", "item: three", "item: standard, chance: 20%").Replace(banner), "[{[featured standard four] 10 [] true}]"},
 		{strings.Replace(banner, "  t:\n", "  t: {groups: [{entries: [{from: one, count: 10}]}]}\n  one:\n", 1),
 			"[{[featured standard four] 1 [] true} {[featured standard] 9 [] true} {[featured] 18 [] true}]"},
 		{oneGroup("p: {ramp: {2: 30%}}", "entries: [{item: a, chance: 10%, pity: p}]"), "[{[a] 4 [] true}]"},
@@ -111,7 +111,7 @@ func TestDisclosedGuaranteesHold(t *testing.T) {
 	for seed := range uint64(*ruleSets) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		spec, _, endless := randomSpec(r)
-		set, err := loot.Compile(spec.rules(r))
+		set, err := loot.CompileForReplay(spec.rules(r))
 		require.NoError(t, err)
 		if endless {
 			continue

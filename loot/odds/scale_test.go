@@ -16,7 +16,7 @@ import (
 
 func compile(t testing.TB, rules loot.Rules) Query {
 	t.Helper()
-	set, err := loot.Compile(rules)
+	set, err := loot.CompileForReplay(rules)
 	require.NoError(t, err)
 	return queryOf(t, set)
 }

@@ -1,8 +1,10 @@
 package expr
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -25,30 +27,79 @@ var (
 // isoDate matches the start of a date that does sort by time. A year or a month will do.
 var isoDate = regexp.MustCompile(`^\d{4}($|-\d\d($|-\d\d(\D|$)))`)
 
-// DateVariables returns the slots of the variables that e orders against a date.
-func (e *Expr) DateVariables() []int { return e.root.dateVariables(nil) }
+// isoTime matches a date with a time of day. Its groups are the time, without any
+// fraction of a second, and the zone.
+var isoTime = regexp.MustCompile(`^\d{4}-\d\d-\d\d(\D\d\d(?::?\d\d){0,2})(?:\.\d+)?((?:Z| ?[+-]\d\d(?::?\d\d)?)?(?: [A-Z]{3,5})?)$`)
 
-func (n *node) dateVariables(slots []int) []int {
-	if n == nil {
-		return slots
-	}
-	if opTextLt <= n.op && n.op <= opTextGe {
-		for _, pair := range [...][2]*node{{n.x, n.y}, {n.y, n.x}} {
-			if text := pair[1].value.Text; pair[0].op == opVar && strings.Contains(text, "-") && isoDate.MatchString(text) {
-				slots = append(slots, pair[0].slot)
+// A DateForm is how a date is written, such as "YYYY-MM-DD hh:mm". Texts are ordered
+// by their bytes, so two dates are in order of time only if their forms agree.
+type DateForm struct{ clock, zone string }
+
+// formOf returns the zero form for a date without a time of day.
+func formOf(text string) (f DateForm) {
+	if m := isoTime.FindStringSubmatch(text); m != nil {
+		clock, letters := []byte(m[1]), "hhmmss"
+		for i, b := range clock {
+			if '0' <= b && b <= '9' {
+				clock[i], letters = letters[0], letters[1:]
 			}
 		}
+		f = DateForm{string(clock), m[2]}
 	}
-	return n.z.dateVariables(n.y.dateVariables(n.x.dateVariables(slots)))
+	return f
 }
 
-// CheckDate refuses a value of one of the DateVariables that would be ordered
-// wrongly. A text without digits, such as "" or "never", is not taken for a date.
-func CheckDate(text string) error {
-	if strings.ContainsAny(text, "0123456789") && !isoDate.MatchString(text) {
-		return fmt.Errorf(`the rules order it against a date, by bytes, so %.60q would not be in order of time: write it as "YYYY-MM-DD"`, text)
+// AddDateForms adds, by slot, the forms of the dates that e orders variables against.
+func (e *Expr) AddDateForms(forms [][]DateForm) error { return e.root.addDateForms(forms) }
+
+func (n *node) addDateForms(forms [][]DateForm) error {
+	if n == nil {
+		return nil
+	}
+	if opTextLt <= n.op && n.op <= opTextGe {
+		variable, date := n.x, n.y.value.Text
+		if variable.op != opVar {
+			variable, date = n.y, n.x.value.Text
+		}
+		if !strings.Contains(date, "-") || !isoDate.MatchString(date) {
+			return nil
+		}
+		form, rest := formOf(date), date[min(len(date), len("YYYY-MM-DD")):]
+		if form.clock == "" && hasDigits(rest) {
+			return fmt.Errorf(`texts are ordered by their bytes, so %.60q would not be in order of time: write it as "YYYY-MM-DD hh:mm:ss"`, date)
+		}
+		if !slices.Contains(forms[variable.slot], form) {
+			forms[variable.slot] = append(forms[variable.slot], form)
+		}
+	}
+	return cmp.Or(n.x.addDateForms(forms), n.y.addDateForms(forms), n.z.addDateForms(forms))
+}
+
+func hasDigits(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+// CheckDate is CheckDateForms for a date without a time of day.
+func CheckDate(text string) error { return CheckDateForms(text, []DateForm{{}}) }
+
+// CheckDateForms refuses a text that would be ordered wrongly against dates of some
+// forms. A text without digits, such as "" or "never", is not taken for a date.
+func CheckDateForms(text string, forms []DateForm) error {
+	for _, want := range forms {
+		if hasDigits(text) && !want.fits(text) {
+			return fmt.Errorf(`the rules order it against a date, by bytes, so %.60q would not be in order of time: write it as "YYYY-MM-DD%s%s"`, text, want.clock, want.zone)
+		}
 	}
 	return nil
+}
+
+// fits lets a text go on past the end of a form, unless that ends with a zone.
+func (f DateForm) fits(text string) bool {
+	switch {
+	case f.clock == "":
+		return isoDate.MatchString(text)
+	case f.zone == "":
+		return strings.HasPrefix(formOf(text).clock, f.clock)
+	}
+	return formOf(text) == f
 }
 
 // refuseUnsortedDate fails if a text that is to be ordered is such a date.

@@ -17,6 +17,17 @@ type Prize struct {
 	Count      string // as Amount.String gives it
 }
 
+// CopiesByPrize returns the tickets of each prize that has any.
+func (b *Box) CopiesByPrize() map[Prize]int64 {
+	copies := make(map[Prize]int64, len(b.Prizes))
+	for i, prize := range b.Prizes {
+		if b.Copies[i] > 0 {
+			copies[prize] = b.Copies[i]
+		}
+	}
+	return copies
+}
+
 // A Stock is what one player has left in a box.
 type Stock struct {
 	Left  []int64 // by entry; below 0 if more were taken than the rules now have

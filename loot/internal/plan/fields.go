@@ -91,16 +91,21 @@ func (p *Plan) EntryFields(e *Entry, env expr.Env) []Field {
 	}
 	// What is left of a chance after its rounding shows in what it leaves to others.
 	rest := constant("chance's last digits", number(e.Low))
-	drop, pity := constant("drop", "item nothing"), constant("pity", "")
-	if e.Table != None {
-		drop = constant("drop", "from "+p.Tables[e.Table].Name)
-	} else if e.Item != None {
-		drop = constant("drop", "item "+p.Items[e.Item].ID)
-	}
+	drop, pity := constant("drop", p.target(e)), constant("pity", "")
 	if e.Track != nil {
 		pity = constant("pity", e.Track.Name)
 	}
 	return []Field{drop, e.Count.field("count", env), e.When.condition(env), weight, chance, rest, pity}
+}
+
+func (p *Plan) target(e *Entry) string {
+	switch {
+	case e.Table != None:
+		return "from " + p.Tables[e.Table].Name
+	case e.Item != None:
+		return "item " + p.Items[e.Item].ID
+	}
+	return "item nothing"
 }
 
 // TrackFields returns the fields of a track.

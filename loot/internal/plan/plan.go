@@ -15,7 +15,12 @@
 // diffs. A test fails if a field of the plan is missing from either.
 package plan
 
-import "github.com/alias/alias/loot/internal/expr"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/alias/alias/loot/internal/expr"
+)
 
 // None stands for no item, no table or no track.
 const None = -1
@@ -27,6 +32,34 @@ type Plan struct {
 	Tracks []Track // sorted by name; the index is the slot in the counters
 	Tables []Table // sorted by name
 	Boxes  []*Box  // sorted by name
+}
+
+// Var returns the index of the variable with a name, or None.
+func (p *Plan) Var(name string) int { return find(p.Vars, name, func(v Var) string { return v.Name }) }
+
+// Track returns the index of the track with a name, or None.
+func (p *Plan) Track(name string) int {
+	return find(p.Tracks, name, func(t Track) string { return t.Name })
+}
+
+// Table returns the index of the table with a name, or None.
+func (p *Plan) Table(name string) int {
+	return find(p.Tables, name, func(t Table) string { return t.Name })
+}
+
+// Box returns the box with a name, or nil.
+func (p *Plan) Box(name string) *Box {
+	if i := find(p.Boxes, name, func(b *Box) string { return b.Name }); i != None {
+		return p.Boxes[i]
+	}
+	return nil
+}
+
+func find[T any](sorted []T, name string, nameOf func(T) string) int {
+	if i, ok := slices.BinarySearchFunc(sorted, name, func(x T, name string) int { return cmp.Compare(nameOf(x), name) }); ok {
+		return i
+	}
+	return None
 }
 
 // A Var is an input to a roll.
@@ -50,6 +83,17 @@ type Table struct {
 	Gate
 	Groups []Group
 	Measures
+}
+
+// Entries yields each of the table's entries with its group.
+func (t *Table) Entries(yield func(*Group, *Entry) bool) {
+	for i := range t.Groups {
+		for j := range t.Groups[i].Entries {
+			if !yield(&t.Groups[i], &t.Groups[i].Entries[j]) {
+				return
+			}
+		}
+	}
 }
 
 // Measures follow from a table and those that it can reach. See [Plan.Measure].
@@ -120,6 +164,9 @@ type Entry struct {
 
 // IsNothing reports whether e is the reserved item "nothing".
 func (e *Entry) IsNothing() bool { return e.Item == None && e.Table == None }
+
+// CanBeForced reports whether e has a track with a hard limit.
+func (e *Entry) CanBeForced() bool { return e.Track != nil && e.Track.Hard > 0 }
 
 // A Track is a pity counter.
 type Track struct {
