@@ -1,5 +1,5 @@
 // Package released compares what the module offers with the record, in the api
-// folder, of what it has promised to keep.
+// folder, of what users may rely on. So no name comes or goes by accident.
 package released
 
 import (
@@ -26,7 +26,7 @@ func Check(path string, features []string) error {
 		return fmt.Errorf("%s: %s:\n%s", path, heading, strings.Join(lines, "\n"))
 	}
 	return errors.Join(
-		report(recorded, features, "incompatible change; these were released and must stay"),
-		report(features, recorded, "these are new; add them if they are worth keeping for good"),
+		report(recorded, features, "incompatible change; restore these or, if users gain by the break, delete them and give the upgrade step in CHANGELOG.md"),
+		report(features, recorded, "these are new; add them if users need them"),
 	)
 }

@@ -14,6 +14,6 @@ func TestCheck(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, []byte("func A()\nfunc B()\n"), 0o666))
 	assert.NoError(t, Check(path, []string{"func B()", "func A()"}))
 	err := Check(path, []string{"func A()", "func B(int)"})
-	assert.ErrorContains(t, err, "must stay:\nfunc B()\n")
-	assert.ErrorContains(t, err, "for good:\nfunc B(int)")
+	assert.ErrorContains(t, err, "upgrade step in CHANGELOG.md:\nfunc B()\n")
+	assert.ErrorContains(t, err, "if users need them:\nfunc B(int)")
 }
