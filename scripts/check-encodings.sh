@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 ln -s "$(command -v aarch64-linux-gnu-as)" "$work/as"
 
 # A macro that adds register numbers to an encoding is checked with them all 0.
-grep -ho 'WORD \$.*' ./*_arm64.s | sed -E 's/\+REGISTERS\([^)]*\)//; s/^/    /' >"$work/written"
+grep -rho --include='*_arm64.[sh]' 'WORD \$.*' . | sed -E 's/\+REGISTERS\([^)]*\)//; s/^/    /' >"$work/written"
 # Every encoding is zeroed first, so a line that asm2plan9s skips cannot pass.
 sed -E 's/\$0x[0-9a-fA-F]+/$0x00000000/' "$work/written" >"$work/encoded.s"
 PATH="$work:$PATH" qemu-aarch64 "$work/asm2plan9s" "$work/encoded.s" >/dev/null

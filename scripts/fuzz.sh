@@ -2,7 +2,7 @@
 # Fuzzes each target for a while.
 #
 #   scripts/fuzz.sh [TIME [PATTERN]]                      TIME as for -fuzztime; 1m unless given
-#   GOARCH=arm64 scripts/fuzz.sh 2m 'Kernels|Rows'    NEON, under qemu unless on arm64
+#   GOARCH=arm64 scripts/fuzz.sh 2m 'Kernels|Rows'        NEON, under qemu unless on arm64
 #
 # A race in Go 1.26 can end a timed run with a bare "context deadline exceeded" and no
 # failing input. A count, such as 100000x, sets no deadline.
