@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Runs a static amd64 Linux program on an emulated Tiger Lake, which has AVX-512.
 #
-#   GOTOOLCHAIN=go1.24.13 CGO_ENABLED=0 go test -exec "$PWD/scripts/bochs.sh" -short -run Golden .
+#   GOEXPERIMENT=nogreenteagc CGO_ENABLED=0 go test -exec "$PWD/scripts/bochs.sh" -short -run Golden .
 #
-# Build with Go 1.24. The collector of Go 1.26 uses AVX-512 too, and under Bochs 2.7
-# it frees live objects.
+# Go's default collector, Green Tea, uses AVX-512 too, and under Bochs 2.7 it frees
+# live objects. So a Go program must be built without it.
 #
 # The program gets its arguments, GODEBUG, the ALIAS_* variables, and a copy of
 # this folder's Go, assembly and testdata files. Its output and exit status are
@@ -14,6 +14,10 @@
 # Needs Debian's bochs, bochs-term, vgabios, binutils, cpio and lz4. The first
 # run downloads Debian's kernel and busybox.
 set -euo pipefail
+if built=$(go version -m "$1" 2>/dev/null) && [[ $built = *go1.* && $built != *nogreenteagc* ]]; then
+	echo "bochs.sh: build the program with GOEXPERIMENT=nogreenteagc, since Bochs breaks Go's default collector" >&2
+	exit 125
+fi
 here=$(cd "$(dirname "$0")" && pwd)
 guest=${XDG_CACHE_HOME:-$HOME/.cache}/alias-ci/guest-1
 work=$(mktemp -d)

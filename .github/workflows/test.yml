@@ -15,13 +15,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
+        # The minimum, as in go.mod, and the newest release.
+        go: ["1.26", stable]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
         include:
           # An amd64 runner may or may not have AVX-512, so no kernel is required of it.
           - { os: ubuntu-24.04, kernel: "" }
           - { os: ubuntu-24.04-arm, kernel: neon }
           - { os: macos-15, kernel: neon }
           - { os: windows-2025, kernel: "" }
-    name: ${{ matrix.os }}
+    name: ${{ matrix.os }}, Go ${{ matrix.go }}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     env:
@@ -32,7 +35,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version: stable
+          go-version: ${{ matrix.go }}
       - run: go vet ./...
       - run: go test ./...
       - run: go run ./cmd/lots bench --work all
