@@ -165,13 +165,13 @@ func TestItemsKeepTheirSpelling(t *testing.T) {
 	rows := grid{{"item", "weight"}}
 	for _, item := range []any{
 		shown{value: 0.25, id: 20}, shown{value: 0.5, id: 20}, shown{value: 46057, id: 14}, shown{value: 46057.75, id: 22},
-		1.2000000000000002, 1.0 / 3, 123456789012001,
+		1.2000000000000002, 123456789012001,
 	} {
 		rows = append(rows, []any{item, 1})
 	}
 	list, err := lootfile.Loader{}.ReadList("f", bytes.NewReader(save(t, build(t, tab{"S", rows}))))
 	require.NoError(t, err)
-	assert.Equal(t, []string{"06:00:00", "12:00:00", "2026-02-04", "2026-02-04 18:00:00", "1.2", "0.3333333333333333", "123456789012001"}, list.Items)
+	assert.Equal(t, []string{"06:00:00", "12:00:00", "2026-02-04", "2026-02-04 18:00:00", "1.2", "123456789012001"}, list.Items)
 }
 
 // TestCellsOfOtherWriters tries the markup of Excel, WPS and libraries that excelize does not write.
@@ -180,6 +180,7 @@ func TestCellsOfOtherWriters(t *testing.T) {
 	for _, c := range []struct{ cells, settings, want string }{
 		{`<c t="inlineStr"><is><r><t>Iron</t></r><r><rPr><b/></rPr><t> Axe</t></r><rPh><t>x</t></rPh></is></c>` + one, "", "Iron Axe] [0.25 3 1]"},
 		{item + `<c><f>1.1*100</f><v>110.00000000000001</v></c>`, "", "3 110]"},
+		{`<c><v>0.33333333333333331</v></c>` + one, "", "0.3333333333333333] [0.25 3 1]"},
 		{item + `<c><f>1-1</f><v>0</v></c>`, "", "3 0]"},
 		{item + `<c><f>1+2</f><v>0</v></c>`, `<calcPr fullCalcOnLoad="1"/>`, "S!B4: the weight is a formula with no saved result"},
 		{item + `<c><f>1+2</f><v></v></c>`, "", "S!B4: the weight is a formula with no saved result"},
