@@ -23,16 +23,17 @@ func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Show what a change of rules does to the odds",
-		Long: `Show how each table's long-run odds and guarantees differ between two versions of
-the rules, and which pity tracks and boxes were removed or renamed. OLD and NEW
-are files or folders.
+		Long: `Show how each table's odds, base rates and guarantees differ between two versions
+of the rules, and what the game or its players would lose. OLD and NEW are files
+or folders.
 
 With --fail-above the exit status is 1 if a chance, a mean count or a guarantee
 moves by more than that part of its old value, at these variables or at others
-that diff tries. A variable with a range is kept within it. Above any threshold
-are: an item or a guarantee that appears or vanishes, a removed table, a removed
-or renamed track or box, a prize of a box that gives way to another (as when its
-count is edited), and any edit that the variables hide.`,
+that diff tries. A variable with a range is kept within it.
+
+These are above any threshold: a loss, which a reload refuses too; an item or a
+guarantee that appears or vanishes; a table that starts to reset another table's
+pity track; and any edit that the variables hide.`,
 		Example: `  lots diff live/ draft/
   lots diff old.yaml new.yaml --var level=1..60 --var heroic=true
   git show main:rules.yaml | lots diff - rules.yaml --fail-above 10%`,
@@ -127,10 +128,12 @@ func (t threshold) judge(all []*odds.Changes) error {
 	switch {
 	case !t.exceededBy(size):
 		return nil
+	case len(all[0].Losses) > 0:
+		return fmt.Errorf("a loss is above any threshold: %s", all[0].Losses[0])
 	case len(all[0].Hidden) > 0:
 		return errors.New("an edit that these variables hide is above any threshold; run again with a --var that shows it")
 	case math.IsInf(size, 1):
-		return fmt.Errorf("%sthe change is above any threshold: something appeared, vanished, or cannot be compared", where)
+		return fmt.Errorf("%sthe change is above any threshold: something appeared or vanished, another table resets a track, or the odds cannot be compared", where)
 	}
 	return fmt.Errorf("%sthe largest change is %s%%, above --fail-above %s", where, term.Number(100*size), t.text)
 }

@@ -10,6 +10,7 @@ type diffResult struct {
 	Vars       map[string]float64 `json:"vars,omitempty"`
 	Size       figure             `json:"size"`
 	Worst      figure             `json:"worst"`
+	Losses     []string           `json:"losses"`
 	Tables     []tableDiff        `json:"tables"`
 	Tracks     []trackDiff        `json:"tracks"`
 	Boxes      []boxDiff          `json:"boxes"`
@@ -22,6 +23,7 @@ type tableDiff struct {
 	Table       string      `json:"table"`
 	Change      string      `json:"change"`
 	Items       []itemDiff  `json:"items"`
+	Base        []itemDiff  `json:"base,omitempty"`
 	Emptied     []itemDiff  `json:"emptied,omitempty"`
 	Tags        []itemDiff  `json:"tags,omitempty"`
 	Value       *figureDiff `json:"value,omitempty"`
@@ -49,9 +51,10 @@ type figureDiff struct {
 }
 
 type trackDiff struct {
-	Track   string `json:"track"`
-	Change  string `json:"change"`
-	NewName string `json:"new_name,omitempty"`
+	Track   string   `json:"track"`
+	Change  string   `json:"change"`
+	NewName string   `json:"new_name,omitempty"`
+	ResetBy []string `json:"reset_by,omitempty"`
 }
 
 type boxDiff struct {
@@ -90,6 +93,7 @@ type probeDiff struct {
 	Table      string                `json:"table"`
 	Vars       map[string]loot.Value `json:"vars"`
 	Items      []itemDiff            `json:"items"`
+	Base       []itemDiff            `json:"base,omitempty"`
 	Guarantees []guaranteeDiff       `json:"guarantees,omitempty"`
 	Error      string                `json:"error,omitempty"`
 }
@@ -129,14 +133,14 @@ func (a *app) printChangesJSON(s sweep, all []*odds.Changes) {
 	results := make([]diffResult, len(all))
 	for i, c := range all {
 		results[i] = diffResult{
-			Vars: s.vars(i), Size: figure(c.Size()), Worst: figure(c.Worst()),
+			Vars: s.vars(i), Size: figure(c.Size()), Worst: figure(c.Worst()), Losses: append([]string{}, c.Losses...),
 			Tables: listOf(c.Tables, func(t odds.TableChange) tableDiff {
 				return tableDiff{
-					t.Table, t.Kind.String(), listOf(t.Items, newItemDiff), listOf(t.Emptied, newItemDiff), listOf(t.Tags, newTagDiff),
+					t.Table, t.Kind.String(), listOf(t.Items, newItemDiff), listOf(t.Base, newItemDiff), listOf(t.Emptied, newItemDiff), listOf(t.Tags, newTagDiff),
 					changedFigure(t.ValueBefore, t.ValueAfter), t.Conditional, errorText(t.Err), listOf(t.Skipped, errorText),
 				}
 			}),
-			Tracks: listOf(c.Tracks, func(t odds.TrackChange) trackDiff { return trackDiff{t.Track, t.Kind.String(), t.NewName} }),
+			Tracks: listOf(c.Tracks, func(t odds.TrackChange) trackDiff { return trackDiff{t.Track, t.Kind.String(), t.NewName, t.ResetBy} }),
 			Boxes: listOf(c.Boxes, func(b odds.BoxChange) boxDiff {
 				prizes := listOf(b.Prizes, func(p odds.PrizeChange) prizeDiff { return prizeDiff(p) })
 				return boxDiff{b.Box, b.Kind.String(), b.NewName, changedFigure(b.Before, b.After), prizes, b.Restocked, figure(b.Size())}
@@ -144,7 +148,7 @@ func (a *app) printChangesJSON(s sweep, all []*odds.Changes) {
 			Guarantees: listOf(c.Guarantees, newGuaranteeDiff),
 			Hidden:     listOf(c.Hidden, func(h odds.HiddenEdit) hiddenEdit { return hiddenEdit(h) }),
 			Probes: listOf(c.Probes, func(p odds.Probe) probeDiff {
-				return probeDiff{p.Table, p.Vars, listOf(p.Items, newItemDiff), listOf(p.Guarantees, newGuaranteeDiff), errorText(p.Err)}
+				return probeDiff{p.Table, p.Vars, listOf(p.Items, newItemDiff), listOf(p.Base, newItemDiff), listOf(p.Guarantees, newGuaranteeDiff), errorText(p.Err)}
 			}),
 		}
 	}
@@ -198,6 +202,7 @@ func diffRows(c *odds.Changes) (rows []diffRow) {
 		}
 		items(row, "", t.Items)
 		items(row, tagPrefix, t.Tags)
+		items(diffRow{table: t.Table, change: "base"}, "", t.Base)
 		items(diffRow{table: t.Table, change: "emptied"}, "", t.Emptied)
 		if value := changedFigure(t.ValueBefore, t.ValueAfter); value != nil {
 			rows = append(rows, diffRow{table: t.Table, change: "value", means: value})
@@ -208,15 +213,18 @@ func diffRows(c *odds.Changes) (rows []diffRow) {
 	}
 	for _, t := range c.Tracks {
 		rows = append(rows, diffRow{track: t.Track, change: t.Kind.String(), note: t.NewName})
+		for _, table := range t.ResetBy {
+			rows = append(rows, diffRow{table: table, track: t.Track, change: "resets"})
+		}
 	}
 	for _, b := range c.Boxes {
 		rows = append(rows, diffRow{track: b.Box, change: "box " + b.Kind.String(), means: changedFigure(b.Before, b.After), size: figure(b.Size()).String(), note: b.NewName})
 		for _, p := range b.Prizes {
 			rows = append(rows, diffRow{item: describePrize(p), track: b.Box, change: "prize", means: &figureDiff{figure(p.Before), figure(p.After)}})
 		}
-		if b.Restocked {
-			rows = append(rows, diffRow{track: b.Box, change: "box restocked", note: restockedNote})
-		}
+	}
+	for _, loss := range c.Losses {
+		rows = append(rows, diffRow{change: "loss", note: loss})
 	}
 	for _, g := range c.Guarantees {
 		rows = append(rows, diffRow{g.Table, g.Target, g.Track + g.Box, "guarantee", nil, changedFigure(g.Before, g.After), figure(g.Size()).String(), guaranteeUnit(g)})
@@ -229,6 +237,7 @@ func diffRows(c *odds.Changes) (rows []diffRow) {
 		for _, g := range p.Guarantees {
 			rows = append(rows, diffRow{g.Table, g.Target, "", "probe guarantee", nil, changedFigure(g.Before, g.After), figure(g.Size()).String(), row.note})
 		}
+		items(diffRow{table: p.Table, change: "probe base", note: row.note}, "", p.Base)
 		if items(row, "", p.Items); p.Err != nil {
 			row.note += ": " + p.Err.Error()
 			rows = append(rows, row)

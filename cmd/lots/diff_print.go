@@ -48,13 +48,9 @@ func (l *changeList) of(c *odds.Changes) []string {
 		l.table(t)
 	}
 	for _, t := range c.Tracks {
-		switch t.Kind {
-		case odds.Renamed:
-			l.add(term.Red, "pity track %s renamed to %s: players' counters start again from 0", t.Track, t.NewName)
-		case odds.Removed:
-			l.add(term.Red, "pity track %s removed: players' counters no longer count", t.Track)
-		default:
-			l.add(term.Bold, "pity track %s %s", t.Track, t.Kind)
+		l.add(term.Bold, "pity track %s %s", t.Track, describeFate(t.Kind, t.NewName))
+		for _, table := range t.ResetBy {
+			l.add(term.Red, "  table %s can now reset it, so its guarantees fail for players who roll that too", table)
 		}
 	}
 	for _, b := range c.Boxes {
@@ -71,33 +67,32 @@ func (l *changeList) of(c *odds.Changes) []string {
 		l.add(cmp.Or(l.style(math.Inf(1)), term.Yellow), "hidden by the variables: %s%s", place, h.Edit)
 	}
 	l.probes(c.Probes)
+	for _, loss := range c.Losses {
+		l.add(term.Red, "loss: %s", loss)
+	}
 	if l.lines == nil {
 		l.add(term.Plain, "No change in the odds.")
 	}
 	return l.lines
 }
 
-func (l *changeList) box(b odds.BoxChange) {
-	style := cmp.Or(l.style(b.Size()), term.Bold)
-	switch {
-	case b.Kind == odds.Renamed:
-		l.add(term.Red, "box %s renamed to %s: players find it full again", b.Box, b.NewName)
-	case b.Kind == odds.Removed:
-		l.add(term.Red, "box %s removed: what players took no longer counts", b.Box)
-	case b.Before != b.After:
-		l.add(style, "box %s changed: tickets for each player %s", b.Box, move(b.Before, b.After, numberOr("no limit")))
-	default:
-		l.add(style, "box %s %s", b.Box, b.Kind)
+func describeFate(kind odds.ChangeKind, newName string) string {
+	if kind == odds.Renamed {
+		return "renamed to " + newName
 	}
+	return kind.String()
+}
+
+func (l *changeList) box(b odds.BoxChange) {
+	fate := describeFate(b.Kind, b.NewName)
+	if b.Before != b.After {
+		fate += ": tickets for each player " + move(b.Before, b.After, numberOr("no limit"))
+	}
+	l.add(cmp.Or(l.style(b.Size()), term.Bold), "box %s %s", b.Box, fate)
 	for _, p := range b.Prizes {
 		l.add(term.Plain, "  copies of %s: %s", describePrize(p), move(float64(p.Before), float64(p.After), term.Number))
 	}
-	if b.Restocked {
-		l.add(term.Red, "  %s", restockedNote)
-	}
 }
-
-const restockedNote = "players find all copies of a new prize, whatever they took of one that is gone"
 
 func describePrize(p odds.PrizeChange) string {
 	name := cmp.Or(p.Item, "table "+p.From)
@@ -112,12 +107,14 @@ func (l *changeList) probes(probes []odds.Probe) {
 	const most = 5
 	probes = slices.SortedStableFunc(slices.Values(probes), func(x, y odds.Probe) int { return cmp.Compare(y.Size(), x.Size()) })
 	for _, p := range probes[:min(most, len(probes))] {
-		what := fmt.Sprint("not compared: ", p.Err)
-		if i := slices.IndexFunc(p.Guarantees, func(g odds.GuaranteeChange) bool { return g.Size() == p.Size() }); i >= 0 {
+		what, size := fmt.Sprint("not compared: ", p.Err), p.Size()
+		isWorst := func(c odds.ItemChange) bool { return c.Size() == size }
+		if i := slices.IndexFunc(p.Guarantees, func(g odds.GuaranteeChange) bool { return g.Size() == size }); i >= 0 {
 			what = describeGuarantee(p.Guarantees[i])
-		} else if p.Err == nil {
-			worst := slices.MaxFunc(p.Items, func(x, y odds.ItemChange) int { return cmp.Compare(x.Size(), y.Size()) })
-			what = worst.After.ID + ": " + describeChange(worst)
+		} else if i := slices.IndexFunc(p.Items, isWorst); i >= 0 {
+			what = describeChange(p.Items[i], "")
+		} else if i := slices.IndexFunc(p.Base, isWorst); i >= 0 {
+			what = describeChange(p.Base[i], ", base rate")
 		}
 		l.add(l.style(p.Size()), "with %s, table %s changes more: %s", describeSettings(p.Vars), p.Table, what)
 	}
@@ -128,21 +125,23 @@ func (l *changeList) probes(probes []odds.Probe) {
 
 func (l *changeList) table(t odds.TableChange) {
 	l.add(term.Bold, "table %s %s", t.Table, t.Kind)
-	for _, item := range t.Items {
-		style := term.Plain
-		if t.Kind != odds.Added {
-			style = l.style(item.Size())
+	items := func(changes []odds.ItemChange, kind string) {
+		for _, item := range changes {
+			style := term.Plain
+			if t.Kind != odds.Added {
+				style = l.style(item.Size())
+			}
+			l.add(style, "  %s", describeChange(item, kind))
 		}
-		l.add(style, "  %s: %s", item.After.ID, describeChange(item))
 	}
+	items(t.Items, "")
+	items(t.Base, ", base rate")
+	items(t.Emptied, ", once boxes are empty")
 	for _, tag := range t.Tags {
-		l.add(term.Plain, "  %s%s: %s", tagPrefix, tag.After.ID, describeChange(tag))
+		l.add(term.Plain, "  %s%s", tagPrefix, describeChange(tag, ""))
 	}
 	if t.ValueBefore != t.ValueAfter {
 		l.add(term.Plain, "  mean value of a roll: %s", move(t.ValueBefore, t.ValueAfter, term.Number))
-	}
-	for _, item := range t.Emptied {
-		l.add(l.style(item.Size()), "  %s, once boxes are empty: %s", item.After.ID, describeChange(item))
 	}
 	if t.Err != nil {
 		l.add(term.Red, "  not compared: %v", t.Err)
@@ -190,9 +189,9 @@ func move(before, after float64, format func(float64) string) string {
 	return text
 }
 
-// describeChange returns "1 in 2,000 → 1 in 200 (+900%)", and the mean count
+// describeChange returns "mount: 1 in 2,000 → 1 in 200 (+900%)", and the mean count
 // where that moved in another way than the chance.
-func describeChange(c odds.ItemChange) string {
+func describeChange(c odds.ItemChange, kind string) string {
 	differ := func(x, y float64) bool { return math.Abs(x-y) > 1e-9*max(x, y) }
 
 	var parts []string
@@ -203,5 +202,5 @@ func describeChange(c odds.ItemChange) string {
 	if len(parts) == 0 || differ(b.Mean*a.Chance, a.Mean*b.Chance) {
 		parts = append(parts, "mean count "+move(b.Mean, a.Mean, term.Number))
 	}
-	return strings.Join(parts, ", ")
+	return a.ID + kind + ": " + strings.Join(parts, ", ")
 }

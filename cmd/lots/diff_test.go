@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -58,7 +59,7 @@ func TestDiffJudgesEachEdit(t *testing.T) {
 
 	text, data, _ := stopped(t, "10%", giant, edited(t, giant, "400-650", "400-651", "0.1%", "10%"))
 	assert.Contains(t, text.stdout, "hidden by the variables: table frost_giant: group 3 (mount), entry 1 (mammoth): chance 0.001 → 0.1\n")
-	assert.Contains(t, text.stdout, "with heroic=true, table frost_giant changes more: mammoth: ")
+	assert.Contains(t, text.stdout, "with heroic=true, table frost_giant changes more: mammoth, base rate: 1 in 1,000 → 1 in 10 ")
 	assert.Contains(t, text.stderr, "these variables hide")
 	assert.Len(t, data.Hidden, 1)
 
@@ -79,19 +80,20 @@ func TestDiffOfAGuarantee(t *testing.T) {
 	text, data, rows = stopped(t, "10%", rules, edited(t, rules, "1, 0.5", "0.99, 0.501"))
 	assert.Contains(t, text.stdout, "with vip=true, table t changes more: guarantee of a in table t, in rolls: 9 → none\n")
 	assert.Len(t, data.Probes[0].Guarantees, 1)
-	assert.Equal(t, "probe guarantee", rows[len(rows)-2][3])
+	assert.Equal(t, "probe guarantee", rows[len(rows)-3][3])
 }
 
 func TestDiffOfABox(t *testing.T) {
 	text, data, _ := stopped(t, "1000%", summer, edited(t, summer, "box: summer", "box: autumn"))
-	assert.Equal(t, "box summer renamed to autumn: players find it full again\n", text.stdout)
+	assert.Equal(t, "box summer renamed to autumn\nloss: the new rules lack the box \"summer\", so what players took from it no longer counts\n", text.stdout)
 	assert.Equal(t, "autumn", data.Boxes[0].NewName)
 
 	text, _, _ = stopped(t, "10%", summer, edited(t, summer, "{item: crown}", "{item: crown, copies: 2}"))
 	assert.Regexp(t, "(?s)tag:legend: .*mean value of a roll: 78.8 → ", text.stdout)
 
 	text, data, rows := stopped(t, "1000%", summer, edited(t, summer, "{item: crown}", "{item: crown, count: 2}"))
-	assert.Contains(t, text.stdout, "box summer changed\n  copies of crown: 1 → 0\n  copies of crown (count 2): 0 → 1\n  "+restockedNote)
+	assert.Contains(t, text.stdout, "box summer changed\n  copies of crown: 1 → 0\n  copies of crown (count 2): 0 → 1\n")
+	assert.Contains(t, text.stdout, `loss: the box "summer" trades one prize for another`)
 	assert.True(t, data.Boxes[0].Restocked)
 	assert.Contains(t, rows, []string{"", "crown", "summer", "prize", "", "", "1", "0", "", ""})
 }
@@ -102,4 +104,27 @@ func TestDiffAcrossARange(t *testing.T) {
 	assert.Regexp(t, `(?s)^level=1\.\.39\n.*\nlevel=40\.\.60\n  table boss changed\n    blade: `, succeed(t, args...))
 	assert.Len(t, fromJSON[struct{ Results []diffResult }](t, succeed(t, append(args, "--format", "json")...)).Results, 60)
 	stopped(t, "2%", boss, heavier, "--var", "level=1..39")
+}
+
+func TestDiffFailsWhereAReloadDoes(t *testing.T) {
+	rules := tempFile(t, "chest.yaml", "vars: {luck: 0}\ntables: {chest: {groups: [{entries: [{item: a}]}]}}")
+	for loss, next := range map[string]string{
+		`the new rules lack the variable "luck"`: edited(t, rules, "luck: 0", ""),
+		`the new rules lack the table "chest"`:   tempFile(t, "crate.yaml", strings.ReplaceAll(readFile(t, rules), "chest", "crate")),
+	} {
+		text, data, rows := stopped(t, "1000%", rules, next)
+		assert.Equal(t, "loss: "+loss+"\n", text.stdout)
+		assert.Equal(t, []string{loss}, data.Losses)
+		assert.Equal(t, loss, rows[1][9])
+	}
+}
+
+func TestDiffOfBaseRatesAndResets(t *testing.T) {
+	text, data, _ := stopped(t, "5%", banner, edited(t, banner, "0.6%", "0%", "74: 6%", "58: 3%"))
+	assert.Contains(t, text.stdout, "  star, base rate: 1 in 166.7 → never\n")
+	assert.Equal(t, "star", data.Tables[0].Base[0].Item)
+
+	text, data, _ = stopped(t, "5%", banner, edited(t, banner, "tables:", "tables:\n  free: {groups: [{entries: [{item: coin, pity: five}]}]}"))
+	assert.Contains(t, text.stdout, "pity track five changed\n  table free can now reset it")
+	assert.Equal(t, []string{"free"}, data.Tracks[0].ResetBy)
 }

@@ -29,7 +29,7 @@ shows the chance of getting there in time.`,
   lots odds rules.yaml --table dragon --until helm --until boots
   lots odds banner.yaml --until tag:legend --copies 3 --rolls 200
   lots odds banner.yaml --html odds.html
-  lots odds banner.yaml --publish rates.html --title "Summer Banner" --lang zh`,
+  lots odds banner.yaml --publish rates.html --title "Summer Banner" --unit pull`,
 		Args: needArgs("PATH..."),
 		RunE: func(_ *cobra.Command, paths []string) error { return a.odds(paths, f) },
 	}

@@ -18,17 +18,19 @@ import (
 
 // pageFlags are the flags that ask for HTML pages.
 type pageFlags struct {
-	html, publish string
-	title, names  string
-	lang          report.Language
+	html, publish      string
+	title, unit, names string
+	lang               report.Language
 }
 
 func (f *pageFlags) register(cmd *cobra.Command) {
 	cmd.Flags().Var((*fileName)(&f.html), "html", "also write the designer's page, with charts, to FILE")
 	cmd.Flags().StringVar(&f.title, "title", "", "the page's title, as `TEXT`")
+	cmd.Flags().StringVar(&f.unit, "unit", "", "the `NAME` that players have for one roll, such as ten-pull or box/boxes")
 	cmd.Flags().Var((*fileName)(&f.names), "names", "read the page's names for items, tags and variables from FILE")
 	cmd.Flags().Var(&f.lang, "lang", "the page's language, en or zh (default en)")
 	complete(cmd, "title")
+	complete(cmd, "unit")
 	complete(cmd, "lang", "en", "zh")
 }
 
@@ -51,10 +53,10 @@ type pageFile struct {
 
 // checkPages refuses flags that would lose something, and writes nothing yet.
 func (a *app) checkPages(f pageFlags, inputs []string) (p *pages, err error) {
-	p = &pages{a: a, options: report.Options{Lang: f.lang, Title: f.title}}
+	p = &pages{a: a, options: report.Options{Lang: f.lang, Title: f.title, Unit: f.unit}}
 	switch {
-	case f.html+f.publish == "" && f.title+f.names+string(f.lang) != "":
-		return nil, usagef("--title, --names and --lang are for a page, and no page is asked for")
+	case f.html+f.publish == "" && f.title+f.unit+f.names+string(f.lang) != "":
+		return nil, usagef("--title, --unit, --names and --lang are for a page, and no page is asked for")
 	case a.isStdout(f.html) && a.isStdout(f.publish):
 		return nil, usagef("--html and --publish both want standard output")
 	}
@@ -125,6 +127,9 @@ func (p *pages) write(page *report.Page, f queryFlags, s sweep, results []*oddsR
 		p.a.printWarnings(page.Query.Roller.Set())
 		if tracks := page.Disclosure.Unstated; len(tracks) > 0 {
 			p.a.notef("the page states no guarantee for the hard limit of %s: no count of rolls or drops is known to make its prize certain", someOf(tracks))
+		}
+		if page.Disclosure.Several && page.Unit == "" {
+			p.a.notef("one roll of this table is several draws; give players a name for it, as with --unit ten-pull")
 		}
 		if keys := page.Unnamed(); len(keys) > 0 {
 			p.a.notef("players will see these as the rules spell them, unless --names has them: %s", someOf(keys))

@@ -35,22 +35,40 @@ func TestPageForPlayers(t *testing.T) {
 		"Any 10 rolls in a row give at least one legend or epic.",
 		"Any 80 rolls in a row give at least one legend.",
 		"Any 160 rolls in a row give at least one Ember Witch.",
+		"A drop of legend here has a base chance of 50% to be Ember Witch. Of any 2 drops of legend in a row here, at least one is Ember Witch.",
+		"in a run of rolls without legend, each one from number 60 on adds 4 percentage points to the chance of legend.",
 		"Item | Base rate | Rate with pity |",
 		"\nlegend total | 0.8% | 1.9",
 		"\nEmber Witch | 0.4% | 1.3",
-		"\nOther items\nStardust | 93.2% |")
+		"\nOther items\nStardust ×15 | 93.2% |")
 	assert.NotRegexp(t, `\b(pull|witch|featured|level|season|track|attempt|crown)\b|Crown|<svg `, o.stdout[strings.Index(o.stdout, "</style>"):])
 	assert.Contains(t, o.stderr, "unless --names has them: tag:epic, tag:legend")
 
-	assertShows(t, succeed(t, "odds", gacha, "-t", "ten_pull", "--publish", "-"),
-		"Every roll gives at least one legend or epic.", "Any 16 rolls in a row give at least one Ember Witch.")
+	assertShows(t, succeed(t, "odds", gacha, "-t", "ten_pull", "--publish", "-", "--unit", "ten-pull"),
+		"Every ten-pull gives at least one legend or epic. This holds if you make no other kind of draw", "Any 16 ten-pulls in a row give at least one Ember Witch.")
 	assertShows(t, succeed(t, "odds", edited(t, gacha, "ramp: {60: 4%}, hard: 80, ", ""), "-t", "pull", "--publish", "-"),
-		"Of any 2 drops of legend in a row, at least one is Ember Witch.")
+		"Of any 2 drops of legend in a row here, at least one is Ember Witch.")
 	assertShows(t, succeed(t, "odds", gacha, "-t", "summer", "--publish", "-"),
 		"Your first 10 rolls give at least one Summer Crown.", "\nSummer Crown | 10% |", "\nGem ×10 | 3\nA draw that can give epic | 6\nAll prizes | 10")
 
 	warned := lots(t, "odds", edited(t, gacha, "{item: knight}", "{item: knihgt}"), "-t", "pull", "--publish", "-")
 	assert.Contains(t, warned.stderr, "warning:")
+}
+
+func TestPageNamesOneRoll(t *testing.T) {
+	tenPull := tempFile(t, "t.yaml", "tables: {t: {groups: [{rolls: 10, entries: [{item: hero, chance: 3%}]}]}}")
+	o := lots(t, "odds", tenPull, "--publish", "-", "--lang", "zh")
+	assertShows(t, o.stdout, "26.258%", "每次整轮抽取可包含多次判定")
+	assert.NotContains(t, o.stdout, "单次")
+	assert.Contains(t, o.stderr, "--unit")
+	assertShows(t, succeed(t, "odds", tenPull, "--publish", "-", "--lang", "zh", "--unit", "十连"), "每次十连至少获得一个")
+	assertShows(t, succeed(t, "odds", banner, "--publish", "-", "--unit", "wish/wishes"), "one wish gives", "Any 90 wishes in a row")
+}
+
+func TestPageHasARowForEachPrize(t *testing.T) {
+	rules := tempFile(t, "t.yaml", "tables: {t: {groups: [{entries: [{item: gem, weight: 90}, {item: gem, count: 1000}, {item: gold, weight: 9}]}]}}")
+	assertShows(t, succeed(t, "odds", rules, "--publish", "-"), "\ngem ×1000 | 1% | 1 in 100 | 10\ngold | 9% | 1 in 11.11 | \ngem | 90% |")
+	assert.NotContains(t, succeed(t, "odds", edited(t, rules, ", count: 1000", ""), "--publish", "-"), "Average count")
 }
 
 func TestPageSaysWhatItsFiguresSuppose(t *testing.T) {

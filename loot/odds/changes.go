@@ -10,6 +10,7 @@ import (
 
 // Changes lists what differs for players between two versions, sorted by name.
 type Changes struct {
+	Losses     []string // for people: all that [loot.NothingLost] refuses
 	Tables     []TableChange
 	Tracks     []TrackChange
 	Boxes      []BoxChange
@@ -42,6 +43,7 @@ type TableChange struct {
 	Table string
 	Kind  ChangeKind
 	Items []ItemChange // as if every box refilled
+	Base  []ItemChange // the same without pity, where that differs
 	// Conditional is set if an expression was edited, or rules that the
 	// variables switch off. Other variables may then show other changes.
 	Conditional bool
@@ -70,6 +72,7 @@ type TrackChange struct {
 	Track   string
 	NewName string // if it was renamed
 	Kind    ChangeKind
+	ResetBy []string // tables that can now reset it, and so void what another table promises
 }
 
 // A BoxChange is a change to a box. Saved states know a box by name, so players
@@ -113,11 +116,11 @@ type HiddenEdit struct {
 // A Probe is a setting of the variables at which a table changes by more than at
 // the given ones. It is the worst of those that were tried.
 type Probe struct {
-	Table      string
-	Vars       map[string]loot.Value // those that differ from the given ones
-	Items      []ItemChange
-	Guarantees []GuaranteeChange // of items
-	Err        error             // as in a TableChange
+	Table       string
+	Vars        map[string]loot.Value // those that differ from the given ones
+	Items, Base []ItemChange
+	Guarantees  []GuaranteeChange // of items
+	Err         error             // as in a TableChange
 }
 
 // relative returns a change as a part of the value before. It is +Inf for one
@@ -164,17 +167,17 @@ func (p Probe) Size() float64 {
 	if p.Err != nil {
 		return math.Inf(1)
 	}
-	return max(largest(p.Items), largest(p.Guarantees))
+	return max(largest(p.Items), largest(p.Base), largest(p.Guarantees))
 }
 
 func (c TableChange) size() float64 {
 	switch {
 	case c.Kind == Added:
 		return 0
-	case c.Kind == Removed || c.Err != nil:
+	case c.Err != nil:
 		return math.Inf(1)
 	}
-	return max(largest(c.Items), largest(c.Emptied))
+	return max(largest(c.Items), largest(c.Base), largest(c.Emptied))
 }
 
 func (k ChangeKind) loses() bool { return k == Removed || k == Renamed }
@@ -194,11 +197,10 @@ func (c *Changes) Worst() float64 { return max(c.Size(), largest(c.Probes)) }
 // table that both versions have, or of a guarantee or a box. [Changes.Worst] takes
 // in other variables too.
 //
-// It is +Inf where players lose something, or no figure tells the change: for a
-// removed table, a removed or renamed track or box, a table whose odds are
-// unknown, and any hidden edit.
+// It is +Inf where no figure tells the change: for a loss, a track that another
+// table now resets, a table whose odds are unknown, and any hidden edit.
 func (c *Changes) Size() float64 {
-	if len(c.Hidden) > 0 || slices.ContainsFunc(c.Tracks, func(t TrackChange) bool { return t.Kind.loses() }) {
+	if len(c.Losses)+len(c.Hidden) > 0 || slices.ContainsFunc(c.Tracks, func(t TrackChange) bool { return t.ResetBy != nil }) {
 		return math.Inf(1)
 	}
 	size := max(largest(c.Boxes), largest(c.Guarantees))

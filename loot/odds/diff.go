@@ -21,13 +21,13 @@ type Version struct {
 	Vars *loot.Vars // nil for the defaults
 }
 
-// Diff compares the long-run odds of every table in two versions, and their
-// guarantees, tracks and boxes. It leaves out changes under a relative 1e-9.
+// Diff compares the long-run odds and base rates of every table in two versions, and
+// their guarantees, tracks and boxes. It leaves out changes under a relative 1e-9.
 // It also lists the edits that the variables hide, and tries other values of the
 // variables on each table that an edit reaches: see [Probe].
 //
 // Tables are matched by name. If each version has just one, as a weight list
-// does, those two are matched, and go by the later name.
+// does, those two are compared under the later name, and a rename is still a loss.
 func Diff(ctx context.Context, before, after Version) (*Changes, error) {
 	c, err := newComparison(ctx, before, after)
 	if err != nil {
@@ -79,6 +79,7 @@ type side struct {
 	plan.View
 	stocked *model // in which every box refills
 	actual  *model
+	base    *model    // stocked, and without pity
 	digests []*digest // by table; nil until needed
 }
 
@@ -107,11 +108,16 @@ func newSide(ctx context.Context, v plan.View) *side {
 		s.stocked = s.actual.fresh()
 		s.stocked.refillAll = true
 	}
+	if s.base = s.stocked; len(v.Plan.Tracks) > 0 {
+		s.base = s.actual.fresh()
+		s.base.refillAll, s.base.noPity = true, true
+	}
 	return s
 }
 
 func (c *comparison) changes() (*Changes, error) {
-	changes := &Changes{Tracks: trackChanges(c.a.Plan, c.b.Plan), Boxes: boxChanges(c.a.Plan, c.b.Plan)}
+	changes := &Changes{Losses: plan.Losses(c.a.Plan, c.b.Plan)}
+	changes.Tracks, changes.Boxes = stateChanges(c.a.Plan, c.b.Plan)
 	var tables []TableChange
 	var searches []*search
 	skipped := map[string]error{}
@@ -150,7 +156,7 @@ func (c *comparison) changes() (*Changes, error) {
 		if err := skipped[t.Table]; err != nil {
 			t.Skipped = append(t.Skipped, fmt.Errorf("the items' longest waits with other variables: %w", err))
 		}
-		if t.Kind != Changed || len(t.Items)+len(t.Emptied)+len(t.Tags)+len(t.Skipped) > 0 || t.ValueBefore != t.ValueAfter || t.Conditional || t.Err != nil {
+		if t.Kind != Changed || len(t.Items)+len(t.Base)+len(t.Emptied)+len(t.Tags)+len(t.Skipped) > 0 || t.ValueBefore != t.ValueAfter || t.Conditional || t.Err != nil {
 			changes.Tables = append(changes.Tables, t)
 		}
 	}
@@ -179,22 +185,31 @@ func (c *comparison) compareTables(p tablePair, t *TableChange, changes *Changes
 	}
 }
 
-func (c *comparison) runsOut(p tablePair) bool {
-	return p.before != plan.None && p.after != plan.None && len(c.a.digest(p.before).limited)+len(c.b.digest(p.after).limited) > 0
-}
-
-// compareItems returns the odds while boxes last and, if one runs out, the changes after that.
-func (c *comparison) compareItems(p tablePair, runsOut bool) (before, after []Item, emptied []ItemChange) {
+// compareItems fills in the changes of items, and returns their odds while boxes last.
+func (c *comparison) compareItems(p tablePair, t *TableChange) (before, after []Item) {
 	before, after = c.a.stocked.longRunOfTable(p.before), c.b.stocked.longRunOfTable(p.after)
-	if runsOut {
-		emptied = itemChanges(c.a.actual.longRunOfTable(p.before), c.b.actual.longRunOfTable(p.after))
+	if t.Items = itemChanges(before, after); t.Kind != Changed {
+		return before, after
 	}
-	return before, after, emptied
+	if c.a.Plan.Tables[p.before].Pity || c.b.Plan.Tables[p.after].Pity {
+		listed := map[ItemChange]bool{}
+		for _, change := range t.Items {
+			listed[change] = true
+		}
+		for _, change := range itemChanges(c.a.base.longRunOfTable(p.before), c.b.base.longRunOfTable(p.after)) {
+			if !listed[change] {
+				t.Base = append(t.Base, change)
+			}
+		}
+	}
+	if len(c.a.digest(p.before).limited)+len(c.b.digest(p.after).limited) > 0 {
+		t.Emptied = itemChanges(c.a.actual.longRunOfTable(p.before), c.b.actual.longRunOfTable(p.after))
+	}
+	return before, after
 }
 
 func (c *comparison) compareOdds(p tablePair, t *TableChange) {
-	before, after, emptied := c.compareItems(p, c.runsOut(p))
-	t.Items, t.Emptied = itemChanges(before, after), emptied
+	before, after := c.compareItems(p, t)
 	if x, y := c.a.value(p.before, before), c.b.value(p.after, after); relative(x, y) >= exactness {
 		t.ValueBefore, t.ValueAfter = x, y
 	}
@@ -284,23 +299,16 @@ type tablePair struct {
 	before, after int
 }
 
-func pairTables(a, b *plan.Plan) []tablePair {
+func pairTables(a, b *plan.Plan) (pairs []tablePair) {
 	if len(a.Tables) == 1 && len(b.Tables) == 1 {
 		return []tablePair{{b.Tables[0].Name, 0, 0}}
 	}
-	var pairs []tablePair
-	for i, j := 0, 0; i < len(a.Tables) || j < len(b.Tables); {
-		switch {
-		case j == len(b.Tables) || i < len(a.Tables) && a.Tables[i].Name < b.Tables[j].Name:
-			pairs = append(pairs, tablePair{a.Tables[i].Name, i, plan.None})
-			i++
-		case i == len(a.Tables) || b.Tables[j].Name < a.Tables[i].Name:
-			pairs = append(pairs, tablePair{b.Tables[j].Name, plan.None, j})
-			j++
-		default:
-			pairs = append(pairs, tablePair{b.Tables[j].Name, i, j})
-			i, j = i+1, j+1
-		}
+	var names []string
+	for _, t := range slices.Concat(a.Tables, b.Tables) {
+		names = append(names, t.Name)
+	}
+	for _, name := range distinct(names) {
+		pairs = append(pairs, tablePair{name, a.Table(name), b.Table(name)})
 	}
 	return pairs
 }

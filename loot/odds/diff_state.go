@@ -12,76 +12,57 @@ import (
 
 // This file compares what a player's state refers to: tracks and boxes.
 
-// A use is the rules of a track or a box, and the entries that it stands on.
+// A use is the rules of a track or a box, and where it stands.
 type use struct {
 	rules   string
-	entries [][2]string // table and entry, by name
+	entries map[[2]string]bool // by the names of the table and the entry
+	tables  map[string]bool    // whose entries can reset the track
 }
 
-// eachEntry calls f for every entry of a plan.
-func eachEntry(p *plan.Plan, f func(t *plan.Table, g *plan.Group, e *plan.Entry)) {
-	for i := range p.Tables {
-		t := &p.Tables[i]
-		for j := range t.Groups {
-			for k := range t.Groups[j].Entries {
-				f(t, &t.Groups[j], &t.Groups[j].Entries[k])
+func usesOf(p *plan.Plan) (tracks, boxes map[string]use) {
+	tracks, boxes = map[string]use{}, map[string]use{}
+	for _, t := range p.Tracks {
+		tracks[t.Name] = use{writtenAs(p.TrackFields(&t)), map[[2]string]bool{}, map[string]bool{}}
+	}
+	for _, b := range p.Boxes {
+		boxes[b.Name] = use{rules: fmt.Sprintf("%v %#v", b.Refill, b.CopiesByPrize()), entries: map[[2]string]bool{}}
+	}
+	for _, t := range p.Tables {
+		for g, e := range t.Entries {
+			if entry := [2]string{t.Name, entryName(p, e)}; g.Box != nil {
+				boxes[g.Box.Name].entries[entry] = true
+			} else if e.Track != nil {
+				tracks[e.Track.Name].entries[entry] = true
+			}
+			for slot := range changedBy(e).all() {
+				tracks[p.Tracks[slot].Name].tables[t.Name] = true
 			}
 		}
 	}
+	return tracks, boxes
 }
 
-func trackChanges(a, b *plan.Plan) []TrackChange {
-	uses := func(p *plan.Plan) map[string]*use {
-		uses := map[string]*use{}
-		for i := range p.Tracks {
-			uses[p.Tracks[i].Name] = &use{rules: writtenAs(p.TrackFields(&p.Tracks[i]))}
-		}
-		eachEntry(p, func(t *plan.Table, _ *plan.Group, e *plan.Entry) {
-			if e.Track != nil {
-				u := uses[e.Track.Name]
-				u.entries = append(u.entries, [2]string{t.Name, entryName(p, e)})
-			}
-		})
-		return uses
-	}
-	return useChanges(uses(a), uses(b))
-}
-
-func boxChanges(a, b *plan.Plan) (changes []BoxChange) {
-	uses := func(p *plan.Plan) (map[string]*use, map[string]*plan.Box) {
-		uses, boxes := map[string]*use{}, map[string]*plan.Box{}
-		for _, box := range p.Boxes {
-			uses[box.Name], boxes[box.Name] = &use{rules: fmt.Sprintf("%v %#v", box.Refill, copiesOf(box))}, box
-		}
-		eachEntry(p, func(t *plan.Table, g *plan.Group, e *plan.Entry) {
-			if g.Box != nil {
-				u := uses[g.Box.Name]
-				u.entries = append(u.entries, [2]string{t.Name, entryName(p, e)})
-			}
-		})
-		return uses, boxes
-	}
-	before, oldBoxes := uses(a)
-	after, newBoxes := uses(b)
-	for _, c := range useChanges(before, after) {
+func stateChanges(a, b *plan.Plan) (tracks []TrackChange, boxes []BoxChange) {
+	oldTracks, oldBoxes := usesOf(a)
+	newTracks, newBoxes := usesOf(b)
+	for _, c := range useChanges(oldBoxes, newBoxes) {
 		if c.Kind == Changed {
-			changes = append(changes, editedBox(oldBoxes[c.Track], newBoxes[c.Track]))
+			boxes = append(boxes, editedBox(a.Box(c.Track), b.Box(c.Track)))
 		} else {
-			changes = append(changes, BoxChange{Box: c.Track, NewName: c.NewName, Kind: c.Kind})
+			boxes = append(boxes, BoxChange{Box: c.Track, NewName: c.NewName, Kind: c.Kind})
 		}
 	}
-	return changes
+	return useChanges(oldTracks, newTracks), boxes
 }
 
-// copiesOf returns the tickets of each prize that has any.
-func copiesOf(box *plan.Box) map[plan.Prize]int64 {
-	copies := map[plan.Prize]int64{}
-	for i, prize := range box.Prizes {
-		if box.Copies[i] > 0 {
-			copies[prize] = box.Copies[i]
-		}
+// newResets returns the tables that start to reset a track on which another table still relies.
+func newResets(before, after use) []string {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(before.entries)), func(e [2]string) bool { return after.tables[e[0]] }) {
+		return nil
 	}
-	return copies
+	tables := maps.Clone(after.tables)
+	maps.DeleteFunc(tables, func(table string, _ bool) bool { return before.tables[table] })
+	return slices.Sorted(maps.Keys(tables))
 }
 
 func editedBox(a, b *plan.Box) BoxChange {
@@ -91,42 +72,39 @@ func editedBox(a, b *plan.Box) BoxChange {
 		}
 		return float64(box.Tickets)
 	}
-	c := BoxChange{Box: b.Name, Before: tickets(a), After: tickets(b)}
-	before, after := copiesOf(a), copiesOf(b)
-	gone, added := false, false
+	c := BoxChange{Box: b.Name, Before: tickets(a), After: tickets(b), Restocked: b.Restocks(a)}
+	before, after := a.CopiesByPrize(), b.CopiesByPrize()
 	for _, p := range slices.Concat(a.Prizes, b.Prizes) {
 		if before[p] != after[p] {
 			c.Prizes = append(c.Prizes, PrizeChange{p.Item, p.From, p.Count, before[p], after[p]})
-			gone, added = gone || after[p] == 0, added || before[p] == 0
 			after[p] = before[p] // so that it is listed once
 		}
 	}
-	c.Restocked = gone && added
 	return c
 }
 
 // useChanges takes a name for renamed if it is gone, and a new one stands on
 // one of its entries or, failing that, has the same rules.
-func useChanges(before, after map[string]*use) []TrackChange {
+func useChanges(before, after map[string]use) []TrackChange {
 	var changes []TrackChange
 	var added []string
 	for _, name := range slices.Sorted(maps.Keys(after)) {
-		if old := before[name]; old == nil {
+		if old, ok := before[name]; !ok {
 			added = append(added, name)
-		} else if old.rules != after[name].rules {
-			changes = append(changes, TrackChange{Track: name, Kind: Changed})
+		} else if resetBy := newResets(old, after[name]); len(resetBy) > 0 || old.rules != after[name].rules {
+			changes = append(changes, TrackChange{Track: name, Kind: Changed, ResetBy: resetBy})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(before)) {
-		if after[name] == nil {
+		if _, ok := after[name]; !ok {
 			changes = append(changes, TrackChange{Track: name, Kind: Removed})
 		}
 	}
-	sameEntry := func(x, y *use) bool {
-		return slices.ContainsFunc(x.entries, func(e [2]string) bool { return slices.Contains(y.entries, e) })
+	sameEntry := func(x, y use) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(x.entries)), func(e [2]string) bool { return y.entries[e] })
 	}
-	sameRules := func(x, y *use) bool { return x.rules == y.rules }
-	for _, alike := range []func(x, y *use) bool{sameEntry, sameRules} {
+	sameRules := func(x, y use) bool { return x.rules == y.rules }
+	for _, alike := range []func(x, y use) bool{sameEntry, sameRules} {
 		for i, c := range changes {
 			if c.Kind != Removed {
 				continue

@@ -93,6 +93,7 @@ func TestDiffMatchesLoneTables(t *testing.T) {
 	changes, err := Diff(t.Context(), list("old", "1"), list("new", "1"))
 	require.NoError(t, err)
 	assert.Empty(t, changes.Tables)
+	assert.Equal(t, []string{`the new rules lack the table "old"`}, changes.Losses)
 	changes, err = Diff(t.Context(), list("old", "1"), list("new", "3"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"new changed"}, tableNames(changes))
@@ -113,11 +114,11 @@ func TestDiffOfTracks(t *testing.T) {
 		edit []string
 		want []TrackChange
 	}{
-		{[]string{"rare", "stars"}, []TrackChange{{"rare", "stars", Renamed}}},
-		{[]string{"rare", "stars", "hard: 50", "hard: 9"}, []TrackChange{{"rare", "stars", Renamed}}},
-		{[]string{"spare", "extra"}, []TrackChange{{"spare", "extra", Renamed}}},
-		{[]string{"spare: {hard: 9}", "extra: {hard: 8}"}, []TrackChange{{"extra", "", Added}, {"spare", "", Removed}}},
-		{[]string{"rare: {hard: 50}, ", "", ", pity: rare", ""}, []TrackChange{{"rare", "", Removed}}},
+		{[]string{"rare", "stars"}, []TrackChange{{"rare", "stars", Renamed, nil}}},
+		{[]string{"rare", "stars", "hard: 50", "hard: 9"}, []TrackChange{{"rare", "stars", Renamed, nil}}},
+		{[]string{"spare", "extra"}, []TrackChange{{"spare", "extra", Renamed, nil}}},
+		{[]string{"spare: {hard: 9}", "extra: {hard: 8}"}, []TrackChange{{"extra", "", Added, nil}, {"spare", "", Removed, nil}}},
+		{[]string{"rare: {hard: 50}, ", "", ", pity: rare", ""}, []TrackChange{{"rare", "", Removed, nil}}},
 	} {
 		changes := diff(t, c.edit...)
 		assert.Equal(t, c.want, changes.Tracks)
@@ -164,4 +165,35 @@ func TestDiffComputesOnlyWhatWasEdited(t *testing.T) {
 	changes, err := Diff(t.Context(), version("a"), version("b"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"u changed"}, tableNames(changes))
+}
+
+func TestDiffJudgesBaseRates(t *testing.T) {
+	rules := oneGroup("p: {ramp: {74: 6%}, hard: 90}", "entries: [{item: hero, chance: 0.6%, pity: p}, {item: dust}]")
+	changes := diffOf(t, rules, "0.6%", "0", "74: 6%", "58: 3%")
+	assert.Less(t, largest(changes.Tables[0].Items), 0.05)
+	assert.Equal(t, ItemChange{Item{"hero", 0.006, 0.006}, Item{ID: "hero"}}, changes.Tables[0].Base[0])
+	assert.Equal(t, never, changes.Size())
+
+	changes = diffOf(t, "vars: {vip: false}\n"+strings.Replace(rules, "0.6%", "'if(vip, 0.6%, 0.5%)'", 1), "0.6%, 0.5%", "0.3%, 0.501%")
+	assert.Less(t, changes.Size(), 0.01)
+	exact(t, 0.5, changes.Worst())
+}
+
+const paidAndFree = `
+pity: {paid: {hard: 90}, free: {hard: 10}}
+tables:
+  t: {groups: [{entries: [{item: hero, chance: 0.6%, pity: paid}, {item: dust}]}]}
+  daily: {groups: [{entries: [{item: coin, chance: 5%, pity: free}]}]}
+`
+
+func TestDiffJudgesWhatATableDoesToAnothersTrack(t *testing.T) {
+	for table, edit := range map[string][]string{
+		"daily": {"hard: 10", "hard: 10, resets: [paid]"},
+		"gift":  {"  daily:", "  gift: {groups: [{entries: [{item: coin, pity: paid}]}]}\n  daily:"},
+	} {
+		changes := diffOf(t, paidAndFree, edit...)
+		assert.Contains(t, changes.Tracks, TrackChange{Track: "paid", ResetBy: []string{table}})
+		assert.Equal(t, never, changes.Size())
+	}
+	assert.Zero(t, diffOf(t, paidAndFree, "  daily:", "  ten: {groups: [{entries: [{from: t, count: 10}]}]}\n  daily:").Size())
 }

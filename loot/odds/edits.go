@@ -276,8 +276,8 @@ func (c *comparison) hiddenOutsideTables() []HiddenEdit {
 	a, b := c.a.Plan, c.b.Plan
 	for i := range b.Tracks {
 		after := &b.Tracks[i]
-		at, found := slices.BinarySearchFunc(a.Tracks, after.Name, func(t plan.Track, name string) int { return cmp.Compare(t.Name, name) })
-		if on, inUse := trackOn[after.Name]; found && inUse && !on {
+		at := a.Track(after.Name)
+		if on, inUse := trackOn[after.Name]; at != plan.None && inUse && !on {
 			e.compare(newPart("", "", a.TrackFields(&a.Tracks[at]), nil), newPart("", "", b.TrackFields(after), nil), "pity track "+after.Name, true)
 		}
 	}

@@ -163,7 +163,7 @@ func ExampleChanges() {
 	if size := changes.Size(); size > 0.1 {
 		fmt.Printf("some odds move by %.0f%%\n", 100*size)
 	}
-	// Output: some odds move by 15%
+	// Output: some odds move by 67%
 }
 
 func ExampleVersion() {

@@ -89,7 +89,7 @@ func (m *model) entryOdds(g *group, index int, buf *marginals) marginals {
 		*buf = append((*buf)[:0], m.tableOdds(t)...)
 	case g.drops && count.Max > 0:
 		*buf = (*buf)[:0]
-		for _, item := range m.countedAs(g.Entries[index].Item) {
+		for _, item := range m.paidAs(g, index) {
 			*buf = append(*buf, marginal{item: item, sure: true, hit: 1, mean: 1})
 		}
 	default:

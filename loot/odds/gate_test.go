@@ -302,6 +302,9 @@ func TestRandomEdits(t *testing.T) {
 		// The one variable that only spells constants stays as it is.
 		all, err := DiffAcross(t.Context(), Version{Set: before}, Version{Set: after}, "one", []float64{1})
 		require.NoError(t, err)
+		if loot.NothingLost(before, after) != nil {
+			require.Equal(t, never, all[0].Size(), "seed %d", seed)
+		}
 		if all[0].Worst() > threshold {
 			stopped++
 			continue

@@ -2,38 +2,57 @@ package odds
 
 import (
 	"encoding/binary"
+	"maps"
 	"math"
 	"slices"
 )
+
+// A certainty is the most rolls that an item of the model can take.
+type certainty struct {
+	item    int32
+	within  float64
+	repeats bool    // from any state, and not only from the player's
+	slots   slotSet // that it rests on; none if every roll drops the item anyway
+}
+
+// certainties returns those of a table. An item may have several.
+func (m *model) certainties(table int) (all []certainty) {
+	for _, part := range m.independent(m.open(table)) {
+		plain, chains := m.subchains(part)
+		for _, g := range plain {
+			if g.sure {
+				all = append(all, certainty{g.item, 1, true, ""})
+			}
+		}
+		for _, s := range chains {
+			s, twins := m.withoutTwins(s)
+			c := m.build(s, m.limits(s))
+			known := map[string]certainty{} // by the payloads that are sure to drop an item
+			for _, item := range slices.Sorted(maps.Keys(s.items)) {
+				key := c.sureKey(item)
+				found, ok := known[key]
+				if !ok || c.partial {
+					found = certainty{within: m.most(s, c, item), slots: s.slots}
+					// The hits from a box are those of a player who has missed from the start.
+					found.repeats = !math.IsInf(found.within, 1) && !c.partial && !m.hasBox(s) && c.MostFromAnyState(c.sure(item)) == found.within
+					known[key] = found
+				}
+				for _, found.item = range append(twins[item], item) {
+					all = append(all, found)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(c certainty) bool { return math.IsInf(c.within, 1) })
+}
 
 // guarantees returns the most rolls that each item of a table can take, by id,
 // for those that have such a number.
 func (m *model) guarantees(table int) map[string]float64 {
 	most := map[string]float64{}
-	note := func(item int32, rolls float64) {
-		id := m.plan.Items[item].ID
-		if old, ok := most[id]; !math.IsInf(rolls, 1) && (!ok || rolls < old) {
-			most[id] = rolls
-		}
-	}
-	for _, part := range m.independent(m.open(table)) {
-		plain, chains := m.subchains(part)
-		for _, g := range plain {
-			if g.sure {
-				note(g.item, 1)
-			}
-		}
-		for _, s := range chains {
-			c := m.build(s, m.limits(s))
-			known := map[string]float64{} // by the payloads that are sure to drop an item
-			for item := range s.items {
-				key := c.sureKey(item)
-				if _, ok := known[key]; !ok || c.partial {
-					known[key] = m.most(s, c, item)
-				}
-				note(item, known[key])
-			}
-		}
+	for _, c := range m.certainties(table) {
+		id := m.plan.Items[c.item].ID
+		most[id] = min(orNever(most, id), c.within)
 	}
 	return most
 }

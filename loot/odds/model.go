@@ -2,6 +2,7 @@ package odds
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/alias/alias/loot/internal/expr"
 	"github.com/alias/alias/loot/internal/markov"
@@ -26,10 +27,12 @@ type model struct {
 	worst  func(table int) plan.Cost
 
 	// These are set before a table is opened, if at all.
-	memberOf  [][]int32 // by item: see count
-	tags      []string  // the names of those sets, if they are tags
+	memberOf  [][]int32       // by item: see count
+	tags      []string        // the names of those sets, if they are tags
+	prizes    map[prize]int32 // one more set for each of these to count as
 	goal      *goal
 	refillAll bool // as if every box refilled
+	noPity    bool // as if no miss had raised a chance, and nothing were forced
 }
 
 // A table holds the groups that can run.
@@ -102,6 +105,25 @@ func (m *model) countedAs(item int32) []int32 {
 	return m.memberOf[item]
 }
 
+// A prize is an item with the count that an entry gives when it gives any.
+type prize struct {
+	item  int32
+	count plan.Range
+}
+
+func (g *group) prize(entry int) prize {
+	return prize{g.Entries[entry].Item, plan.Range{Min: max(1, g.counts[entry].Min), Max: g.counts[entry].Max}}
+}
+
+// paidAs is countedAs for what an entry drops.
+func (m *model) paidAs(g *group, entry int) []int32 {
+	items := m.countedAs(g.Entries[entry].Item)
+	if set, ok := m.prizes[g.prize(entry)]; ok {
+		return append(slices.Clip(items), set)
+	}
+	return items
+}
+
 // open applies the variables to a table and to those that it can roll. It fails
 // where a roll could: on a division by zero, or an amount past the limits.
 func (m *model) open(index int) *table {
@@ -136,6 +158,9 @@ func (m *model) openNested(index int) *table {
 
 // openGroup returns nil for a group that never rolls.
 func (m *model) openGroup(src *plan.Group) (_ *group, err error) {
+	if m.noPity && src.Pity {
+		src = withoutPity(*src)
+	}
 	g := &group{Group: src}
 	if g.pass, err = src.Pass(m.env); err != nil || g.pass == 0 {
 		return nil, err
@@ -156,6 +181,18 @@ func (m *model) openGroup(src *plan.Group) (_ *group, err error) {
 		m.openEntry(g, c)
 	}
 	return g, nil
+}
+
+func withoutPity(g plan.Group) *plan.Group {
+	g.Pity, g.Entries = false, slices.Clone(g.Entries)
+	for i := range g.Entries {
+		e := &g.Entries[i]
+		if e.Track != nil && e.Track.PRD { // its written chance is the long-run one
+			e.Value, e.Low = plan.Value{Const: e.PRD}, 0
+		}
+		e.Track = nil
+	}
+	return &g
 }
 
 func (m *model) rangeOf(a *plan.Amount) plan.Range {
@@ -183,7 +220,7 @@ func (m *model) openEntry(g *group, c plan.Candidate) {
 		t := m.openNested(int(e.Table))
 		g.nested[c.Index] = t
 		g.touches, g.drops = g.touches.union(t.touches), g.drops || t.drops
-	case len(m.countedAs(e.Item)) == 0:
+	case len(m.paidAs(g, c.Index)) == 0:
 	case m.goal != nil:
 		g.touches = g.touches.union(setOf(m.goalSlot()))
 	default:
@@ -223,6 +260,14 @@ func (m *model) reach(t *table) []*table {
 	return order
 }
 
+// groups returns those of all the tables in reach.
+func (m *model) groups(root *table) (groups []*group) {
+	for _, t := range m.reach(root) {
+		groups = append(groups, t.groups...)
+	}
+	return groups
+}
+
 // mentioned returns the items that a table and its nested tables name, in
 // order of mention, whatever the variables.
 func mentioned(p *plan.Plan, root int) []int32 {
@@ -231,15 +276,13 @@ func mentioned(p *plan.Plan, root int) []int32 {
 	var visit func(int)
 	visit = func(t int) {
 		seenTable[t] = true
-		for _, g := range p.Tables[t].Groups {
-			for i := range g.Entries {
-				switch e := &g.Entries[i]; {
-				case e.Item != plan.None && !seenItem[e.Item]:
-					seenItem[e.Item] = true
-					items = append(items, e.Item)
-				case e.Table != plan.None && !seenTable[e.Table]:
-					visit(int(e.Table))
-				}
+		for _, e := range p.Tables[t].Entries {
+			switch {
+			case e.Item != plan.None && !seenItem[e.Item]:
+				seenItem[e.Item] = true
+				items = append(items, e.Item)
+			case e.Table != plan.None && !seenTable[e.Table]:
+				visit(int(e.Table))
 			}
 		}
 	}

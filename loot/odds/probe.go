@@ -26,11 +26,10 @@ type setting struct {
 }
 
 func slotOf(p *plan.Plan, name string, kind expr.Kind) int {
-	slot, found := slices.BinarySearchFunc(p.Vars, name, func(v plan.Var, name string) int { return cmp.Compare(v.Name, name) })
-	if !found || p.Vars[slot].Kind != kind {
-		return plan.None
+	if slot := p.Var(name); slot != plan.None && p.Vars[slot].Kind == kind {
+		return slot
 	}
-	return slot
+	return plan.None
 }
 
 func public(kind expr.Kind, v expr.Value) loot.Value {
@@ -81,9 +80,8 @@ func (c *comparison) needsProbes(p tablePair) bool {
 // A search looks for the variables at which one table changes most.
 type search struct {
 	tablePair
-	vars    []string
-	runsOut bool
-	tried   map[string]bool // the settings of those variables
+	vars  []string
+	tried map[string]bool // the settings of those variables
 
 	size    float64 // of the largest change so far, at the given variables too
 	worst   *Probe  // nil while that is at the given ones
@@ -93,7 +91,7 @@ type search struct {
 }
 
 func (c *comparison) newSearch(p tablePair, size float64) *search {
-	return &search{tablePair: p, vars: c.varsOf(p), runsOut: c.runsOut(p), tried: map[string]bool{}, size: size}
+	return &search{tablePair: p, vars: c.varsOf(p), tried: map[string]bool{}, size: size}
 }
 
 // Up to fewTables get mostProbes each, and more share as many in all.
@@ -146,7 +144,11 @@ func (s *search) try(at *comparison, settings []setting) {
 	if try(func() { at.a.actual.open(s.before) }) != nil {
 		return // the earlier rules cannot be rolled with these variables
 	}
-	probe.Items, probe.Err = at.worstItems(s.tablePair, s.runsOut)
+	var t TableChange
+	probe.Err = try(func() { at.compareItems(s.tablePair, &t) })
+	if probe.Items, probe.Base = t.Items, t.Base; largest(t.Emptied) > largest(t.Items) {
+		probe.Items = t.Emptied
+	}
 	probe.Err = cmp.Or(at.charge(&s.oddsWork), probe.Err)
 	if probe.Err == nil && s.skipped == nil {
 		at.renew()
@@ -169,17 +171,6 @@ func (c *comparison) charge(work *float64) error {
 		return &LimitError{markov.Work, markov.MaxWork}
 	}
 	return nil
-}
-
-// worstItems returns a table's changes, with its boxes full or else empty if that is worse.
-func (c *comparison) worstItems(p tablePair, runsOut bool) (changes []ItemChange, err error) {
-	err = try(func() {
-		before, after, emptied := c.compareItems(p, runsOut)
-		if changes = itemChanges(before, after); largest(emptied) > largest(changes) {
-			changes = emptied
-		}
-	})
-	return changes, err
 }
 
 // candidates returns the other values to try for each variable of some tables.

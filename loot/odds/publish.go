@@ -14,18 +14,22 @@ import (
 type Disclosure struct {
 	Vars       []string // those that bear on the table, sorted
 	Pity       bool     // a roll can meet a pity track
+	Several    bool     // a roll can be made of several draws, as a ten-pull is
 	Tiers      []Tier   // rarest first, with the untagged items last
 	Guarantees []Guarantee
+	SoftPity   []SoftPity
 	Unstated   []string      // the tracks, sorted, whose Hard no guarantee covers
 	Boxes      []BoxContents // sorted by the names of the boxes
 }
 
-// A Rate is the odds of an item or a tag in one roll.
+// A Rate is the odds in one roll of a tag, or of an item at one count. An item that
+// entries drop in different counts has a Rate for each, so that a jackpot shows.
 type Rate struct {
 	// With Pity, Item has the odds in the long run, as if every box refilled.
 	// Otherwise it has those of a first roll.
 	Item
-	Base float64 // the chance with every box full, if no miss had raised it
+	Base  float64 // the chance with every box full, if no miss had raised it
+	Count string  // such as "10" or "2-4"; empty for a tag
 }
 
 // A Tier is the items of one tag, rarest first. An item is in the tier of each of
@@ -38,7 +42,7 @@ type Tier struct {
 // BoxContents is what a full box holds.
 type BoxContents struct {
 	Refill bool
-	Kinds  []TicketKind
+	Kinds  []TicketKind // rarest first
 }
 
 // A TicketKind is the tickets of a box that pay alike.
@@ -55,60 +59,71 @@ func Disclose(ctx context.Context, q Query) (d *Disclosure, err error) {
 	q.State = nil
 	err = q.run(ctx, func(m *model, table int) {
 		view := plan.View{Plan: m.plan, Table: table, Env: m.env, Counters: m.start, Stocks: m.stocks}
-		d = discloser{ctx, view, m, m.open(table)}.disclose()
+		d = discloser{ctx, view, m, m.open(table), movedElsewhere(m, table)}.disclose()
 	})
 	return d, err
 }
 
 // A discloser asks each question of a new model, as each counts other sets of items.
 type discloser struct {
-	ctx   context.Context
-	view  plan.View
-	plain *model // counts every item by itself
-	root  *table // in plain
+	ctx    context.Context
+	view   plan.View
+	plain  *model  // counts every item by itself
+	root   *table  // in plain
+	shared slotSet // what a roll of another table can move
 }
 
-func (d discloser) counting(v plan.View, sets [][]int32) *model {
-	m := newModel(markov.NewBudget(d.ctx), v)
+func (d discloser) counting(sets [][]int32) *model {
+	m := newModel(markov.NewBudget(d.ctx), d.view)
 	m.count(sets)
 	return m
 }
 
+// movedElsewhere counts nested tables too, since a game can roll any table.
+func movedElsewhere(m *model, table int) (slots slotSet) {
+	for i := range m.plan.Tables {
+		for g, e := range m.plan.Tables[i].Entries {
+			if i != table && g.Box != nil {
+				slots = slots.union(setOf(m.boxSlot(g.Box)))
+			} else if i != table {
+				slots = slots.union(changedBy(e))
+			}
+		}
+	}
+	return slots
+}
+
 func (d discloser) disclose() *Disclosure {
-	p, out := d.view.Plan, new(Disclosure)
+	p, tables := d.view.Plan, d.plain.reach(d.root)
+	out := &Disclosure{Pity: len(spansOf(tables)) > 0, Several: slices.ContainsFunc(tables, drawsSeveral), Boxes: d.boxes(), SoftPity: d.softPity()}
 	for _, slot := range inputsOf(d.view).vars {
 		out.Vars = append(out.Vars, p.Vars[slot].Name)
 	}
-	out.Pity = len(spansOf(d.plain.reach(d.root))) > 0
-	out.Boxes = d.boxes()
-
 	items := d.itemsOf(d.root)
 	tags, tagged := tagsOf(p, items)
-	var sets [][]int32 // each item, and then each tag
-	for i := range items {
-		sets = append(sets, items[i:i+1])
-	}
-	sets = append(sets, tagged...)
-	rates := d.rates(sets, out.Pity)
-	for i, id := range append(d.ids(items), tags...) {
-		rates[i].ID = id
-	}
-	out.Tiers = d.tiers(items, tagged, rates)
-	out.Guarantees, out.Unstated = d.guarantees(sets)
+	out.Tiers = d.tiers(tags, tagged, out.Pity)
+	out.Guarantees, out.Unstated = d.guarantees(append(slices.Collect(slices.Chunk(items, 1)), tagged...))
 	return out
 }
 
-// rates returns the rate of each set of items.
-func (d discloser) rates(sets [][]int32, pity bool) []Rate {
+func drawsSeveral(t *table) bool {
+	return len(t.groups) > 1 || slices.ContainsFunc(t.groups, func(g *group) bool {
+		return g.rolls.Max > 1 || slices.ContainsFunc(g.there, func(c plan.Candidate) bool { return g.nested[c.Index] != nil && g.counts[c.Index].Max > 1 })
+	})
+}
+
+// rates returns the rate of each set of items. The prizes count towards the sets too.
+func (d discloser) rates(sets [][]int32, prizes map[prize]int32, pity bool) []Rate {
 	rates := make([]Rate, len(sets))
-	base := d.counting(withoutPity(d.view), sets)
-	odds := base.next(base.open(d.view.Table), 1)
+	m := d.counting(sets)
+	m.prizes, m.noPity = prizes, true
+	odds := m.next(m.open(d.view.Table), 1)
 	for _, g := range odds {
 		rates[g.item].Base = g.hit
 	}
 	if pity {
-		m := d.counting(d.view, sets)
-		m.refillAll = true
+		m = d.counting(sets)
+		m.prizes, m.refillAll = prizes, true
 		odds = m.longRun(m.open(d.view.Table))
 	}
 	for _, g := range odds {
@@ -117,55 +132,41 @@ func (d discloser) rates(sets [][]int32, pity bool) []Rate {
 	return rates
 }
 
-// withoutPity returns a view in which every attempt has the chance or the weight
-// that the entry starts from.
-func withoutPity(v plan.View) plan.View {
-	p := *v.Plan
-	p.Tables = slices.Clone(p.Tables)
-	for t := range p.Tables {
-		groups := slices.Clone(p.Tables[t].Groups)
-		for i := range groups {
-			if g := &groups[i]; g.Pity {
-				g.Pity, g.Entries = false, slices.Clone(g.Entries)
-				for j := range g.Entries {
-					e := &g.Entries[j]
-					if e.Track != nil && e.Track.PRD { // its written chance is the long-run one
-						e.Value, e.Low = plan.Value{Const: e.PRD}, 0
-					}
-					e.Track = nil
-				}
-			}
-		}
-		p.Tables[t].Groups = groups
+func (d discloser) tiers(tags []string, tagged [][]int32, pity bool) (tiers []Tier) {
+	prizes := d.prizesIn(d.root)
+	setOf := make(map[prize]int32, len(prizes))
+	for i, p := range prizes {
+		setOf[p] = int32(len(tags) + i)
 	}
-	v.Plan = &p
-	return v
-}
-
-// tiers groups the items. The rates are those of the items, and then of the tags.
-func (d discloser) tiers(items []int32, tagged [][]int32, rates []Rate) (tiers []Tier) {
-	rateOf := map[int32]Rate{}
-	for i, item := range items {
-		rateOf[item] = rates[i]
-	}
-	rarer := func(a, b Rate) int { return cmp.Compare(a.Chance, b.Chance) }
-	add := func(total Rate, members []int32) {
-		t := Tier{Total: total}
-		for _, item := range members {
-			if r := rateOf[item]; r.Chance > 0 || r.Base > 0 {
-				t.Items = append(t.Items, r)
-			}
+	rates := d.rates(slices.Concat(tagged, make([][]int32, len(prizes))), setOf, pity)
+	rows := map[string][]Rate{} // by tag, or "" for none
+	for _, p := range prizes {
+		r, item := rates[setOf[p]], d.view.Plan.Items[p.item]
+		if r.ID, r.Count = item.ID, p.count.String(); r.Chance == 0 && r.Base == 0 {
+			continue
 		}
-		if slices.SortStableFunc(t.Items, rarer); t.Items != nil {
-			tiers = append(tiers, t)
+		for _, tag := range item.Tags {
+			rows[tag] = append(rows[tag], r)
+		}
+		if len(item.Tags) == 0 {
+			rows[""] = append(rows[""], r)
 		}
 	}
-	for i, members := range tagged {
-		add(rates[len(items)+i], members)
+	for i, tag := range tags {
+		rates[i].ID = tag
+		tiers = append(tiers, Tier{rates[i], rows[tag]})
 	}
 	slices.SortStableFunc(tiers, func(a, b Tier) int { return rarer(a.Total, b.Total) })
-	add(Rate{}, slices.DeleteFunc(slices.Clone(items), func(item int32) bool { return len(d.view.Plan.Items[item].Tags) > 0 }))
-	return tiers
+	tiers = append(tiers, Tier{Items: rows[""]})
+	for _, t := range tiers {
+		slices.SortStableFunc(t.Items, rarer)
+	}
+	return slices.DeleteFunc(tiers, func(t Tier) bool { return t.Items == nil })
+}
+
+// rarer rounds, so that the last digits of equal rates do not decide their order.
+func rarer(a, b Rate) int {
+	return cmp.Or(cmp.Compare(float32(a.Chance), float32(b.Chance)), cmp.Compare(float32(a.Base), float32(b.Base)))
 }
 
 func (d discloser) boxes() (boxes []BoxContents) {
@@ -179,23 +180,33 @@ func (d discloser) boxes() (boxes []BoxContents) {
 				box.Kinds = append(box.Kinds, TicketKind{d.ids(d.paidBy(g, entry)), g.nested[entry] != nil, g.counts[entry].String(), copies})
 			}
 		}
+		slices.SortStableFunc(box.Kinds, func(a, b TicketKind) int { return cmp.Compare(a.Copies, b.Copies) })
 		boxes = append(boxes, box)
 	}
 	return boxes
 }
 
-// itemsOf returns the items that a table may drop with these variables, as a set.
-func (d discloser) itemsOf(t *table) (items []int32) {
-	for _, t := range d.plain.reach(t) {
-		for _, g := range t.groups {
-			for _, c := range g.there {
-				if item := g.Entries[c.Index].Item; item != plan.None && g.pays(c.Index) {
-					items = append(items, item)
-				}
+// prizesIn returns the prizes that a table may drop with these variables, sorted.
+func (d discloser) prizesIn(t *table) (prizes []prize) {
+	for _, g := range d.plain.groups(t) {
+		for _, c := range g.there {
+			if g.Entries[c.Index].Item != plan.None && g.pays(c.Index) {
+				prizes = append(prizes, g.prize(c.Index))
 			}
 		}
 	}
-	return distinct(items)
+	slices.SortFunc(prizes, func(a, b prize) int {
+		return cmp.Or(cmp.Compare(a.item, b.item), cmp.Compare(a.count.Min, b.count.Min), cmp.Compare(a.count.Max, b.count.Max))
+	})
+	return slices.Compact(prizes)
+}
+
+// itemsOf returns their items, as a set.
+func (d discloser) itemsOf(t *table) (items []int32) {
+	for _, p := range d.prizesIn(t) {
+		items = append(items, p.item)
+	}
+	return slices.Compact(items)
 }
 
 // paidBy returns the set of items that a hit on an entry may drop.

@@ -2,7 +2,6 @@ package odds
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -14,59 +13,64 @@ import (
 type Guarantee struct {
 	Items []string
 	// Within is how many rolls of the table that takes at most. If Among is not
-	// empty, no number of rolls is enough, and Within counts drops of those items,
-	// as for a featured legend that is certain by the second legend.
+	// empty, Within counts the table's drops of those items instead, as for a
+	// featured legend that is certain by the second legend.
 	Within float64
 	Among  []string
 	// Repeats is set if it is known to hold for any so many in a row, and not only
 	// for the player's first.
 	Repeats bool
+	// Shared is set if another table moves a track or a box that it rests on. It
+	// then holds only for a player who does not roll that table.
+	Shared bool
+	// Base is the chance that a drop of Among is one of the Items, without pity.
+	Base float64
 }
 
-// A promise is a Guarantee, with its items as a set.
+// A promise is a certainty of a set of items.
 type promise struct {
-	items   []int32
-	within  float64
-	repeats bool
-	trivial bool // it needs no pity and no box
+	items []int32
+	certainty
 }
 
-func promised(promises []promise, set []int32) bool {
-	return slices.ContainsFunc(promises, func(p promise) bool { return isSubset(p.items, set) })
+// soonest returns the least wait that the promises imply for a set, or +Inf.
+func soonest(promises []promise, set []int32) float64 {
+	if i := slices.IndexFunc(promises, func(p promise) bool { return isSubset(p.items, set) }); i >= 0 {
+		return promises[i].within
+	}
+	return math.Inf(1)
 }
 
 // guarantees tries the given sets of items, and those that each track leads to.
 func (d discloser) guarantees(sets [][]int32) (all []Guarantee, unstated []string) {
-	var groups []*group
-	for _, t := range d.plain.reach(d.root) {
-		groups = append(groups, t.groups...)
-	}
+	groups := d.plain.groups(d.root)
 	tracks, everything := d.prizesOf(groups), d.itemsOf(d.root)
-	inRolls := d.promises(append(slices.Clone(sets), setsOf(tracks)...))
+	inRolls := d.promises(append(sets, setsOf(tracks)...))
 	for _, p := range inRolls {
-		if !p.trivial && (p.within > 1 || len(p.items) < len(everything)) {
-			all = append(all, Guarantee{d.ids(p.items), p.within, nil, p.repeats})
+		if p.slots != "" && (p.within > 1 || len(p.items) < len(everything)) {
+			all = append(all, Guarantee{Items: d.ids(p.items), Within: p.within, Repeats: p.repeats, Shared: p.slots.meets(d.shared)})
 		}
 	}
 	made := slices.Clone(inRolls)
 	for _, g := range groups {
-		open := slices.DeleteFunc(setsOf(d.prizesOf([]*group{g})), func(set []int32) bool { return promised(inRolls, set) })
-		if len(open) == 0 {
+		if !g.Pity {
 			continue
 		}
 		inner := d.attemptOf(g)
 		among := inner.itemsOf(inner.root)
-		if inner.plain.mostOfAny(inner.root) > 1 || d.interferes(g, among) {
+		if inner.plain.mostOfAny(inner.root) > 1 || d.interferes(among, g.touches, func(other *group, _ int) bool { return other == g }) {
 			continue // so n drops need not mean n attempts in a row
 		}
-		for _, p := range inner.promises(open) {
-			if !p.trivial && len(p.items) < len(among) {
-				all, made = append(all, Guarantee{d.ids(p.items), p.within, d.ids(among), p.repeats}), append(made, p)
+		for _, p := range inner.promises(setsOf(d.prizesOf([]*group{g}))) {
+			if p.slots != "" && len(p.items) < len(among) && p.within < soonest(inRolls, p.items) {
+				rates := inner.rates([][]int32{p.items, among}, nil, false)
+				all = append(all, Guarantee{d.ids(p.items), p.within, d.ids(among), p.repeats, p.slots.meets(d.shared), rates[0].Base / cmp.Or(rates[1].Base, 1)})
+				made = append(made, p)
 			}
 		}
 	}
 	for _, t := range tracks {
-		if t.Hard > 0 && !promised(made, t.orBetter) {
+		if t.Hard > 0 && math.IsInf(soonest(made, t.orBetter), 1) {
 			unstated = append(unstated, t.Name)
 		}
 	}
@@ -127,34 +131,21 @@ func (d discloser) prizesOf(groups []*group) []trackPrizes {
 
 // promises returns the sets that are certain in rolls of the table, soonest first,
 // without those that another implies.
-func (d discloser) promises(sets [][]int32) []promise {
-	m := d.counting(d.view, sets)
-	var kept, found []promise
-	for _, part := range m.independent(m.open(d.view.Table)) {
-		plain, chains := m.subchains(part)
-		for _, g := range plain {
-			if g.sure {
-				kept = append(kept, promise{sets[g.item], 1, true, true})
-			}
-		}
-		for _, s := range chains {
-			c := m.build(s, m.limits(s))
-			// The hits from a box are those of a player who has missed from the start.
-			holdsThroughout := !c.partial && len(slices.Collect(s.slots.below(len(m.start)))) == s.slots.len()
-			for _, set := range slices.Sorted(maps.Keys(s.items)) {
-				m.Renew() // each is a question of its own
-				if most := m.most(s, c, set); !math.IsInf(most, 1) {
-					found = append(found, promise{sets[set], most, holdsThroughout && c.MostFromAnyState(c.sure(set)) == most, false})
-				}
-			}
-		}
-	}
-	slices.SortStableFunc(found, func(a, b promise) int {
-		return cmp.Or(cmp.Compare(a.within, b.within), cmp.Compare(len(a.items), len(b.items)))
+func (d discloser) promises(sets [][]int32) (kept []promise) {
+	found := d.counting(sets).certainties(d.view.Table)
+	slices.SortStableFunc(found, func(a, b certainty) int {
+		// What needs no pity goes first, since it implies any guarantee of the same.
+		return cmp.Or(cmp.Compare(a.within, b.within), cmp.Compare(min(1, len(a.slots)), min(1, len(b.slots))),
+			cmp.Compare(len(sets[a.item]), len(sets[b.item])), cmp.Compare(a.item, b.item))
 	})
-	for _, p := range found {
-		if !slices.ContainsFunc(kept, func(q promise) bool { return isSubset(q.items, p.items) && (q.repeats || !p.repeats) }) {
-			kept = append(kept, p)
+	byFirstItem := map[int32][]promise{}
+	for _, c := range found {
+		p := promise{sets[c.item], c}
+		implies := func(q promise) bool {
+			return isSubset(q.items, p.items) && (q.repeats || !p.repeats) && (!q.slots.meets(d.shared) || p.slots.meets(d.shared))
+		}
+		if !slices.ContainsFunc(p.items, func(item int32) bool { return slices.ContainsFunc(byFirstItem[item], implies) }) {
+			kept, byFirstItem[p.items[0]] = append(kept, p), append(byFirstItem[p.items[0]], p)
 		}
 	}
 	return kept
@@ -167,18 +158,18 @@ func isSubset(small, large []int32) bool {
 	})
 }
 
-// interferes reports whether a roll can drop one of the items, or move one of a
-// group's counters, other than through that group.
-func (d discloser) interferes(with *group, items []int32) bool {
+// interferes reports whether a roll can drop one of the items, or move one of the
+// slots, other than through the entries that are excepted.
+func (d discloser) interferes(items []int32, slots slotSet, except func(g *group, entry int) bool) bool {
 	seen := map[*table]bool{}
 	var in func(t *table) bool
 	in = func(t *table) bool {
 		seen[t] = true
 		for _, g := range t.groups {
-			for i := 0; i < len(g.there) && g != with; i++ {
-				e, inner := &g.Entries[g.there[i].Index], g.nested[g.there[i].Index]
+			for _, c := range g.there {
+				e, inner := &g.Entries[c.Index], g.nested[c.Index]
 				_, drops := slices.BinarySearch(items, e.Item)
-				if drops || changedBy(e).meets(with.touches) || inner != nil && !seen[inner] && in(inner) {
+				if !except(g, c.Index) && (drops || changedBy(e).meets(slots) || inner != nil && !seen[inner] && in(inner)) {
 					return true
 				}
 			}

@@ -21,6 +21,14 @@ func disclose(t *testing.T, rules string) *Disclosure {
 	return d
 }
 
+// sentences lists the items, the wait, the items among which it counts, and whether it repeats.
+func sentences(guarantees []Guarantee) (all []string) {
+	for _, g := range guarantees {
+		all = append(all, fmt.Sprintf("{%v %v %v %v}", g.Items, g.Within, g.Among, g.Repeats))
+	}
+	return all
+}
+
 func TestDisclosedRates(t *testing.T) {
 	q := query(t, taggedBanner)
 	d, err := Disclose(t.Context(), q.at(t, "five", 89))
@@ -78,7 +86,7 @@ func TestHardBehindAChance(t *testing.T) {
 		{"t: {groups: [{" + prizes + "}, {entries: [{item: a}]}]}", "[] []"},
 	} {
 		d := disclose(t, "pity: {p: {hard: 5}}\ntables: {"+c.tables+"}")
-		assert.Equal(t, c.want, fmt.Sprint(d.Guarantees, d.Unstated), c.tables)
+		assert.Equal(t, c.want, fmt.Sprint(sentences(d.Guarantees), d.Unstated), c.tables)
 	}
 	assert.Empty(t, disclose(t, banner).Unstated)
 }
@@ -86,12 +94,12 @@ func TestHardBehindAChance(t *testing.T) {
 func TestDisclosedGuarantees(t *testing.T) {
 	for _, c := range []struct{ rules, want string }{
 		{boss, "[]"},
-		{banner, "[{[featured standard four] 10 [] true} {[featured standard] 90 [] true} {[featured] 180 [] true}]"},
+		{banner, "[{[featured standard four] 10 [] true} {[featured standard] 90 [] true} {[featured] 180 [] true} {[featured] 2 [featured standard] true}]"},
 		{strings.Replace(banner, "{ramp: {74: 6%}, hard: 90}", "{}", 1), "[{[featured standard four] 10 [] true} {[featured] 2 [featured standard] true}]"},
 		// Standard ones from elsewhere would not count towards the second.
 		{strings.NewReplacer("{ramp: {74: 6%}, hard: 90}", "{}", "item: three", "item: standard, chance: 20%").Replace(banner), "[{[featured standard four] 10 [] true}]"},
 		{strings.Replace(banner, "  t:\n", "  t: {groups: [{entries: [{from: one, count: 10}]}]}\n  one:\n", 1),
-			"[{[featured standard four] 1 [] true} {[featured standard] 9 [] true} {[featured] 18 [] true}]"},
+			"[{[featured standard four] 1 [] true} {[featured standard] 9 [] true} {[featured] 18 [] true} {[featured] 2 [featured standard] true}]"},
 		{oneGroup("p: {ramp: {2: 30%}}", "entries: [{item: a, chance: 10%, pity: p}]"), "[{[a] 4 [] true}]"},
 		{oneGroup("p: {hard: 5}", "chance: 50%, entries: [{item: a, chance: 10%, pity: p}]"), "[]"},
 		{oneGroup("p: {hard: 20000}", "entries: [{item: a, chance: 0.001%, pity: p}]"), "[{[a] 20000 [] false}]"}, // too long to follow from every state
@@ -100,11 +108,61 @@ func TestDisclosedGuarantees(t *testing.T) {
 		{oneGroup("p: {hard: 5, resets: [q]}, q: {hard: 3}", "mode: all, entries: [{item: a, chance: 0, pity: p}, {item: b, chance: 0, pity: q}]"),
 			"[{[b] 3 [] false} {[a b] 3 [] true} {[a] 5 [] true}]"},
 	} {
-		assert.Equal(t, c.want, fmt.Sprint(disclose(t, c.rules).Guarantees), c.rules)
+		assert.Equal(t, c.want, fmt.Sprint(sentences(disclose(t, c.rules).Guarantees)), c.rules)
 	}
 }
 
-// No real player of random rules waits longer than was published.
+func TestGuaranteesThatAnotherTableCanVoid(t *testing.T) {
+	assert.False(t, disclose(t, paidAndFree).Guarantees[0].Shared)
+	assert.True(t, disclose(t, strings.Replace(paidAndFree, "hard: 10", "hard: 10, resets: [paid]", 1)).Guarantees[0].Shared)
+	assert.True(t, disclose(t, strings.Replace(paidAndFree, "pity: free", "pity: paid", 1)).Guarantees[0].Shared)
+}
+
+func TestAJackpotHasItsOwnRate(t *testing.T) {
+	d := disclose(t, oneGroup("", "entries: [{item: gem, weight: 90}, {item: gem, count: 1000}, {item: gold, weight: 6, count: 0-2}, {item: gold, weight: 3, count: 1-2}]"))
+	require.Len(t, d.Tiers[0].Items, 3)
+	for i, r := range d.Tiers[0].Items {
+		assert.Equal(t, []string{"gem 1000", "gold 1-2", "gem 1"}[i], r.ID+" "+r.Count)
+		exact(t, []float64{0.01, 0.07, 0.9}[i], r.Chance)
+	}
+}
+
+func TestDisclosedSoftPity(t *testing.T) {
+	const ramp, prize = "p: {ramp: {5: 1%}}", "entries: [{item: a, chance: 1%, pity: p}, {item: b}]"
+	for _, c := range []struct{ rules, want string }{
+		{oneGroup("p: {hard: 9}", prize), "[]"},
+		{oneGroup("p: {ramp: {5: 1%, 8: 10%, 20: 50%}, hard: 12}", prize), "[{[a] [a] 5 7 0.01 true false} {[a] [a] 8 19 0.1 true false}]"},
+		{oneGroup(ramp, "rolls: 10, "+prize), "[{[a] [a] 5 0 0.01 false false}]"},
+		{oneGroup(ramp, "entries: [{item: a, pity: p}, {item: b}]"), "[{[a] [a] 5 0 0 true false}]"},
+		{oneGroup(ramp+", top: {resets: [p]}", "entries: [{item: c, chance: 1%, pity: top}, {item: a, chance: 2%, pity: p}]"), "[{[a] [c a] 5 0 0.01 true false}]"},
+		{oneGroup(ramp, "entries: [{item: a, count: 0-1, chance: 1%, pity: p}]"), "[{[a] [] 0 0 0 false false}]"}, // a hit can look like a miss
+		{oneGroup(ramp, "entries: [{item: a, chance: 1%, pity: p}, {item: a}]"), "[{[a] [] 0 0 0 false false}]"},
+		{banner, "[{[featured standard] [featured standard] 74 0 0.06 true false} {[four] [four] 9 0 0.51 true false}]"},
+	} {
+		assert.Equal(t, c.want, fmt.Sprint(disclose(t, c.rules).SoftPity), c.rules)
+	}
+}
+
+func TestWorkOnABoxGrowsWithItsEntries(t *testing.T) {
+	work := func(entries int) (steps float64) {
+		box := loot.Group{Box: "b"}
+		for i := range entries {
+			box.Entries = append(box.Entries, loot.Entry{Item: fmt.Sprint(i), Copies: fmt.Sprint(1 + i%2)})
+		}
+		q := compile(t, loot.Rules{Tables: []loot.Table{{Name: "t", Groups: []loot.Group{box}}}})
+		require.NoError(t, q.run(t.Context(), func(m *model, table int) {
+			waits, tickets := m.guarantees(table), float64(entries*3/2)
+			assert.Len(t, waits, entries)
+			assert.Equal(t, []float64{tickets, tickets - 1}, []float64{waits["98"], waits["99"]})
+			m.longRun(m.open(table))
+			steps = m.Spent()
+		}))
+		return steps
+	}
+	assert.Less(t, work(1000), 12*work(100))
+}
+
+// No real player of random rules waits longer than was published, whatever else they roll.
 func TestDisclosedGuaranteesHold(t *testing.T) {
 	slow(t)
 	var repeating, first, inDrops int
@@ -140,6 +198,13 @@ func TestDisclosedGuaranteesHold(t *testing.T) {
 func longestDrought(t *testing.T, q Query, g Guarantee, src *alias.Rand) (longest float64) {
 	state, misses := new(loot.State), 0.0
 	for range 50 {
+		for _, name := range q.Roller.Set().Tables() {
+			if other, err := q.Roller.Set().Roller(name); other != q.Roller && !g.Shared {
+				require.NoError(t, err)
+				_, err = other.Roll(nil, src, nil, state)
+				require.NoError(t, err)
+			}
+		}
 		var outcome loot.Outcome
 		require.NoError(t, q.Roller.RollEach(&outcome, src, nil, state))
 		var hits []bool // for the roll, or for each drop that counts

@@ -64,6 +64,7 @@ func (c *chain) falsified(through []float64, smallest float64) (slots []int) {
 // solve returns the marginals of a subchain, given a measure that says how often
 // each state is visited and what then drops.
 func (m *model) solve(s subchain, measure func(*chain) (visits []float64, y marginals)) (c *chain, y marginals) {
+	s, twins := m.withoutTwins(s)
 	c = m.refine(s, m.limits(s), func(c *chain) (through []float64, smallest float64) {
 		var visits []float64
 		if visits, y = measure(c); len(c.cut) == 0 {
@@ -78,6 +79,11 @@ func (m *model) solve(s subchain, measure func(*chain) (visits []float64, y marg
 		}
 		return c.Through(visits), smallest
 	})
+	for _, g := range y {
+		for _, twin := range twins[g.item] {
+			y, c.sources[twin] = append(y, marginal{twin, g.sure, g.hit, g.mean}), c.sources[g.item]
+		}
+	}
 	return c, y
 }
 

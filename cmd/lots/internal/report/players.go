@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html/template"
 	"slices"
+	"strings"
 
 	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot"
@@ -19,8 +20,10 @@ const (
 // rates is a disclosure, laid out for the template.
 type rates struct {
 	Pity       bool
+	Means      bool // some row has an average count
 	Notes      []template.HTML
 	Guarantees []template.HTML
+	SoftPity   bool // is among them
 	Tiers      []tier
 	Boxes      []box
 }
@@ -30,14 +33,15 @@ type rates struct {
 func (r *rates) GuaranteesFirst() bool { return len(r.Guarantees) <= 6 }
 
 type tier struct {
-	Heading template.HTML // empty if no item has a tag
-	Total   *odds.Rate
+	Heading template.HTML // of the untagged items, if others have tags
+	Total   *rateRow
 	Rows    []rateRow
 }
 
 type rateRow struct {
 	odds.Rate
 	Name template.HTML
+	Mean string // empty where it would repeat the rate
 }
 
 type box struct {
@@ -103,60 +107,123 @@ func (v *view) variables() (vars []variable) {
 	return vars
 }
 
+// unit returns what the page calls one roll, and several.
+func (v *view) unit() (one, many string) {
+	switch one, many, hasPlural := strings.Cut(v.Unit, "/"); {
+	case hasPlural:
+		return one, many
+	case one != "" && v.Lang == Chinese:
+		return one, one
+	case one != "":
+		return one, one + "s"
+	case v.Disclosure.Several:
+		return v.Lang.words("round"), v.Lang.words("rounds")
+	}
+	return v.Lang.words("roll"), v.Lang.words("rolls")
+}
+
 func (v *view) layOutRates(d *odds.Disclosure) *rates {
-	r := &rates{Pity: d.Pity, Notes: []template.HTML{v.Lang.say("Each rate is the chance that one roll gives at least one.")}}
-	listed, repeated := map[string]bool{}, false
+	r := &rates{Pity: d.Pity, SoftPity: d.SoftPity != nil}
+	row := func(rate odds.Rate, name template.HTML) rateRow {
+		out := rateRow{Rate: rate, Name: v.counted(name, rate.Count)}
+		if term.Number(rate.Mean) != term.Number(rate.Chance) {
+			out.Mean, r.Means = term.Number(rate.Mean), true
+		}
+		return out
+	}
+	repeated, listed := false, map[odds.Rate]bool{}
 	for _, t := range d.Tiers {
 		var out tier
 		if t.Total.ID != "" {
-			out.Heading, out.Total = isolated(v.tagName(t.Total.ID)), &t.Total
+			out.Total = new(row(t.Total, isolated(v.tagName(t.Total.ID))))
 		} else if len(d.Tiers) > 1 {
 			out.Heading = v.Lang.say("Other items")
 		}
 		for _, item := range t.Items {
-			out.Rows = append(out.Rows, rateRow{item, v.item(item.ID)})
-			repeated, listed[item.ID] = repeated || listed[item.ID], true
+			out.Rows = append(out.Rows, row(item, v.item(item.ID)))
+			repeated, listed[item] = repeated || listed[item], true
 		}
 		r.Tiers = append(r.Tiers, out)
 	}
 	for _, g := range d.Guarantees {
-		r.Guarantees = append(r.Guarantees, v.sentence(g))
+		r.Guarantees = append(r.Guarantees, v.guarantee(g)+v.proviso(g.Shared))
+	}
+	for _, s := range d.SoftPity {
+		r.Guarantees = append(r.Guarantees, v.softPity(s)+v.proviso(s.Shared))
 	}
 	for _, b := range d.Boxes {
 		r.Boxes = append(r.Boxes, v.layOutBox(b))
 	}
-	if d.Pity {
-		r.Notes = append(r.Notes, v.Lang.say("The base rate leaves pity out. The rate with pity is the average over many rolls, with every guarantee counted in."))
+
+	one, many := v.unit()
+	note := func(applies bool, text template.HTML) {
+		if applies {
+			r.Notes = append(r.Notes, text)
+		}
 	}
-	if len(d.Boxes) > 0 && d.Pity {
-		r.Notes = append(r.Notes, v.Lang.say("The base rate is for a full box, and changes as its prizes are drawn."))
-	} else if len(d.Boxes) > 0 {
-		r.Notes = append(r.Notes, v.Lang.say("The rates are for a full box, and change as its prizes are drawn."))
-	}
-	if d.Pity && slices.ContainsFunc(d.Boxes, func(b odds.BoxContents) bool { return !b.Refill }) {
-		r.Notes = append(r.Notes, v.Lang.say("The rate with pity supposes that no box runs out."))
-	}
-	if repeated {
-		r.Notes = append(r.Notes, v.Lang.say("An item of several kinds is listed under each."))
-	}
+	runsOut := slices.ContainsFunc(d.Boxes, func(b odds.BoxContents) bool { return !b.Refill })
+	note(true, v.Lang.say("Each rate is the chance that one %s gives at least one.", one))
+	note(d.Several, v.Lang.say("One %s can hold several draws, and a rate covers them all.", one))
+	note(d.Pity, v.Lang.say("The base rate leaves pity out. The rate with pity is the average over many %s with no other draws in between, and counts in every guarantee.", many))
+	note(d.Pity && d.Boxes != nil, v.Lang.say("The base rate is for a full box, and changes as its prizes are drawn."))
+	note(!d.Pity && d.Boxes != nil, v.Lang.say("The rates are for a full box, and change as its prizes are drawn."))
+	note(d.Pity && runsOut, v.Lang.say("The rate with pity supposes that no box runs out."))
+	note(repeated, v.Lang.say("An item of several kinds is listed under each."))
 	return r
 }
 
-func (v *view) sentence(g odds.Guarantee) template.HTML {
-	n, what := term.Number(g.Within), v.anyOf(g.Items)
+func (v *view) counted(name template.HTML, count string) template.HTML {
+	if count == "" || count == "1" {
+		return name
+	}
+	return English.say("%s ×%s", name, count)
+}
+
+func (v *view) guarantee(g odds.Guarantee) template.HTML {
+	n, what, among := term.Number(g.Within), v.anyOf(g.Items), v.anyOf(g.Among)
+	one, many := v.unit()
+	var base template.HTML
+	if g.Base > 0 {
+		base = v.Lang.say("A drop of %s here has a base chance of %s to be %s. ", among, term.Percent(g.Base), what)
+	}
 	switch {
 	case g.Among != nil && g.Repeats:
-		return v.Lang.say("Of any %s drops of %s in a row, at least one is %s.", n, v.anyOf(g.Among), what)
+		return base + v.Lang.say("Of any %s drops of %s in a row here, at least one is %s.", n, among, what)
 	case g.Among != nil:
-		return v.Lang.say("Of your first %s drops of %s, at least one is %s.", n, v.anyOf(g.Among), what)
+		return base + v.Lang.say("Of your first %s drops of %s here, at least one is %s.", n, among, what)
 	case g.Within == 1 && g.Repeats:
-		return v.Lang.say("Every roll gives at least one %s.", what)
+		return v.Lang.say("Every %s gives at least one %s.", one, what)
 	case g.Within == 1:
-		return v.Lang.say("Your first roll gives at least one %s.", what)
+		return v.Lang.say("Your first %s gives at least one %s.", one, what)
 	case g.Repeats:
-		return v.Lang.say("Any %s rolls in a row give at least one %s.", n, what)
+		return v.Lang.say("Any %s %s in a row give at least one %s.", n, many, what)
 	}
-	return v.Lang.say("Your first %s rolls give at least one %s.", n, what)
+	return v.Lang.say("Your first %s %s give at least one %s.", n, many, what)
+}
+
+func (v *view) softPity(s odds.SoftPity) template.HTML {
+	if s.Without == nil {
+		return v.Lang.say("Soft pity: a run of misses raises the chance of %s.", v.anyOf(s.Items))
+	}
+	attempts, which, rise := v.Lang.words("tries"), v.Lang.say("from number %s on", term.Count(s.From)), v.Lang.say("more")
+	if s.PerRoll {
+		_, attempts = v.unit()
+	}
+	if s.To > 0 {
+		which = v.Lang.say("from number %s to %s", term.Count(s.From), term.Count(s.To))
+	}
+	if s.Add > 0 {
+		rise = v.Lang.say("%s percentage points", term.Number(100*s.Add))
+	}
+	return v.Lang.say("Soft pity: in a run of %s without %s, each one %s adds %s to the chance of %s.", attempts, v.anyOf(s.Without), which, rise, v.anyOf(s.Items))
+}
+
+// proviso keeps a sentence true for a player who also rolls other tables.
+func (v *view) proviso(shared bool) template.HTML {
+	if !shared {
+		return ""
+	}
+	return English.say(" <small>%s</small>", v.Lang.say("This holds if you make no other kind of draw that shares or resets this progress."))
 }
 
 // anyOf names some items as alternatives, by a tag wherever they include all of its.
@@ -167,14 +234,17 @@ func (v *view) anyOf(items []string) template.HTML {
 	}
 	var names []template.HTML
 	for _, t := range v.Disclosure.Tiers {
-		inside, fresh := t.Total.ID != "", 0
+		outside := func(r odds.Rate) bool { _, ok := named[r.ID]; return !ok }
+		if t.Total.ID == "" || slices.ContainsFunc(t.Items, outside) {
+			continue
+		}
+		fresh := map[string]bool{}
 		for _, r := range t.Items {
-			done, ok := named[r.ID]
-			if inside = inside && ok; !done {
-				fresh++
+			if !named[r.ID] {
+				fresh[r.ID] = true
 			}
 		}
-		if inside && fresh > 1 {
+		if len(fresh) > 1 {
 			names = append(names, isolated(v.tagName(t.Total.ID)))
 			for _, r := range t.Items {
 				named[r.ID] = true
@@ -203,8 +273,8 @@ func (v *view) layOutBox(b odds.BoxContents) box {
 			name = v.Lang.say("A draw that can give %s", name)
 		case kind.Rolled:
 			name = v.Lang.say("%s draws that can give %s", kind.Count, name)
-		case kind.Count != "1":
-			name = English.say("%s ×%s", name, kind.Count)
+		default:
+			name = v.counted(name, kind.Count)
 		}
 		out.Rows, out.Total = append(out.Rows, prize{name, kind.Copies}), out.Total+kind.Copies
 	}

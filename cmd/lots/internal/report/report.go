@@ -20,6 +20,7 @@ import (
 type Options struct {
 	Lang  Language
 	Title string
+	Unit  string // what players call one roll, as "pull", or with its plural as "box/boxes"
 	// Names replace those of the rules. A key is an item's id, "tag:NAME",
 	// "var:NAME" or "var:NAME=VALUE".
 	Names map[string]string
