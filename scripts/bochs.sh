@@ -62,7 +62,9 @@ pack_files() {
 			cd /package
 		SH
 		printf '/busybox env '
-		for name in ${GODEBUG+GODEBUG} "${!ALIAS_@}"; do quote "$name=${!name}"; done
+		# With ADX, math/big multiplies wrongly under Bochs 2.7, and the tests' reference uses it.
+		quote "GODEBUG=cpu.adx=off${GODEBUG:+,$GODEBUG}"
+		for name in "${!ALIAS_@}"; do quote "$name=${!name}"; done
 		for word in /program "${@:2}"; do quote "$word"; done
 		cat <<-'SH'
 			3>&-
