@@ -65,9 +65,23 @@ func (a *app) loadList(path string) (*lootfile.List, error) {
 	return load(a, []string{path}, func(l lootfile.Loader) (*lootfile.List, error) { return l.LoadList(path) })
 }
 
-// loadRules reads files and folders as one set of rules, as the fileFlags say.
-func (a *app) loadRules(paths ...string) (*loot.Set, error) {
-	return load(a, paths, func(l lootfile.Loader) (*loot.Set, error) { return l.Load(paths...) })
+// loadRules reads files and folders as one set of rules, as the fileFlags say,
+// and prints its warnings.
+func (a *app) loadRules(paths ...string) (*loot.Set, error) { return a.loadSet(paths, false) }
+
+// loadPastRules is loadRules for rules that a game has already run.
+func (a *app) loadPastRules(paths ...string) (*loot.Set, error) { return a.loadSet(paths, true) }
+
+func (a *app) loadSet(paths []string, forReplay bool) (*loot.Set, error) {
+	set, err := load(a, paths, func(l lootfile.Loader) (*loot.Set, error) {
+		l.ForReplay = forReplay
+		return l.Load(paths...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	a.printWarnings(set)
+	return set, nil
 }
 
 // load has read load paths, and then prints the loader's notes.

@@ -59,7 +59,7 @@ func (ld *load) addList(at loot.Pos, rows *sheet.Reader) {
 	for i, item := range list.Items {
 		entries[i] = loot.Entry{Item: item, Weight: strconv.FormatFloat(list.Weights[i], 'g', -1, 64)}
 	}
-	ld.rules.Tables = append(ld.rules.Tables, loot.Table{Name: tableName(at), Groups: []loot.Group{{Entries: entries}}, Origin: &loot.Origin{Pos: at}})
+	ld.rules.Tables = append(ld.rules.Tables, loot.Table{Name: ld.tableName(at), Groups: []loot.Group{{Entries: entries}}, Origin: &loot.Origin{Pos: at}})
 }
 
 // isWeightMap reports whether a document maps items to weights. Rules nest, and it does not.

@@ -58,7 +58,11 @@ func (ld *load) compile(paths []string) (*loot.Set, error) {
 	if ld.partial {
 		dropUnresolved(&ld.rules)
 	}
-	set, err := loot.Compile(ld.rules)
+	compile := loot.Compile
+	if ld.ForReplay {
+		compile = loot.CompileForReplay
+	}
+	set, err := compile(ld.rules)
 	var faults *loot.ErrorList
 	if errors.As(err, &faults) {
 		for _, e := range faults.Errors {

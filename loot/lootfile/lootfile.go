@@ -51,6 +51,13 @@ type Loader struct {
 	// A workbook that is named outright is always read.
 	Workbooks bool
 
+	// Table, if set, names the table of a weight list, or of a sheet that has no
+	// table column, in place of the file's name. A sheet of a workbook keeps its own.
+	Table string
+
+	// ForReplay loads rules that a game has run in the past, with [loot.CompileForReplay].
+	ForReplay bool
+
 	// Note, if not nil, is told how each file was read where the file does not
 	// say: which columns were used, which rows were left out, and what is
 	// doubtful. Each message is one line that starts with the file's name.

@@ -74,9 +74,9 @@ func misspelling(h sheet.Header, column int, roles []sheet.Role) string {
 var nearMisses = []string{"code", "model", "height", "city"}
 
 // tableName names the table of a file or a sheet that has no column for that.
-func tableName(at loot.Pos) string {
+func (ld *load) tableName(at loot.Pos) string {
 	base := filepath.Base(at.File)
-	return norm.NFC.String(cmp.Or(at.Sheet, strings.TrimSuffix(base, filepath.Ext(base)), base))
+	return norm.NFC.String(cmp.Or(at.Sheet, ld.Table, strings.TrimSuffix(base, filepath.Ext(base)), base))
 }
 
 // A lootSheet is a table with a row for each entry. Its rows are all read

@@ -34,7 +34,7 @@ func (s *lootSheet) addTables() {
 		}
 		name, pos := s.named(rec, sheet.Table)
 		if name == "" && table == nil {
-			name = tableName(s.at)
+			name = s.tableName(s.at)
 			if at := s.column(sheet.Table); at >= 0 && s.namesATable() {
 				s.errorf(s.pos(rec.line, at), "the first row must name its table: an empty cell continues the table above")
 			}
