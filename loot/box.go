@@ -81,6 +81,41 @@ type stock struct {
 	box    *plan.Box            // of the set that rolled it last, if any
 	others map[plan.Prize]int64 // tickets taken of the prizes that box lacks; never 0
 	saved  bool                 // the roll under way can undo its changes
+	blocks []int64              // in a long box, the tickets left in each blockSize entries
+}
+
+// blockSize is how many entries the search for a ticket passes in one step.
+const blockSize = 256
+
+// sumBlocks must follow any change of the stock other than a draw or a filling.
+func (s *stock) sumBlocks() {
+	if len(s.Left) <= blockSize {
+		return
+	}
+	s.blocks = s.blocks[:0]
+	for block := range slices.Chunk(s.Left, blockSize) {
+		sum := int64(0)
+		for _, left := range block {
+			sum += max(left, 0)
+		}
+		s.blocks = append(s.blocks, sum)
+	}
+}
+
+// takeByBlocks takes a ticket from a long box, and returns its entry.
+func (s *stock) takeByBlocks(ticket int64) (entry int) {
+	if s.Total == s.box.Tickets { // it may have been filled since the last draw
+		s.sumBlocks()
+	}
+	block := 0
+	for ; ticket >= s.blocks[block]; block++ {
+		ticket -= s.blocks[block]
+	}
+	s.blocks[block]--
+	rest := plan.Stock{Left: s.Left[block*blockSize:]}
+	entry = block*blockSize + rest.Find(ticket)
+	s.box.Take(&s.Stock, entry)
+	return entry
 }
 
 // taken returns a new map of the tickets that are out. The stock may be nil.
@@ -110,6 +145,7 @@ func fit(taken map[plan.Prize]int64, box *plan.Box) *stock {
 	if len(taken) > 0 {
 		s.others = taken
 	}
+	s.sumBlocks()
 	return s
 }
 
@@ -146,7 +182,9 @@ func (s *stocks) clone() *stocks {
 	}
 	clone := new(stocks)
 	for name, st := range s.byBox {
-		clone.put(name, &stock{Stock: plan.Stock{Left: slices.Clone(st.Left), Total: st.Total}, box: st.box, others: maps.Clone(st.others)})
+		copied := *st
+		copied.Left, copied.blocks, copied.others = slices.Clone(st.Left), slices.Clone(st.blocks), maps.Clone(st.others)
+		clone.put(name, &copied)
 	}
 	return clone
 }
@@ -171,6 +209,9 @@ func (s *stock) draw(src rand.Source) (entry int) {
 		if ticket = int64(whole); rest > -uint64(s.Total) {
 			ticket = dice{src}.below(word, uint64(s.Total))
 		}
+	}
+	if s.blocks != nil {
+		return s.takeByBlocks(ticket)
 	}
 	entry = s.Find(ticket)
 	s.box.Take(&s.Stock, entry)

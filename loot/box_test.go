@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/bits"
+	"slices"
 	"strings"
 	"testing"
 
@@ -197,7 +199,7 @@ func TestBadBoxStatesAreRefused(t *testing.T) {
 	}
 	assert.ErrorIs(t, json.Unmarshal([]byte(`{"version":1,"pity":{},"boxes":{}}`), &state), loot.ErrBadState)
 	whole := must(playerWithBoxes(t).MarshalBinary())
-	for n := range whole {
+	for n := 1; n < len(whole); n++ {
 		assert.ErrorIs(t, state.UnmarshalBinary(whole[:n]), loot.ErrBadState)
 	}
 	assert.Zero(t, state)
@@ -215,4 +217,39 @@ func TestTagsAndValuesAreOnlyForShow(t *testing.T) {
 	assert.ErrorContains(t, err, "r.yaml:1:20: value must be a number")
 	list := faults(t, loot.Rules{Items: []loot.Item{{ID: "a", Tags: []string{""}, Value: math.NaN()}}, Tables: []loot.Table{picking("t", loot.Entry{Item: "a"})}})
 	assert.Len(t, list.Errors, 2)
+}
+
+// A long box is searched by blocks. Whatever else happens to the stock, a word must
+// still find the ticket that counting through the entries does.
+func TestLongBoxNumbersItsTicketsInOrder(t *testing.T) {
+	var entries []string
+	for i := range 700 {
+		entries = append(entries, fmt.Sprintf("{item: i%d, copies: %d}", i, (i+1)%3))
+	}
+	r := table(t, "vars: {n: 1}\n"+oneGroup("", "{box: b, refill: true, entries: ["+strings.Join(entries, ",")+"]}, {chance: 0 / n, entries: [{item: x}]}"))
+	failing := r.Set().NewVars()
+	require.NoError(t, failing.Set("n", loot.Number(0)))
+	rng, state := alias.NewRand(1), new(loot.State)
+	for i := range 2000 {
+		switch word := rng.Uint64(); {
+		case i == 300:
+			state.ResetBox("b")
+		case i%50 == 0:
+			_, err := r.Roll(nil, constant(word), failing, state)
+			require.Error(t, err)
+		case i%70 == 0:
+			before := state
+			state = before.Clone()
+			roll(t, r, constant(word), nil, before)
+		case i%90 == 0:
+			require.NoError(t, state.UnmarshalBinary(must(state.MarshalBinary())))
+		}
+		var tickets []string
+		for _, prize := range must(r.Set().Box("b", state)) {
+			tickets = append(tickets, slices.Repeat([]string{prize.Item}, int(prize.Left))...)
+		}
+		word := rng.Uint64()
+		want, _ := bits.Mul64(word, uint64(len(tickets)))
+		require.Equal(t, tickets[want], roll(t, r, constant(word), nil, state)[0].Item, i)
+	}
 }

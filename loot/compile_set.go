@@ -54,7 +54,7 @@ func newSet(c *compiler) (*Set, error) {
 			}
 		}
 		r := &s.rollers[i]
-		*r = Roller{set: s, table: t, groups: groups, needsState: t.Pity || t.Boxes, canFail: t.CanFail, viewer: r.view}
+		*r = Roller{set: s, table: t, groups: groups, needsState: t.Pity || t.Boxes, canFail: t.CanFail || t.Cost.Steps > maxDrops, viewer: r.view}
 	}
 	for i := range s.rollers {
 		r := &s.rollers[i]

@@ -3,9 +3,11 @@ package loot
 import (
 	"fmt"
 	"slices"
-
-	"github.com/alias/alias/internal/memory"
 )
+
+// maxDrops bounds the memory of a roll whose items do not stack. Each such drop is
+// a step, so only a table that can take more steps than this can fail for it.
+const maxDrops = 1_000_000
 
 // searched is how many of a roll's drops are merged by looking through them. The
 // rest are indexed in the workspace, so merging never takes quadratic time.
@@ -18,8 +20,8 @@ func itemBit(index int32) uint64 { return 1 << (index & 63) }
 func (r *run) drop(room []Drop, index int32, count int64) {
 	item := &r.set.plan.Items[index]
 	if item.NoStack {
-		if int64(r.drops)+count > memory.MaxDrops {
-			r.err = fmt.Errorf("it has over %d drops that do not stack, too many for this process's limit on memory", memory.MaxDrops)
+		if int64(r.drops)+count > maxDrops && !r.replays {
+			r.err = fmt.Errorf("item %s does not stack, and makes too many drops: the limit is %d in one roll", quote(item.ID), maxDrops)
 			return
 		}
 		r.spilled = slices.Grow(r.spilled, max(0, r.drops+int(count)-len(room)-len(r.spilled)))

@@ -47,32 +47,18 @@ const maxResults = 100_000
 //
 // If the roll fails, dst is empty and state is unchanged. Unlike Roll, it also
 // fails if there would be over 100,000 results, or 10,000,000 names in their Tables.
-func (r *Roller) RollEach(dst *Outcome, src rand.Source, vars *Vars, state *State) error {
+func (r *Roller) RollEach(dst *Outcome, src rand.Source, vars *Vars, state *State) (err error) {
 	dst.reset()
-	env, err := r.Set().env(vars)
-	if err != nil {
-		return err
-	}
-	if isNil(src) {
-		return errNoSource
-	}
-	run := run{dice: dice{src}, set: r.set, env: env, cost: r.table.Cost, each: dst}
-	room := dst.Drops[:cap(dst.Drops)]
-	// Each result takes a step, and has no more tables than the nesting.
-	canFail := r.canFail || r.table.Cost.Steps > maxResults || r.table.Cost.Steps*uint64(r.table.Nesting) > plan.MaxSteps
-	switch {
-	case !r.needsState:
-		run.table(room, r)
-	case !canFail && state != nil && state.tracks == r.set.tracks:
-		run.counters, run.stocks = state.counters, state.stocks
-		run.table(room, r)
-	default:
-		run.guarded(room, r, state)
-	}
-	if dst.Drops, err = run.finish(dst.Drops); err != nil {
+	if dst.Drops, err = r.roll(dst.Drops, src, vars, state, dst); err != nil {
 		dst.reset()
 	}
 	return err
+}
+
+// fitsOutcome reports whether every roll of a table is within an Outcome's limits.
+// Each result takes a step, and comes through no more tables than the nesting.
+func fitsOutcome(t *plan.Table) bool {
+	return t.Cost.Steps <= maxResults && t.Cost.Steps*uint64(t.Nesting) <= plan.MaxSteps
 }
 
 // ReplayEach checks a receipt as [Set.Replay] does, and replaces dst with the

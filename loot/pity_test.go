@@ -177,7 +177,9 @@ func TestBadStatesAreRefused(t *testing.T) {
 		assert.ErrorContains(t, err, want, text)
 	}
 	whole := must(stateOf(map[string]int64{"a": 300, "bb": 1}).MarshalBinary())
-	for n := range whole {
+	require.NoError(t, state.UnmarshalBinary(nil))
+	require.NoError(t, state.UnmarshalText(nil))
+	for n := 1; n < len(whole); n++ {
 		assert.ErrorIs(t, state.UnmarshalBinary(whole[:n]), loot.ErrBadState)
 	}
 	for _, data := range []string{string(whole) + "x", "P\x02\x00", "P\x01\x02\x01a\x01\x01a\x02"} {

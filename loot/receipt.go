@@ -7,12 +7,13 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 )
 
 // A Receipt is the record of one roll, enough to repeat it on any machine that
 // has the same rules. It holds no seed, and only the words that the roll read.
-// Those reveal nothing of other rolls if the source is a [rand.ChaCha8]; from
-// enough words of an alias.Rand, its future can be worked out.
+// Those reveal nothing of other rolls if the source is nil or a [rand.ChaCha8].
+// From enough words of an alias.Rand, its future can be worked out.
 //
 // A receipt is not signed. It shows that its drops follow from its words, not
 // that the server drew those words.
@@ -23,6 +24,10 @@ type Receipt struct {
 	State       *State           // before the roll
 	Words       []uint64         // in the order read
 	Drops       []Drop           // the result
+
+	// Player is for the game to set, to any text that tells its players apart. An
+	// audit then checks that each roll starts from the state that the last one left.
+	Player string
 }
 
 type recorder struct {
@@ -39,10 +44,7 @@ func (r *recorder) Uint64() uint64 {
 // Record makes the same roll as [Roller.Roll], with the same effect on src and
 // state, and returns its receipt. The drops are in [Receipt.Drops].
 func (r *Roller) Record(src rand.Source, vars *Vars, state *State) (*Receipt, error) {
-	if isNil(src) {
-		return nil, errNoSource
-	}
-	before, recorded := state.Clone(), recorder{src: src}
+	before, recorded := state.Clone(), recorder{src: orSystem(src)}
 	drops, err := r.Roll(nil, &recorded, vars, state)
 	if err != nil {
 		return nil, err
@@ -56,13 +58,13 @@ func (r *Roller) Record(src rand.Source, vars *Vars, state *State) (*Receipt, er
 	}, nil
 }
 
-// A player yields recorded words, and then zeros.
-type player struct {
+// A playback yields recorded words, and then zeros.
+type playback struct {
 	words []uint64
 	read  int
 }
 
-func (p *player) Uint64() uint64 {
+func (p *playback) Uint64() uint64 {
 	if p.read++; p.read > len(p.words) {
 		return 0
 	}
@@ -92,19 +94,12 @@ func (s *Set) rollAgain(r *Receipt, trace *tracer, each *Outcome) ([]Drop, *Stat
 	if err != nil {
 		return nil, nil, err
 	}
-	vars := s.NewVars()
-	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
-		if err := vars.Set(name, r.Vars[name]); err != nil {
-			return nil, nil, err
-		}
+	vars, err := s.VarsOf(r)
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, name := range s.vars.sorted {
-		if _, ok := r.Vars[name]; !ok {
-			return nil, nil, fmt.Errorf("it lacks the variable %s", quote(name))
-		}
-	}
-	state, src := r.State.boundTo(s), player{words: r.Words}
-	run := run{dice: dice{&src}, set: s, env: vars.env, counters: state.counters, stocks: state.stocks, cost: roller.table.Cost, trace: trace, each: each}
+	state, src := r.State.boundTo(s), playback{words: r.Words}
+	run := run{dice: dice{&src}, set: s, env: vars.env, counters: state.counters, stocks: state.stocks, cost: roller.table.Cost, replays: true, trace: trace, each: each}
 	if trace != nil {
 		trace.env = vars.env
 	}
@@ -126,6 +121,23 @@ func (s *Set) rollAgain(r *Receipt, trace *tracer, each *Outcome) ([]Drop, *Stat
 	return drops, &state, nil
 }
 
+// VarsOf returns the variables that a receipt's roll was made with. It fails
+// unless the receipt has exactly the variables of s.
+func (s *Set) VarsOf(r *Receipt) (*Vars, error) {
+	vars := s.NewVars()
+	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
+		if err := vars.put(name, r.Vars[name], false); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range s.vars.sorted {
+		if _, ok := r.Vars[name]; !ok {
+			return nil, fmt.Errorf("it lacks the variable %s", quote(name))
+		}
+	}
+	return vars, nil
+}
+
 func describeDrop(drops []Drop, i int) string {
 	if i >= len(drops) {
 		return "none"
@@ -145,6 +157,7 @@ type receiptJSON struct {
 	State       *State            `json:"state"`
 	Words       []string          `json:"words"`
 	Drops       []dropJSON        `json:"drops"`
+	Player      string            `json:"player,omitempty"`
 }
 
 type dropJSON struct {
@@ -154,8 +167,11 @@ type dropJSON struct {
 
 // MarshalJSON writes the receipt with a version. Every later release can read it.
 func (r Receipt) MarshalJSON() ([]byte, error) {
+	if !utf8.ValidString(r.Player) { // JSON would give many such players one name
+		return nil, fmt.Errorf("%w: the player %s is not valid UTF-8", ErrBadReceipt, quote(r.Player))
+	}
 	out := receiptJSON{
-		Version: receiptVersion, Fingerprint: r.Fingerprint, Table: r.Table, Vars: map[string]*Value{},
+		Version: receiptVersion, Fingerprint: r.Fingerprint, Table: r.Table, Player: r.Player, Vars: map[string]*Value{},
 		State: r.State.Clone(), Words: make([]string, len(r.Words)), Drops: make([]dropJSON, len(r.Drops)),
 	}
 	for name, value := range r.Vars {
@@ -201,7 +217,7 @@ func (r *Receipt) UnmarshalJSON(data []byte) error {
 	for _, drop := range in.Drops {
 		drops = append(drops, Drop{drop.Item, int64(drop.Count)})
 	}
-	*r = Receipt{in.Fingerprint, in.Table, vars, in.State, words, drops}
+	*r = Receipt{in.Fingerprint, in.Table, vars, in.State, words, drops, in.Player}
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,11 +45,56 @@ func TestReplayRefusesAChangedReceipt(t *testing.T) {
 	assert.ErrorIs(t, err, loot.ErrOtherRules)
 }
 
-func TestRecordRefusesANilSource(t *testing.T) {
+func TestNilSourceIsFresh(t *testing.T) {
+	r := table(t, oneGroup("", `{entries: [{item: a, count: 1-1000000000000000000}]}`))
+	counts := map[int64]bool{}
 	for _, src := range []rand.Source{nil, (*alias.Rand)(nil)} {
-		_, err := must(goldenSet(t).Roller("boss")).Record(src, nil, new(loot.State))
-		assert.ErrorContains(t, err, "source is nil")
+		receipt := must(r.Record(src, nil, nil))
+		_, _, err := r.Set().Replay(receipt)
+		require.NoError(t, err)
+		var out loot.Outcome
+		require.NoError(t, r.RollEach(&out, src, nil, nil))
+		counts[receipt.Drops[0].Count], counts[out.Drops[0].Count], counts[roll(t, r, src, nil, nil)[0].Count] = true, true, true
 	}
+	assert.Len(t, counts, 6)
+}
+
+func TestReceiptKeepsItsPlayer(t *testing.T) {
+	receipt := bossReceipt(goldenSet(t))
+	added := strings.Replace(string(must(json.Marshal(receipt))), "{", `{"player":"安娜",`, 1)
+	require.NoError(t, json.Unmarshal([]byte(added), receipt))
+	assert.Equal(t, "安娜", receipt.Player)
+	assert.JSONEq(t, added, string(must(json.Marshal(receipt))))
+
+	receipt.Player = "\xff"
+	_, err := json.Marshal(receipt)
+	assert.ErrorIs(t, err, loot.ErrBadReceipt)
+}
+
+func TestDateInAnotherFormIsRefusedButReplays(t *testing.T) {
+	r := table(t, oneGroup(`vars: {now: "2027-03-10 00:00:00"}`, `{entries: [{item: a, when: now >= "2027-03-09 18:00:00"}]}`))
+	receipt := must(r.Record(nil, nil, nil))
+	for _, now := range []string{"2027-03-09T09:00:00", "2027-03-09 9:00:00"} {
+		assert.Error(t, r.Set().NewVars().Set("now", loot.Text(now)))
+		receipt.Vars["now"] = loot.Text(now)
+		_, _, err := r.Set().Replay(receipt)
+		assert.NoError(t, err, "a receipt holds what the game really passed")
+	}
+}
+
+func TestTooManyDropsChangeNothing(t *testing.T) {
+	r := table(t, oneGroup("pity: {p: {}}\nitems: {b: {stack: false}}",
+		`{entries: [{item: a, chance: 0, pity: p}]}, {chance: 50%, entries: [{item: b, count: 1000001}]}`))
+	state := new(loot.State)
+	receipt := must(r.Record(constant(1<<63), nil, state))
+	drops, err := r.Roll(nil, constant(0), nil, state)
+	assert.ErrorContains(t, err, "the limit is 1000000 in one roll")
+	assert.Empty(t, drops)
+	assert.EqualValues(t, 1, state.Counter("p"))
+
+	receipt.Words, receipt.Drops = []uint64{0}, slices.Repeat([]loot.Drop{{Item: "b", Count: 1}}, 1000001)
+	_, _, err = r.Set().Replay(receipt)
+	assert.NoError(t, err, "a stored receipt of such a roll still replays")
 }
 
 func TestBadReceiptJSON(t *testing.T) {

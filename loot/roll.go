@@ -1,7 +1,6 @@
 package loot
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 
@@ -16,34 +15,25 @@ type Drop struct {
 	Count int64  `json:"count"` // at least 1
 }
 
-var errNoSource = errors.New("the random source is nil")
-
-func isNil(src rand.Source) bool {
-	fast, isRand := src.(*alias.Rand)
-	return src == nil || isRand && fast == nil
-}
-
 // Roll rolls the table once, appends the drops to dst and updates state. Drops
 // of one item merge within the roll, never with what dst held before.
 //
-// The source may be an [*alias.Rand], which is the fastest, or any other, such
-// as a [rand.ChaCha8] for draws that players must not foresee. Vars may be nil
-// for the defaults. State may be nil only if the table reaches no pity and no box.
+// With a nil source, the roll reads a [rand.ChaCha8] that the system has seeded,
+// which players cannot predict. An [*alias.Rand] is faster and repeatable, but its
+// output gives its future away. Any other source works too. Vars may be nil for
+// the defaults. State may be nil only if the table reaches no pity and no box.
 //
-// A roll fails if an expression divides by zero, an amount that depends on
-// variables passes a limit, or the arguments do not fit the table.
-// Then it returns dst as it was, and state is unchanged.
+// A roll fails if an expression divides by zero, if it passes a limit, or if the
+// arguments do not fit the table. Then it returns dst as it was, and state is
+// unchanged.
 //
 // Roll takes no lock of its own. It allocates only to grow dst, to fit a State to
-// a Set or a box at their first roll together, and to fill a [sync.Pool] of work
-// space for large rolls.
+// a Set or a box at their first roll together, and to fill a [sync.Pool].
 func (r *Roller) Roll(dst []Drop, src rand.Source, vars *Vars, state *State) ([]Drop, error) {
+	// Most rolls cannot fail once their arguments fit, and take the short ways here.
 	env, err := r.Set().env(vars)
-	if err != nil {
-		return dst, err
-	}
-	if isNil(src) {
-		return dst, errNoSource
+	if err != nil || isNil(src) || r.canFail {
+		return r.roll(dst, src, vars, state, nil)
 	}
 	if r.list.alias != nil {
 		hit := &r.list.drops[r.list.alias.SampleFrom(src)]
@@ -52,7 +42,10 @@ func (r *Roller) Roll(dst []Drop, src rand.Source, vars *Vars, state *State) ([]
 		}
 		return hit.appendTo(dst, src), nil
 	}
-	if box := r.list.box; box != nil && state != nil && state.tracks == r.set.tracks {
+	if r.needsState && !r.set.fits(state) {
+		return r.roll(dst, src, vars, state, nil)
+	}
+	if box := r.list.box; box != nil {
 		if entry := state.stocks.of(box).draw(src); entry != plan.None {
 			dst = r.list.drops[entry].appendTo(dst, src)
 		}
@@ -62,20 +55,35 @@ func (r *Roller) Roll(dst []Drop, src rand.Source, vars *Vars, state *State) ([]
 	var run run
 	run.src, run.set, run.env = src, r.set, env
 	run.fast, _ = src.(*alias.Rand)
-	room := dst[len(dst):cap(dst)]
-	if r.needsState && !r.canFail && state != nil && state.tracks == r.set.tracks {
+	if r.needsState {
 		run.counters, run.stocks = state.counters, state.stocks
-		run.execute(room, r)
-	} else if run.cost = r.table.Cost; r.needsState {
-		run.guarded(room, r, state)
-	} else {
-		run.execute(room, r)
 	}
+	run.execute(dst[len(dst):cap(dst)], r)
 	if run.work == nil && run.err == nil && run.spilled == nil { // finish is too long to inline
 		return dst[:len(dst)+run.drops], nil
 	}
 	return run.finish(dst)
 }
+
+// roll makes any roll, and lists its results in each unless that is nil.
+func (r *Roller) roll(dst []Drop, src rand.Source, vars *Vars, state *State, each *Outcome) ([]Drop, error) {
+	env, err := r.Set().env(vars)
+	if err != nil {
+		return dst, err
+	}
+	run := run{dice: dice{orSystem(src)}, set: r.set, env: env, cost: r.table.Cost, each: each}
+	run.fast, _ = run.src.(*alias.Rand)
+	if room := dst[len(dst):cap(dst)]; r.needsState {
+		run.undoable = r.canFail || each != nil && !fitsOutcome(r.table)
+		run.guarded(room, r, state)
+	} else {
+		run.table(room, r)
+	}
+	return run.finish(dst)
+}
+
+// fits reports whether a state is ready for the rolls of s.
+func (s *Set) fits(state *State) bool { return state != nil && state.tracks == s.tracks }
 
 // finish ends a roll whose room was the spare capacity of dst.
 func (r *run) finish(dst []Drop) ([]Drop, error) {
@@ -103,7 +111,8 @@ type run struct {
 	env      expr.Env
 	counters []int64
 	stocks   *stocks
-	undoable bool      // stocks are saved before they change
+	undoable bool      // it can fail, so the state is saved before it changes
+	replays  bool      // a receipt, which maxDrops does not bind
 	cost     plan.Cost // the worst case, given the formulas met so far
 	drops    int       // how many there are
 	spilled  []Drop    // those that did not fit in the room
@@ -121,14 +130,17 @@ func (r *run) guarded(room []Drop, t *Roller, state *State) {
 		r.err = fmt.Errorf("table %s has pity, so a roll needs the player's State", quote(t.Name()))
 	case state == nil:
 		r.err = fmt.Errorf("table %s has a box, so a roll needs the player's State", quote(t.Name()))
-	case state.tracks != r.set.tracks:
+	case !r.set.fits(state):
 		bound := state.boundTo(r.set)
-		r.counters, r.stocks = bound.counters, bound.stocks
+		r.counters, r.stocks, r.undoable = bound.counters, bound.stocks, false
 		if r.table(room, t); r.err == nil {
 			*state = bound
 		}
+	case !r.undoable:
+		r.counters, r.stocks = state.counters, state.stocks
+		r.table(room, t)
 	default:
-		r.counters, r.stocks, r.undoable = state.counters, state.stocks, true
+		r.counters, r.stocks = state.counters, state.stocks
 		var few [16]int64
 		before := few[:]
 		if len(r.counters) > len(few) {

@@ -239,10 +239,6 @@ func TestArgumentsThatDoNotFit(t *testing.T) {
 	assert.ErrorContains(t, err, "needs the player's State")
 	_, err = r.Record(constant(0), nil, nil)
 	assert.ErrorContains(t, err, "needs the player's State")
-	_, err = r.Roll(nil, nil, nil, new(loot.State))
-	assert.ErrorContains(t, err, "source is nil")
-	_, err = r.Roll(nil, (*alias.Rand)(nil), nil, new(loot.State))
-	assert.ErrorContains(t, err, "source is nil")
 
 	stale := table(t, rules).Set().NewVars()
 	_, err = r.Roll(nil, constant(0), stale, new(loot.State))

@@ -34,7 +34,7 @@ type Roller struct {
 	start      *op // of its program
 	groups     []group
 	needsState bool
-	canFail    bool // as in table, but at hand
+	canFail    bool // so a roll must be able to undo its changes
 	list       list
 	viewer
 }

@@ -39,9 +39,13 @@ func appendTexts(dst []byte, texts ...string) []byte {
 	return dst
 }
 
-// UnmarshalBinary replaces s with what [State.MarshalBinary] wrote. Anything
-// else is an error that wraps [ErrBadState], and leaves s unchanged.
+// UnmarshalBinary replaces s with what [State.MarshalBinary] wrote. Empty data
+// has no effect, as for [State.UnmarshalText]. Anything else is an error that wraps
+// [ErrBadState], and leaves s unchanged.
 func (s *State) UnmarshalBinary(data []byte) error {
+	if len(data) == 0 {
+		return nil
+	}
 	if len(data) < 2 || data[0] != stateMagic {
 		return fmt.Errorf("%w: the bytes do not start as a state does", ErrBadState)
 	}

@@ -3,6 +3,7 @@ package loot
 import (
 	"fmt"
 	"iter"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -45,9 +46,12 @@ func (v *Vars) lookUp(name string) (slot int, kind expr.Kind, err error) {
 }
 
 // Set gives a variable a value, which must have the type of its default.
-// A date must start as 2026-01-31 does, if the rules order it against one.
+// A date must be written in the same form as those that the rules order it against.
 // If there is no such variable, the error wraps [ErrUnknownVar].
-func (v *Vars) Set(name string, value Value) error {
+func (v *Vars) Set(name string, value Value) error { return v.put(name, value, true) }
+
+// put need not check the form of a date that a roll has already been made with.
+func (v *Vars) put(name string, value Value, checkDate bool) error {
 	slot, kind, err := v.lookUp(name)
 	if err != nil {
 		return err
@@ -55,8 +59,8 @@ func (v *Vars) Set(name string, value Value) error {
 	if value.kind != kind {
 		return fmt.Errorf("variable %s holds %v, not %v", quote(name), kind, value.kind)
 	}
-	if err = value.check(); err == nil && v.set.dates[slot] {
-		err = expr.CheckDate(value.v.Text)
+	if err = value.check(); err == nil && checkDate {
+		err = expr.CheckDateForms(value.v.Text, v.set.dateForms[slot])
 	}
 	if err != nil {
 		return fmt.Errorf("variable %s: %w", quote(name), err)
@@ -67,7 +71,8 @@ func (v *Vars) Set(name string, value Value) error {
 
 // Parse is like [Vars.Set] for a value from a command line or a URL. It reads
 // text by the variable's type: a number such as 40, 25% or 1/3, a boolean such
-// as true or 0, or any text as it stands.
+// as true or 0, or any text as it stands. It refuses 1-60 for a number, since that
+// is more likely a range than a subtraction.
 func (v *Vars) Parse(name, text string) error {
 	_, kind, err := v.lookUp(name)
 	if err != nil {
@@ -76,7 +81,7 @@ func (v *Vars) Parse(name, text string) error {
 	switch kind {
 	case expr.Number:
 		x, err := expr.Constant(text)
-		if err != nil {
+		if err != nil || dashedRange.MatchString(text) {
 			return fmt.Errorf("variable %s holds a number, and %s is not one", quote(name), quote(text))
 		}
 		return v.Set(name, Number(x))
@@ -89,6 +94,8 @@ func (v *Vars) Parse(name, text string) error {
 	}
 	return v.Set(name, Text(text))
 }
+
+var dashedRange = regexp.MustCompile(`^\s*-?[\d.]+%?\s*-\s*-?[\d.]`)
 
 // All returns the variables and their values, sorted by name.
 func (v *Vars) All() iter.Seq2[string, Value] {

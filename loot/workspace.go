@@ -30,6 +30,7 @@ func (w *workspace) settle(undo bool) {
 	for _, s := range w.saved {
 		if s.stock.saved = false; undo {
 			s.stock.Total, left = s.total, left[copy(s.stock.Left, left):]
+			s.stock.sumBlocks()
 		}
 	}
 	clear(w.saved) // so that the pool keeps no player alive

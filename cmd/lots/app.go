@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,7 +78,7 @@ func await[T any](ctx context.Context, grace time.Duration, work func() (T, erro
 		err   error
 	}
 	var none T
-	if err := ctx.Err(); err != nil {
+	if err := ctx.Err(); err != nil && grace == 0 {
 		return none, err
 	}
 	done := make(chan result, 1)
@@ -111,8 +112,8 @@ type outputStream struct {
 	w   io.Writer
 }
 
-// writeGrace lets a write that is under way finish, so that its bytes count as
-// printed.
+// writeGrace lets one last write finish after Ctrl-C, so that the rolls which were
+// saved are also shown.
 const writeGrace = time.Second
 
 func (s *outputStream) Write(p []byte) (int, error) {
@@ -120,5 +121,5 @@ func (s *outputStream) Write(p []byte) (int, error) {
 	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
 		err = fmt.Errorf("cannot write the output: %w", pathErr.Err)
 	}
-	return n, err
+	return n, cmp.Or(err, s.ctx.Err())
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -29,12 +30,12 @@ func (a *app) auditCommand() *cobra.Command {
 		Long: `Hold what a game dropped against the exact odds of its rules.
 
 LOG holds receipts. Each is replayed, and judged by its own variables and prior
-state, so the test is sound under pity. That state is taken on trust. With
---rolls, LOG is instead a list of item ids and their total counts.
+state, so the test is sound under pity. If a receipt names its "player", that
+state must be the one that the player's last roll left. With --rolls, LOG is
+instead a list of item ids and their total counts.
 
-Each item agrees, disagrees, or has too few rolls to tell. The exit status is 1
-if any disagrees, if a receipt does not replay, or if the rules cannot drop an
-item in the log.`,
+The exit status is 0 only if everything could be checked, and each item either
+agrees or has too few rolls to tell.`,
 		Example: `  lots audit receipts.jsonl rules/
   zcat receipts.jsonl.gz | lots audit - rules/ --table banner
   lots audit totals.csv rules/ --table dragon --var level=50 --rolls 250000`,
@@ -73,7 +74,8 @@ type receiptAudit struct {
 	read, skipped int64
 	rejected      int64
 	firstRejected []rejection
-	cutShort      bool // reading ended at a fault
+	firstBroken   *rejection // of the links
+	cutShort      bool       // reading ended at a fault
 }
 
 type rejection struct {
@@ -118,6 +120,7 @@ func (a *app) auditReceipts(path string, rulePaths []string, table string) error
 		a.notef("nothing after receipt %d could be read", audit.read)
 	}
 	result := newAuditResult(set, findings)
+	result.FirstBroken = audit.firstBroken
 	if result.Receipts, result.Rejected = audit.read-audit.skipped, audit.rejected; audit.rejected > 0 {
 		result.Rejections, result.Verdict = audit.firstRejected, odds.Disagrees.String()
 	}
@@ -149,10 +152,14 @@ func (a *app) readLog(audit *receiptAudit, log *ledger.Reader) error {
 			audit.cutShort = !more
 		case audit.table != "" && receipt.Table != audit.table:
 			audit.skipped++
+			audit.Skip(receipt)
 		default:
-			if err := audit.Add(a.ctx, receipt); errors.Is(err, loot.ErrBadReceipt) || errors.Is(err, loot.ErrOtherRules) {
+			switch err := audit.Add(a.ctx, receipt); {
+			case errors.Is(err, loot.ErrBadReceipt) || errors.Is(err, loot.ErrOtherRules):
 				audit.reject(err.Error())
-			} else if err != nil {
+			case errors.Is(err, odds.ErrBrokenLink):
+				audit.firstBroken = cmp.Or(audit.firstBroken, &rejection{audit.read, err.Error()})
+			case err != nil:
 				return fmt.Errorf("receipt %d: %w", audit.read, err)
 			}
 		}

@@ -14,14 +14,16 @@ import (
 
 // An auditResult is what lots audit prints.
 type auditResult struct {
-	Verdict    string         `json:"verdict"`
-	Receipts   int64          `json:"receipts"` // 0 for totals
-	Rejected   int64          `json:"rejected"`
-	Rejections []rejection    `json:"rejections"` // the first few
-	Impossible []string       `json:"impossible"`
-	Doubts     []string       `json:"doubts"`
-	Assumes    string         `json:"assumes,omitempty"`
-	Tables     []auditedTable `json:"tables"`
+	Verdict     string         `json:"verdict"`
+	Receipts    int64          `json:"receipts"` // 0 for totals
+	Rejected    int64          `json:"rejected"`
+	Rejections  []rejection    `json:"rejections"` // the first few
+	Impossible  []string       `json:"impossible"`
+	Doubts      []string       `json:"doubts"`
+	Assumes     string         `json:"assumes,omitempty"`
+	Links       odds.Links     `json:"links"`
+	FirstBroken *rejection     `json:"first_broken_link,omitempty"`
+	Tables      []auditedTable `json:"tables"`
 
 	set *loot.Set
 }
@@ -37,7 +39,7 @@ type auditedTable struct {
 
 func newAuditResult(set *loot.Set, f *odds.Findings) *auditResult {
 	r := &auditResult{Verdict: f.Verdict.String(), Rejections: []rejection{}, Impossible: append([]string{}, f.Impossible...), Tables: []auditedTable{}, set: set}
-	r.Doubts = append([]string{}, f.Doubts...)
+	r.Doubts, r.Links = append([]string{}, f.Doubts...), f.Links
 	for _, name := range slices.Sorted(maps.Keys(f.Tables)) {
 		report := f.Tables[name]
 		r.Tables = append(r.Tables, auditedTable{name, report.Rolls, report.Verdict.String(), observe(set, report), report})
@@ -61,8 +63,8 @@ func (a *app) printAudit(log string, r *auditResult) error {
 	default:
 		a.printAuditText(r)
 	}
-	for _, doubt := range r.Doubts {
-		a.notef("%s", doubt)
+	if saving := describeLinks(r.Links); saving != "" && a.format != formatText {
+		a.notef("%s", saving)
 	}
 	if r.Assumes != "" {
 		a.notef("this assumes that %s; receipts need no such assumption", r.Assumes)
@@ -70,13 +72,19 @@ func (a *app) printAudit(log string, r *auditResult) error {
 	for _, t := range r.Tables {
 		switch {
 		case t.report.Limit != nil:
-			a.notef("table %s: nothing to compare with: %v", t.Table, t.report.Limit)
+			faults = append(faults, fmt.Errorf("table %q is unchecked: %w", t.Table, t.report.Limit))
 		case slices.ContainsFunc(t.report.Items, func(o odds.Observation) bool { return o.Verdict == odds.Unchecked }):
-			a.notef("totals cannot show each player's pity or boxes, so the items that those bear on are unchecked; audit receipts, or say how many --players rolled")
+			faults = append(faults, errors.New("totals cannot show each player's pity or boxes, so the items that those bear on are unchecked; audit receipts, or say how many --players rolled"))
 		}
 		if t.report.Verdict == odds.Disagrees {
 			faults = append(faults, fmt.Errorf("the drops of table %q disagree with the exact odds", t.Table))
 		}
+	}
+	for _, doubt := range r.Doubts {
+		faults = append(faults, errors.New(doubt))
+	}
+	if r.FirstBroken != nil {
+		faults = append(faults, fmt.Errorf("%s: receipt %d has the first %s", log, r.FirstBroken.Receipt, r.FirstBroken.Reason))
 	}
 	for _, rejected := range r.Rejections {
 		faults = append(faults, fmt.Errorf("%s: receipt %d: %s", log, rejected.Receipt, rejected.Reason))
@@ -103,12 +111,33 @@ func (a *app) printAuditText(r *auditResult) {
 			a.printTotals(r, t.report)
 		}
 	}
+	if saving := describeLinks(r.Links); saving != "" {
+		a.printLine(term.Plain, "%s", saving)
+	}
 	if len(r.Doubts) > 0 {
-		a.printLine(term.Yellow, "The verdict is in doubt: the test needs fresh words, the player's true state and known odds for each receipt.")
+		a.printLine(term.Red, "The verdict is in doubt, so the audit fails.")
 	}
 	if r.Rejected > 0 && len(r.Tables) > 0 {
 		a.printLine(term.Red, "That leaves out %s that did not replay.", plural(r.Rejected, "receipt"))
 	}
+}
+
+// describeLinks says whether the audit could check that players' states are saved.
+// It is empty if no receipt has any to save.
+func describeLinks(l odds.Links) string {
+	const unchecked = "Saving of pity and boxes was not checked"
+	checked := fmt.Sprintf("Saving of pity and boxes was checked for %s, and failed for %s.", plural(l.Checked, "receipt"), term.Count(l.Broken))
+	switch {
+	case l.Checked > 0 && l.Unnamed > 0:
+		return fmt.Sprintf(`%s It was not checked for %s with no "player".`, checked, plural(l.Unnamed, "receipt"))
+	case l.Checked > 0:
+		return checked
+	case l.Unnamed > 0:
+		return unchecked + `: that needs a "player" on each receipt.`
+	case l.First > 0:
+		return unchecked + ": no player has a second receipt."
+	}
+	return ""
 }
 
 func (a *app) printTotals(r *auditResult, report *odds.Report) {

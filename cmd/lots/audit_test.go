@@ -57,7 +57,7 @@ func TestAuditOfReceipts(t *testing.T) {
 func TestAuditDoubtsARepeatedLog(t *testing.T) {
 	log := strings.Repeat(receiptsOf(t, "epic", "2"), 2)
 	r, o := audited(t, log)
-	assert.Equal(t, exitOK, o.status)
+	assert.Equal(t, exitFailed, o.status)
 	assert.Equal(t, "unchecked", r.Verdict)
 	assert.Len(t, r.Doubts, 1)
 	o = lotsWithInput(t, log, "audit", "-", gacha)
@@ -65,10 +65,43 @@ func TestAuditDoubtsARepeatedLog(t *testing.T) {
 	assert.Contains(t, o.stderr, "about 50% of the receipts repeat")
 }
 
+func TestAuditOfAServerThatLosesPity(t *testing.T) {
+	var log string
+	for seed := range 5 {
+		log += receiptsOf(t, "pull", "40", "--seed", fmt.Sprint(seed))
+	}
+	o := lotsWithInput(t, log, "audit", "-", gacha)
+	assert.Equal(t, exitOK, o.status)
+	assert.Contains(t, o.stdout, "Saving of pity and boxes was not checked")
+
+	named := strings.ReplaceAll(log, `"table":`, `"player":"ann","table":`)
+	r, o := audited(t, named)
+	assert.Equal(t, exitFailed, o.status)
+	assert.EqualValues(t, 3, r.Links.Broken, "the second of the four losses finds every counter at 0")
+	assert.EqualValues(t, 41, r.FirstBroken.Receipt)
+	assert.Contains(t, o.stderr, `receipt 41 has the first broken link: player "ann" starts with track`)
+
+	o = lotsWithInput(t, strings.Join(lines(named)[:40], "\n"), "audit", "-", gacha)
+	assert.Equal(t, exitOK, o.status, o.stderr)
+	assert.Contains(t, o.stdout, "was checked for 39 receipts, and failed for 0.")
+}
+
+func TestAuditOfAServerThatNeverSaves(t *testing.T) {
+	for table, want := range map[string]string{"pull": "does not save pity", "summer": "does not save boxes"} {
+		var log string
+		for seed := range 120 {
+			log += receiptsOf(t, table, "1", "--seed", fmt.Sprint(seed))
+		}
+		_, o := audited(t, log)
+		assert.Equal(t, exitFailed, o.status)
+		assert.Contains(t, o.stderr, want)
+	}
+}
+
 func TestAuditOfRulesThatCanFail(t *testing.T) {
 	rules := tempFile(t, "rules.yaml", "vars: {n: 0}\ntables: {t: {groups: [{entries: [{item: a}, {item: b}]}, {chance: 1e-9, entries: [{item: c, count: 1 / n}]}]}}")
 	o := lotsWithInput(t, succeed(t, "roll", rules, "-n", "5", "--receipt", "-"), "audit", "-", rules)
-	assert.Equal(t, exitOK, o.status)
+	assert.Equal(t, exitFailed, o.status)
 	assert.Contains(t, o.stdout, "The verdict is in doubt")
 	assert.Regexp(t, `leaves out 5 of the 5 receipts of table "t".*division by zero`, o.stderr)
 }
@@ -116,9 +149,13 @@ func TestAuditOfTotals(t *testing.T) {
 
 	const pulls = "witch,1315\nknight,655\nbow,6050\nfan,6050\ndust,1288950\n"
 	r, o = audited(t, pulls, "-t", "pull", "--rolls", "1e5")
-	assert.Equal(t, exitOK, o.status)
+	assert.Equal(t, exitFailed, o.status)
 	assert.Equal(t, "unchecked", r.Verdict)
 	assert.Contains(t, o.stderr, "audit receipts")
+	for _, players := range [][]string{nil, {"--players", "100"}} {
+		_, o = audited(t, "bow,65000\nfan,65000\ndust,13050000\n", append(players, "-t", "pull", "--rolls", "1e6")...)
+		assert.Equal(t, exitFailed, o.status, "a million pulls with no legend")
+	}
 	r, o = audited(t, pulls, "-t", "pull", "--rolls", "1e5", "--players", "10")
 	assert.Equal(t, exitOK, o.status, o.stderr)
 	assert.Contains(t, r.Assumes, "10 new players")

@@ -191,17 +191,12 @@ func (a *app) bench(paths []string, o benchOptions) error {
 			return err
 		}
 	}
-	var chart *atomicfile.File
 	chartOnly := a.isStdout(string(o.chart))
 	if o.chart != "" && !chartOnly {
 		err := a.refuseOverwrite("--chart", string(o.chart), fileKind{"a chart made by lots", timing.IsChart}, nil)
 		if err != nil {
 			return err
 		}
-		if chart, err = atomicfile.Create(string(o.chart)); err != nil {
-			return err
-		}
-		defer chart.Discard()
 	}
 
 	run := benchRun{machine: timing.ThisMachine(), batch: int(o.batch), goroutines: int(o.goroutines)}
@@ -216,13 +211,10 @@ func (a *app) bench(paths []string, o benchOptions) error {
 		_, err := a.out.WriteString(run.chart().SVG())
 		return err
 	}
-	if err := a.printBench(run, o.benchstat); err != nil || chart == nil {
+	if err := a.printBench(run, o.benchstat); err != nil || o.chart == "" {
 		return err
 	}
-	if err := chart.Set([]byte(run.chart().SVG())); err != nil {
-		return err
-	}
-	return chart.Commit()
+	return atomicfile.Write(string(o.chart), []byte(run.chart().SVG()))
 }
 
 // timeWork takes every size in turn in each round, so that a figure's rounds

@@ -113,22 +113,11 @@ func (a *app) printBench(r benchRun, benchstat bool) error {
 	return nil
 }
 
-// printBenchstat names only the settings that are not the default, so that
-// files from every release can be compared.
 func (a *app) printBenchstat(r benchRun) {
 	r.machine.WriteBenchstat(a.out)
 	for _, s := range r.series {
 		for i, results := range s.results {
-			name := "n=" + strconv.Itoa(s.sizes[i])
-			if s.work != workload.Batches {
-				name = "work=" + s.work.Name + "/" + name
-			}
-			if s.work.Batched && r.batch != workload.Batch {
-				name += "/batch=" + strconv.Itoa(r.batch)
-			}
-			if r.goroutines > 1 {
-				name += "/goroutines=" + strconv.Itoa(r.goroutines)
-			}
+			name := fmt.Sprintf("work=%s/n=%d/batch=%d/goroutines=%d", s.work.Name, s.sizes[i], r.batch, r.goroutines)
 			timing.WriteBenchstat(a.out, name, results)
 		}
 	}

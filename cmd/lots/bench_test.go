@@ -52,7 +52,7 @@ func TestBenchTakesSizesAndDrawsAChart(t *testing.T) {
 	chart := filepath.Join(t.TempDir(), "speed.svg")
 	rounds := succeed(t, "bench", "--work", "narrow", "--sizes", "1e2, 7,7", "--batch", "10", "--chart", chart, "--benchstat")
 	for _, size := range []string{"7", "100"} {
-		assert.Equal(t, benchRounds, strings.Count(rounds, "BenchmarkAlias/work=narrow/n="+size+"/batch=10/by=uint8\t1\t"))
+		assert.Equal(t, benchRounds, strings.Count(rounds, "BenchmarkAlias/work=narrow/n="+size+"/batch=10/goroutines=1/by=uint8\t1\t"))
 	}
 	assert.Contains(t, readFile(t, chart), "batches of 10")
 
@@ -145,5 +145,5 @@ past L1, 1 KiB
 	assert.Contains(t, messages, "too noisy to tell")
 
 	text, _ = printedBench(t, formatText, true)
-	assert.Contains(t, text, "BenchmarkAlias/n=8/by=tuned_scalar\t1\t4.1600 ns/op\n")
+	assert.Contains(t, text, "BenchmarkAlias/work=batch/n=8/batch=4096/goroutines=1/by=tuned_scalar\t1\t4.1600 ns/op\n")
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/alias/alias/cmd/lots/internal/jsonline"
 	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot"
 )
@@ -28,6 +27,24 @@ type rollResult struct {
 	Drops       []loot.Drop      `json:"drops"`
 	Results     []loot.Result    `json:"results,omitzero"`
 	Explanation loot.Explanation `json:"explanation,omitempty"`
+}
+
+// size returns about how many bytes r takes to print.
+func (r rollResult) size() (bytes int64) {
+	const punctuation = 24
+	for _, d := range r.Drops {
+		bytes += int64(punctuation + len(d.Item))
+	}
+	for _, result := range r.Results {
+		bytes += int64(3*punctuation + len(result.Item))
+		for _, table := range result.Tables {
+			bytes += int64(len(tableSeparator) + len(table))
+		}
+	}
+	for _, step := range r.Explanation {
+		bytes += int64(3*punctuation + 2*step.Depth + len(step.Name) + len(step.Detail))
+	}
+	return bytes
 }
 
 // of returns what the flags ask for of a sound receipt.
@@ -54,17 +71,16 @@ func (a *app) printRollHeader(w io.Writer, f detailFlags) {
 	}
 }
 
-// printRoll prints a little at a time, since one roll can have millions of
-// drops. It writes to a buffer that keeps its first error, and may return that.
 func (a *app) printRoll(w io.Writer, f detailFlags, number int64, r rollResult) error {
 	switch {
 	case a.format == formatJSON:
-		head := rollResult{Drops: []loot.Drop{}, Explanation: r.Explanation}
-		lists := []jsonline.List{jsonline.ListOf("drops", r.Drops)}
-		if f.each {
-			head.Results, lists = []loot.Result{}, append(lists, jsonline.ListOf("results", r.Results))
+		if r.Drops == nil {
+			r.Drops = []loot.Drop{}
 		}
-		return jsonline.Write(w, head, lists...)
+		if f.each && r.Results == nil {
+			r.Results = []loot.Result{}
+		}
+		return printJSON(w, r)
 	case a.format == formatCSV && f.each:
 		printResultsCSV(w, number, r.Results)
 	case a.format == formatCSV:
@@ -88,8 +104,8 @@ func printDropsCSV(w io.Writer, number int64, drops []loot.Drop) {
 	if len(drops) == 0 {
 		printCSV(w, itoa(number), loot.Nothing, "0")
 	}
-	for i := 0; i < len(drops) && works(w); i++ {
-		printCSV(w, itoa(number), drops[i].Item, itoa(drops[i].Count))
+	for _, d := range drops {
+		printCSV(w, itoa(number), d.Item, itoa(d.Count))
 	}
 }
 
@@ -99,16 +115,15 @@ func printResultsCSV(w io.Writer, number int64, results []loot.Result) {
 	if len(results) == 0 {
 		printCSV(w, itoa(number), loot.Nothing, "0", "", "", "")
 	}
-	for i := 0; i < len(results) && works(w); i++ {
-		r := results[i]
+	for _, r := range results {
 		printCSV(w, itoa(number), r.Item, itoa(r.Count), strconv.Itoa(r.Pull), strings.Join(r.Tables, tableSeparator), strconv.FormatBool(r.Forced))
 	}
 }
 
 // printResults prints lines such as "7. storm_bow, from pull > epic, forced by pity".
 func (a *app) printResults(w io.Writer, results []loot.Result) {
-	for i := 0; i < len(results) && works(w); i++ {
-		r, style := results[i], term.Plain
+	for _, r := range results {
+		style := term.Plain
 		line := fmt.Sprintf("%4d. %s", r.Pull, describeDrop(r.Item, r.Count))
 		if nested := r.Tables[1:]; len(nested) > 0 {
 			line += ", from " + strings.Join(nested, tableSeparator)
@@ -120,21 +135,13 @@ func (a *app) printResults(w io.Writer, results []loot.Result) {
 	}
 }
 
-// works reports whether a buffer that keeps its first error has none.
-func works(w io.Writer) bool {
-	_, err := w.Write(nil)
-	return err == nil
-}
-
 // printDrops prints a line such as "gold x912, sword", or "nothing".
 func (a *app) printDrops(w io.Writer, style term.Style, prefix string, drops []loot.Drop) {
 	if len(drops) == 0 {
 		fmt.Fprint(w, a.screen.Paint(style, prefix+loot.Nothing))
 	}
 	for _, d := range drops {
-		if _, err := io.WriteString(w, a.screen.Paint(style, prefix+describeDrop(d.Item, d.Count))); err != nil {
-			return
-		}
+		_, _ = io.WriteString(w, a.screen.Paint(style, prefix+describeDrop(d.Item, d.Count)))
 		prefix = ", "
 	}
 	fmt.Fprintln(w)

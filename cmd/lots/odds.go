@@ -88,7 +88,6 @@ func (a *app) odds(paths []string, f queryFlags) error {
 	if err != nil {
 		return err
 	}
-	defer page.discard()
 	if f.publish != "" && sweep.values != nil {
 		return usagef("--publish is for one value of each variable; --html can chart a range")
 	}

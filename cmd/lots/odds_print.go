@@ -34,10 +34,8 @@ func (r *oddsResult) summary() (header, cells []string) {
 		add("p90", &g.Needed.P90)
 		add("p99", &g.Needed.P99)
 		add("most", &g.Needed.Most)
-		if r.Items[0].Needed == nil { // the columns for one item are kept as released
-			add("mean_rolls", g.Mean)
-			add("goal_chance", g.Chance)
-		}
+		add("mean_rolls", g.Mean)
+		add("goal_chance", g.Chance)
 	}
 	if r.Value != nil {
 		add("table_value", r.Value)

@@ -61,7 +61,7 @@ func TestRollsNeeded(t *testing.T) {
 	args := []string{"odds", boss, "-t", "common", "--until", "arrow"}
 	assert.Contains(t, succeed(t, args...), "50%  90%  99%   at most\n  3    9   17  no limit\n")
 	assert.Contains(t, succeed(t, append(args, "--format", "json")...), `"rolls_needed":{"p50":3,"p90":9,"p99":17,"most":null}`)
-	assert.Contains(t, succeed(t, append(args, "--format", "csv")...), "\narrow,arrow,0.25,5,3,9,17,\n")
+	assert.Contains(t, succeed(t, append(args, "--format", "csv")...), "\narrow,arrow,0.25,5,3,9,17,,4,\n")
 	assert.Contains(t, lots(t, "odds", banner, "--item", "star").stderr, "use --until")
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alias/alias/cmd/lots/internal/jsonline"
 	"github.com/alias/alias/cmd/lots/internal/term"
 )
 
@@ -18,9 +16,8 @@ import (
 
 // printJSON prints v as one line. It fails only if v cannot be encoded.
 func printJSON(w io.Writer, v any) error {
-	var line bytes.Buffer
-	err := jsonline.Write(&line, v)
-	_, _ = line.WriteTo(w)
+	line, err := term.JSONLine(v)
+	_, _ = w.Write(line)
 	return err
 }
 

@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"github.com/alias/alias/cmd/lots/internal/atomicfile"
-	"github.com/alias/alias/cmd/lots/internal/ledger"
 	"github.com/alias/alias/cmd/lots/internal/report"
 )
 
@@ -16,10 +15,7 @@ type fileKind struct {
 	matches func(content io.Reader) bool
 }
 
-var (
-	receiptLog = fileKind{"a file of receipts", ledger.OnlyReceipts}
-	htmlPage   = fileKind{"a page made by lots", report.IsPage}
-)
+var htmlPage = fileKind{"a page made by lots", report.IsPage}
 
 // isStdout reports whether an output's path means standard output. Such an
 // output is printed, so that a file that the shell appends to keeps its content.
@@ -38,13 +34,17 @@ func (a *app) isStdout(path string) bool {
 
 // refuseOverwrite lets a flag replace only an empty file or one of its own kind.
 // It goes by content: in "--html rules/*.json", the shell gives the flag a file
-// of rules that no other argument names.
+// of rules that no other argument names. It also reports a path that cannot be
+// written, so that this does not come out only after long work.
 func (a *app) refuseOverwrite(flag, path string, kind fileKind, others []string) error {
-	if err := refuseInput(flag, path, others); err != nil {
+	if err := refuseInput(flag, path, others); err != nil || path == "" {
 		return err
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil // nothing to lose here; writing reports any other trouble
+	if err := atomicfile.Check(path); err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+		return nil // nothing to lose here
 	}
 	ours, err := compute(a, "reading", func() (bool, error) {
 		file, err := os.Open(path)

@@ -40,7 +40,7 @@ func TestOutputsReplaceOnlyTheirOwnKind(t *testing.T) {
 		for kind, content := range contents {
 			path := tempFile(t, "b.json", content)
 			o := lots(t, append(args, path)...)
-			if kind == flagKind || kind == "empty" {
+			if kind == flagKind || kind == "empty" && flagKind != "state" {
 				assert.Equal(t, exitOK, o.status, o.stderr)
 				continue
 			}
@@ -84,19 +84,19 @@ func TestOutputsAreJudgedThroughLinks(t *testing.T) {
 }
 
 func TestRollsAtOnceLoseNothing(t *testing.T) {
-	state := filepath.Join(t.TempDir(), "player.json")
-	names := []string{state, symlink(t, state)}
+	state, other, log := filepath.Join(t.TempDir(), "state"), filepath.Join(t.TempDir(), "other"), filepath.Join(t.TempDir(), "log")
+	names := []string{state, symlink(t, state), other, other}
 	var runs sync.WaitGroup
-	for i := range 20 {
-		runs.Add(1)
-		go func() {
-			defer runs.Done()
-			o := lots(t, "roll", counter, "-n", "50", "--state", names[i%2])
+	for i := range 40 {
+		runs.Go(func() {
+			o := lots(t, "roll", counter, "-n", "50", "--state", names[i%4], "--receipt", log)
 			assert.Equal(t, exitOK, o.status, o.stderr)
-		}()
+		})
 	}
 	runs.Wait()
 	requireOnly(t, state, `{"version":1,"pity":{"rolls":1000}}`+"\n")
+	requireOnly(t, other, readFile(t, state))
+	assert.Len(t, lines(succeed(t, "replay", log, counter)), 2000)
 }
 
 // allocated returns the bytes that a run allocates in all, which bound its peak.
@@ -120,19 +120,6 @@ func TestMemoryIsOfTheOrderOfTheState(t *testing.T) {
 	assert.Equal(t, 3001, rollsIn(t, state))
 }
 
-// A heapWatch notes the live heap once it has been sent so many bytes.
-type heapWatch struct {
-	left int
-	live uint64
-}
-
-func (h *heapWatch) Write(p []byte) (int, error) {
-	if h.left -= len(p); h.left < 0 && h.live == 0 {
-		h.live = liveHeap()
-	}
-	return len(p), nil
-}
-
 func liveHeap() uint64 {
 	var stats runtime.MemStats
 	runtime.GC()
@@ -141,13 +128,14 @@ func liveHeap() uint64 {
 	return stats.HeapAlloc
 }
 
-func TestLongRollIsStreamed(t *testing.T) {
+func TestRollTooLongToHoldIsRefused(t *testing.T) {
 	name := strings.Repeat("n", 1000)
-	rules := tempFile(t, "rules.yaml", fmt.Sprintf("items: {%s: {stack: false}}\ntables: {t: {groups: [{entries: [{item: %[1]s, count: 20000}]}]}}", name))
+	rules := tempFile(t, "rules.yaml", fmt.Sprintf("items: {%s: {stack: false}}\ntables: {t: {groups: [{entries: [{item: %[1]s, count: 70000}]}]}}", name))
 	for _, flags := range []string{"", "--format json", "--format csv", "--receipt -"} {
-		out, before := &heapWatch{left: 1 << 20}, liveHeap()
-		require.Equal(t, exitOK, run(t.Context(), append([]string{"roll", rules}, strings.Fields(flags)...), nil, out, io.Discard))
-		assert.Less(t, out.left, -18<<20, flags)
-		assert.Less(t, out.live, before+5<<20, flags)
+		o := lots(t, append([]string{"roll", rules, "--state", rules + ".state"}, strings.Fields(flags)...)...)
+		assert.Equal(t, exitFailed, o.status)
+		assert.Contains(t, o.stderr, "roll 1: too long")
+		assert.Empty(t, o.stdout)
+		requireOnly(t, rules, readFile(t, rules))
 	}
 }

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -42,13 +42,7 @@ func (f *pageFlags) registerPublish(cmd *cobra.Command) {
 type pages struct {
 	a                 *app
 	options           report.Options
-	designer, players pageFile
-}
-
-// A pageFile is a file, standard output or nowhere.
-type pageFile struct {
-	path string // "-" for standard output
-	file *atomicfile.File
+	designer, players string // paths, or "-" for standard output
 }
 
 // checkPages refuses flags that would lose something, and writes nothing yet.
@@ -71,41 +65,18 @@ func (a *app) checkPages(f pageFlags, inputs []string) (p *pages, err error) {
 	return p, err
 }
 
-func (a *app) checkPage(flag, path string, others []string) (pageFile, error) {
+func (a *app) checkPage(flag, path string, others []string) (string, error) {
 	if !a.isStdout(path) {
-		return pageFile{path: path}, a.refuseOverwrite(flag, path, htmlPage, others)
+		return path, a.refuseOverwrite(flag, path, htmlPage, others)
 	}
 	if a.format != formatText {
-		return pageFile{}, usagef("%s %s and --format both want standard output", flag, path)
+		return "", usagef("%s %s and --format both want standard output", flag, path)
 	}
-	return pageFile{path: "-"}, nil
+	return "-", nil
 }
 
-func (p *pages) files() []*pageFile { return []*pageFile{&p.designer, &p.players} }
-
-func (p *pages) open() (err error) {
-	for _, f := range p.files() {
-		if f.path == "" || f.path == "-" {
-			continue
-		}
-		if f.file, err = atomicfile.Create(f.path); err != nil {
-			p.discard()
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *pages) wanted() bool         { return p.designer.path+p.players.path != "" }
-func (p *pages) replacesOutput() bool { return p.designer.path == "-" || p.players.path == "-" }
-
-func (p *pages) discard() {
-	for _, f := range p.files() {
-		if f.file != nil {
-			f.file.Discard()
-		}
-	}
-}
+func (p *pages) wanted() bool         { return p.designer+p.players != "" }
+func (p *pages) replacesOutput() bool { return p.designer == "-" || p.players == "-" }
 
 // write adds to the page what only pages show, and writes those that are wanted.
 // The results are those of the sweep, if they are within reach.
@@ -123,7 +94,7 @@ func (p *pages) write(page *report.Page, f queryFlags, s sweep, results []*oddsR
 	if err := p.addParts(page, f.goal(), results); err != nil {
 		return err
 	}
-	if p.players.path != "" {
+	if p.players != "" {
 		p.a.printWarnings(page.Query.Roller.Set())
 		if tracks := page.Disclosure.Unstated; len(tracks) > 0 {
 			p.a.notef("the page states no guarantee for the hard limit of %s: no count of rolls or drops is known to make its prize certain", someOf(tracks))
@@ -150,10 +121,10 @@ func (p *pages) addParts(page *report.Page, goal odds.Goal, results []*oddsResul
 		return err
 	}
 	page.Disclosure, err = compute(a, "computing", func() (*odds.Disclosure, error) { return odds.Disclose(a.ctx, q) })
-	if err != nil && p.players.path != "" {
+	if err != nil && p.players != "" {
 		return fmt.Errorf("--publish: %w", err)
 	}
-	if err = optional("base rates or guarantees", err); err != nil || p.designer.path == "" || page.Sweep != nil {
+	if err = optional("base rates or guarantees", err); err != nil || p.designer == "" || page.Sweep != nil {
 		return err
 	}
 	page.Curves, err = compute(a, "computing", func() ([]odds.Curve, error) { return odds.Curves(a.ctx, q) })
@@ -172,21 +143,18 @@ func (p *pages) addParts(page *report.Page, goal odds.Goal, results []*oddsResul
 	return optional("curve of the goal", err)
 }
 
-func (p *pages) save(f pageFile, write func(io.Writer) error) error {
-	switch f.path {
+func (p *pages) save(path string, write func(io.Writer) error) error {
+	switch path {
 	case "":
 		return nil
 	case "-":
 		return write(p.a.out)
 	}
-	_, err := compute(p.a, "writing", func() (bool, error) {
-		w := bufio.NewWriter(f.file)
-		return true, cmp.Or(write(w), w.Flush())
-	})
-	if err != nil {
+	var page bytes.Buffer
+	if _, err := compute(p.a, "writing", func() (bool, error) { return true, write(&page) }); err != nil {
 		return err
 	}
-	return f.file.Commit()
+	return atomicfile.Write(path, page.Bytes())
 }
 
 func sweepChart(goal odds.Goal, s sweep, results []*oddsResult) *report.Sweep {

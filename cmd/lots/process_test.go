@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -82,9 +83,7 @@ func TestClosedPipe(t *testing.T) {
 	_, pipe = start(t, cmd)
 	require.NoError(t, pipe.Close())
 	require.NoError(t, cmd.Wait())
-	saved := rollsIn(t, filepath.Join(dir, "state"))
-	assert.Contains(t, stderr.String(), plural(saved, "roll")+" printed and saved")
-	requireInStep(t, dir, succeed(t, "roll", counter, "--seed", "1", "-n", itoa(int64(saved))))
+	assert.Contains(t, stderr.String(), plural(requireSaved(t, dir, ""), "roll")+" saved")
 }
 
 func TestClosedPipeHidesNoFailure(t *testing.T) {
@@ -119,7 +118,7 @@ func TestOutputToFullDisk(t *testing.T) {
 		assert.EqualError(t, cmd.Run(), "exit status 1", args)
 		assert.Equal(t, 1, strings.Count(stderr.String(), "cannot write the output: no space left on device"), stderr)
 	}
-	requireInStep(t, dir, "")
+	requireSaved(t, dir, "")
 }
 
 // A limit on file size makes writes fail part way, as a full disk does.
@@ -130,8 +129,12 @@ func TestFilesOnFullDisk(t *testing.T) {
 		printed, err := cmd.Output()
 		require.EqualError(t, err, "exit status 1")
 		assert.Contains(t, stderr.String(), "cannot write "+dir)
-		assert.Equal(t, blocks == "0", len(printed) == 0)
-		requireInStep(t, dir, string(printed))
+		if blocks == "0" {
+			assert.Empty(t, printed)
+			assert.NoFileExists(t, filepath.Join(dir, "state"))
+		} else {
+			assert.Equal(t, len(lines(string(printed))), requireSaved(t, dir, string(printed)))
+		}
 	}
 
 	state := filepath.Join(t.TempDir(), "state")
@@ -153,7 +156,7 @@ func TestRollTooLongForTheAddressSpace(t *testing.T) {
 	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("the race detector needs terabytes of it")
 	}
-	for _, group := range []string{"entries: [{item: a, count: 9000000}]", "rolls: 3000000, entries: [{item: a}]", "entries: [{from: one, count: 1000000}]"} {
+	for _, group := range []string{"entries: [{item: a, count: 9000000}]", "rolls: 3000000, entries: [{item: a}]", "entries: [{from: one, count: 1000001}]"} {
 		rules := tempFile(t, "rules.yaml", "{items: {a: {stack: false}}, tables: {t: {groups: [{"+group+"}]}, one: {groups: [{entries: [{item: a}]}]}}}")
 		for _, flag := range []string{"--format=json", "--explain", "--each", "--receipt=" + rules + ".jsonl"} {
 			cmd, stderr := process(t, "ulimit -v 3000000; export MALLOC_ARENA_MAX=1", "roll", rules, "-t", "t", flag)
@@ -195,7 +198,35 @@ func TestInterruptedRoll(t *testing.T) {
 		printed := readAll(t, out)
 		requireKilledBy(t, cmd, sig)
 		assert.True(t, strings.HasSuffix(printed, "\n"))
-		requireInStep(t, dir, printed)
+		assert.Equal(t, len(lines(printed)), requireSaved(t, dir, printed))
+	}
+}
+
+// Each round kills a run of the same player, a little later after its first output.
+func TestKilledRoll(t *testing.T) {
+	dir := t.TempDir()
+	state, log := filepath.Join(dir, "state"), filepath.Join(dir, "receipts")
+	saved := 0
+	for round := range 30 {
+		cmd, _ := process(t, "", endlessRolls(dir)...)
+		out, _ := start(t, cmd)
+		timer := time.AfterFunc(time.Duration(round*round)*20*time.Microsecond, func() { _ = cmd.Process.Kill() })
+		shown := strings.Count(readAll(t, out), "\n")
+		timer.Stop()
+		requireKilledBy(t, cmd, syscall.SIGKILL)
+
+		now := rollsIn(t, state)
+		require.GreaterOrEqual(t, now, saved+shown, "what was shown is saved")
+		require.Contains(t, readFile(t, log), fmt.Sprintf(`{"rolls":%d}`, now-1), "the state is not ahead of the log")
+		files, err := os.ReadDir(dir)
+		require.NoError(t, err)
+		require.LessOrEqual(t, len(files), 5, "the two files, their locks and one new state")
+
+		succeed(t, "roll", counter, "--state", state, "--receipt", log)
+		succeed(t, "replay", log, counter)
+		require.NoError(t, os.Remove(log))
+		saved = now + 1
+		requireOnly(t, state, fmt.Sprintf(`{"version":1,"pity":{"rolls":%d}}`+"\n", saved))
 	}
 }
 
@@ -207,7 +238,7 @@ func TestInterruptedWhileNobodyReads(t *testing.T) {
 	time.Sleep(300 * time.Millisecond) // for the pipe to fill; the test holds either way
 	require.NoError(t, cmd.Process.Signal(syscall.SIGINT))
 	requireKilledBy(t, cmd, syscall.SIGINT)
-	requireInStep(t, dir, readAll(t, out))
+	requireSaved(t, dir, readAll(t, out))
 }
 
 func TestInterruptedWork(t *testing.T) {

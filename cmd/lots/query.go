@@ -73,8 +73,8 @@ func describeGoal(g odds.Goal) string {
 	return list
 }
 
-// loadQuery loads what the flags name. It opens the page too, so that a wrong
-// path is reported before any long work. The caller must discard the page.
+// loadQuery loads what the flags name. It checks the pages too, so that a wrong
+// path is reported before any long work.
 func (a *app) loadQuery(paths []string, f queryFlags) (q odds.Query, s sweep, page *pages, err error) {
 	if page, err = a.checkPages(f.pageFlags, append([]string{f.state}, paths...)); err != nil {
 		return q, s, nil, err
@@ -82,8 +82,6 @@ func (a *app) loadQuery(paths []string, f queryFlags) (q odds.Query, s sweep, pa
 	if q, s, err = a.loadSweep(paths, f.tableFlags); err != nil {
 		return q, s, nil, err
 	}
-	if q.State, err = a.loadState(f.state); err != nil {
-		return q, s, nil, err
-	}
-	return q, s, page, page.open()
+	q.State, err = a.loadState(f.state)
+	return q, s, page, err
 }

@@ -17,8 +17,7 @@ const rangeUsage = "set a variable, as `NAME=VALUE`, or try each of NAME=1..60; 
 // maxSweep keeps a slip of the finger from starting hours of work.
 const maxSweep = 10_000
 
-// dashedRange matches a range as the rules spell it. As a value it has always been arithmetic.
-var dashedRange = regexp.MustCompile(`^\s*-?\d+\s*-\s*\d+\s*$`)
+var dashBetweenDigits = regexp.MustCompile(`(\d)\s*-\s*(-?\d)`)
 
 // A sweep is a variable with a range of values, such as level=1..60.
 // The zero sweep stands for the variables as they are.
@@ -36,8 +35,9 @@ func (a *app) setVars(settings []string, versions ...*loot.Vars) (s sweep, err e
 		if !ok {
 			return s, usagef("--var %q: want NAME=VALUE", setting)
 		}
-		if dashedRange.MatchString(value) && holdsNumber(name, versions) {
-			a.notef("--var %s is read as a subtraction; a range has two dots, as in %s=1..60", setting, name)
+		dotted := dashBetweenDigits.ReplaceAllString(value, "$1..$2")
+		if _, err := parseSweep(name, dotted); err == nil && dotted != value && holdsNumber(name, versions) {
+			return s, usagef("--var %s: a range has two dots, as in %s=%s", setting, name, dotted)
 		}
 		isRange := strings.Contains(value, "..") && holdsNumber(name, versions)
 		if s.values != nil && (isRange || name == s.name) || isRange && seen[name] {

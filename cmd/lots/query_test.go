@@ -75,12 +75,13 @@ func TestEveryCommandReadsAVariableAlike(t *testing.T) {
 		{"diff", rules, edited(t, rules, "100", "101")},
 		{"audit", tempFile(t, "totals.csv", "item,count\na,410\n"), rules, "--rolls", "10"},
 	} {
-		dashed, plain := lots(t, append(args, "--var", "level=1-60")...), lots(t, append(args, "--var", "level=-59")...)
-		assert.Equal(t, exitOK, dashed.status, dashed.stderr)
-		assert.Contains(t, dashed.stdout, "41", args)
-		assert.Equal(t, plain.stdout, dashed.stdout)
-		assert.Contains(t, dashed.stderr, "level=1-60 is read as a subtraction; a range has two dots, as in level=1..60")
-		assert.NotContains(t, plain.stderr, "subtraction")
+		assert.Contains(t, succeed(t, append(args, "--var", "level=-59")...), "41", args)
+		dashed := lots(t, append(args, "--var", "level=1-60")...)
+		assert.Equal(t, exitUsage, dashed.status)
+		assert.Contains(t, dashed.stderr, "a range has two dots, as in level=1..60")
+		for _, value := range []string{"level=60-1", "level=0.5 - 2", "level=1%-5%"} {
+			assert.Contains(t, lots(t, append(args, "--var", value)...).stderr, "is not one", args)
+		}
 
 		o := lots(t, append(args, "--var", "level=1..3")...)
 		assert.Equal(t, args[0] == "roll" || args[0] == "audit", o.status == exitUsage && strings.Contains(o.stderr, "needs one value"), args)
@@ -130,7 +131,33 @@ func TestSimulateEstimatesWhatOddsRefuses(t *testing.T) {
 	}
 	args = append(args, tempFile(t, "cards.csv", list.String()), "--format", "json")
 	assert.Contains(t, lots(t, append([]string{"odds"}, args...)...).stderr, "lots simulate with the same flags")
-	r := fromJSON[simulateResult](t, succeed(t, append([]string{"simulate", "-n", "1e5", "--seed", "1"}, args...)...))
+	o := lots(t, append([]string{"simulate", "-n", "1e5", "--seed", "1"}, args...)...)
+	assert.Equal(t, exitFailed, o.status)
+	r := fromJSON[simulateResult](t, o.stdout)
 	assert.Equal(t, "unchecked", r.Verdict)
 	assert.InEpsilon(t, 95.399, float64(r.Goal.Mean.Observed), 0.05)
+}
+
+func TestSimulateFailsIfOnlyATagIsUnchecked(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fills the limit on states")
+	}
+	// Each item depends on one track, and the tag on all of them together.
+	var rules, entries string
+	for i := range 24 {
+		entries += fmt.Sprintf("{from: x%d},", i)
+		rules += fmt.Sprintf(`items: {x%d: {tags: [rare]}}
+pity: {x%[1]d: {hard: 5}}
+tables: {x%[1]d: {groups: [{entries: [{item: x%[1]d, chance: 1%%, pity: x%[1]d}]}]}}
+---
+`, i)
+	}
+	rules += "tables: {t: {groups: [{entries: [" + entries + "]}]}}"
+	o := lots(t, "simulate", "-t", "t", "-n", "1000", "--format", "json", tempFile(t, "rules.yaml", rules))
+	r := fromJSON[simulateResult](t, o.stdout)
+	assert.Equal(t, "too few rolls to tell", r.Items[0].Verdict)
+	assert.Equal(t, "unchecked", r.Tags[0].Verdict)
+	assert.Equal(t, "unchecked", r.Verdict)
+	assert.Equal(t, exitFailed, o.status)
+	assert.Contains(t, o.stderr, "out of reach")
 }

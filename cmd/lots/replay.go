@@ -69,7 +69,9 @@ func (a *app) replay(path string, rulePaths []string, detail detailFlags) error 
 			a.printRollHeader(a.out, detail)
 		}
 		// This goes on past a closed pipe: the exit status vouches for every receipt.
-		_ = a.printRoll(a.out, detail, done+1, result) // run reports the output's error
+		if err := a.printRoll(a.out, detail, done+1, result); err != nil {
+			return err
+		}
 	}
 	if done == 0 {
 		return fmt.Errorf("%s holds no receipt", displayName(path))

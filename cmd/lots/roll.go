@@ -3,12 +3,13 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/alias/alias"
-	"github.com/alias/alias/cmd/lots/internal/atomicfile"
 	"github.com/alias/alias/cmd/lots/internal/ledger"
+	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
 )
@@ -30,8 +31,7 @@ func (a *app) rollCommand() *cobra.Command {
 		Long: `Roll a loot table, and print a line of drops for each roll.
 
 Pity and boxes carry from one roll to the next, and with --state from one run to
-the next. If a run is cut short, the state and the receipts cover exactly the
-rolls that were printed.`,
+the next. A roll is printed only after its receipt and the state are saved.`,
 		Example: `  lots roll rules.yaml --table dragon --var level=50 --explain
   lots roll banner.yaml --times 10 --state player.json --receipt pulls.jsonl
   lots roll banner.yaml --table ten_pull --each
@@ -42,7 +42,7 @@ rolls that were printed.`,
 	f.register(a, cmd)
 	cmd.Flags().VarP(&f.times, "times", "n", "how many times to roll")
 	cmd.Flags().Var((*fileName)(&f.state), "state", "read the player's pity and boxes from FILE, and save them there")
-	cmd.Flags().Var((*fileName)(&f.receipt), "receipt", "save a receipt for each roll in FILE, for lots replay")
+	cmd.Flags().Var((*fileName)(&f.receipt), "receipt", "append a receipt for each roll to FILE, for lots replay and lots audit")
 	f.detail.register(cmd)
 	seedFlag(cmd, &f.seed)
 	a.formatFlag(cmd)
@@ -63,41 +63,37 @@ func (a *app) roll(paths []string, f rollFlags) error {
 		}
 		f.receipt = ""
 	}
-	if err := cmp.Or(
-		refuseInput("--state", f.state, paths), // loadPlayer refuses what is not a state
-		a.refuseOverwrite("--receipt", f.receipt, receiptLog, append([]string{f.state}, paths...)),
-	); err != nil {
+	// Beyond this, each file is refused by its content if it is of another kind.
+	if err := cmp.Or(refuseInput("--state", f.state, paths), refuseInput("--receipt", f.receipt, append([]string{f.state}, paths...))); err != nil {
 		return err
 	}
 	q, err := a.loadTable(paths, f.tableFlags)
 	if err != nil {
 		return err
 	}
-	if f.state != "" {
-		unlock, err := atomicfile.Lock(a.ctx, f.state, func() { a.notef("waiting for another run that is using %s", f.state) })
-		if err != nil {
-			return err
-		}
-		defer unlock()
-	}
-	if q.State, err = a.loadPlayer(f.state); err != nil {
-		return err
-	}
-	book, err := ledger.Open(a.stdout, f.state, f.receipt)
+	book, err := ledger.Open(a.ctx, a.stdout, f.state, f.receipt, a.notef)
 	if err != nil {
 		return err
 	}
-	defer book.Discard()
+	defer book.Close()
+	if q.State, err = a.loadPlayer(f.state); err != nil {
+		return err
+	}
 
-	rollErr := a.rollInto(book, q, f)
-	if err := book.Save(); err != nil {
-		return fmt.Errorf("%s printed but not saved: %w", plural(book.Printed(), "roll"), err)
+	err = a.rollInto(book, q, f)
+	switch saved, printed := book.Rolls(); {
+	case err == nil || f.state+f.receipt == "":
+	case saved > printed:
+		a.notef("stopped early: %s saved, of which the last %s may not have been printed", plural(saved, "roll"), term.Count(saved-printed))
+	default:
+		a.notef("stopped early: %s saved and printed", plural(saved, "roll"))
 	}
-	if rollErr != nil && f.state+f.receipt != "" {
-		a.notef("stopped early: %s printed and saved", plural(book.Printed(), "roll"))
-	}
-	return rollErr
+	return err
 }
+
+// maxRollSize bounds the text of one roll, in bytes, since a roll is held in
+// memory until it is saved. It also keeps every receipt small enough to replay.
+const maxRollSize = 64 << 20
 
 // rollInto makes the rolls, and prints them through the ledger.
 func (a *app) rollInto(book *ledger.Ledger, q odds.Query, f rollFlags) error {
@@ -105,30 +101,50 @@ func (a *app) rollInto(book *ledger.Ledger, q odds.Query, f rollFlags) error {
 	progress := a.streamProgress("rolling", int64(f.times))
 	defer progress.Stop()
 
-	var result rollResult
+	a.printRollHeader(&book.Text, f.detail)
 	var outcome loot.Outcome
-	var receipt *loot.Receipt
-	roll := func(src *alias.Rand, state *loot.State) (_ *loot.Receipt, err error) {
-		switch {
-		case f.detail.explain || f.printReceipts || f.receipt != "":
-			result, receipt = rollResult{}, nil // a long roll's memory is free for the next
-			if receipt, err = q.Roller.Record(src, q.Vars, state); err == nil {
-				result, err = f.detail.of(q.Roller.Set(), receipt)
-			}
-		case f.detail.each:
-			err = q.Roller.RollEach(&outcome, src, q.Vars, state)
-			result.Drops, result.Results = outcome.Drops, outcome.Results
-		default:
-			result.Drops, err = q.Roller.Roll(result.Drops[:0], src, q.Vars, state)
+	for done := int64(0); done < int64(f.times) && a.ctx.Err() == nil; done++ {
+		receipt, err := f.rollOnce(&outcome, src, q)
+		if err != nil { // the state is as the last roll left it
+			return cmp.Or(book.Flush(q.State), fmt.Errorf("roll %d: %w", done+1, err))
 		}
-		return receipt, err
-	}
-	a.printRollHeader(book, f.detail)
-	return book.Run(int64(f.times), src, q.State, roll, func(number int64) error {
+		if err := a.writeRoll(&book.Text, f, q.Roller.Set(), done+1, &outcome, receipt); err != nil {
+			return fmt.Errorf("roll %d: %w", done+1, err) // its batch is neither saved nor shown
+		}
+		if err := book.Add(receipt, q.State); err != nil {
+			return err
+		}
 		progress.Add(1)
-		if f.printReceipts {
-			return ledger.WriteReceipt(book, receipt)
+	}
+	return cmp.Or(book.Flush(q.State), a.ctx.Err())
+}
+
+// rollOnce returns a receipt if the flags need one, and otherwise fills outcome.
+func (f *rollFlags) rollOnce(outcome *loot.Outcome, src *alias.Rand, q odds.Query) (_ *loot.Receipt, err error) {
+	switch {
+	case f.detail.explain || f.printReceipts || f.receipt != "":
+		return q.Roller.Record(src, q.Vars, q.State)
+	case f.detail.each:
+		return nil, q.Roller.RollEach(outcome, src, q.Vars, q.State)
+	}
+	outcome.Drops, err = q.Roller.Roll(outcome.Drops[:0], src, q.Vars, q.State)
+	return nil, err
+}
+
+// writeRoll writes the text of what rollOnce gave.
+func (a *app) writeRoll(w io.Writer, f rollFlags, set *loot.Set, number int64, outcome *loot.Outcome, receipt *loot.Receipt) (err error) {
+	result, words := rollResult{Drops: outcome.Drops, Results: outcome.Results}, 0
+	if receipt != nil {
+		if result, err = f.detail.of(set, receipt); err != nil {
+			return err
 		}
-		return a.printRoll(book, f.detail, number, result)
-	})
+		words = len(receipt.Words)
+	}
+	switch {
+	case result.size()+int64(words*len(`"0123456789abcdef",`)) > maxRollSize:
+		return fmt.Errorf("too long to print or save: the limit is about %d MiB for one roll", maxRollSize>>20)
+	case f.printReceipts:
+		return printJSON(w, receipt)
+	}
+	return a.printRoll(w, f.detail, number, result)
 }

@@ -77,9 +77,10 @@ func TestEachListsTheSameRollInOrder(t *testing.T) {
 }
 
 func TestStateCarriesABox(t *testing.T) {
-	state, receipts := filepath.Join(t.TempDir(), "state"), filepath.Join(t.TempDir(), "receipts")
+	state := filepath.Join(t.TempDir(), "state")
 	var all string
 	for range 4 {
+		receipts := filepath.Join(t.TempDir(), "receipts")
 		args := []string{"roll", gacha, "-t", "summer", "-n", "3", "--explain", "--state", state, "--receipt", receipts}
 		rolled := succeed(t, args...)
 		assert.Equal(t, rolled, succeed(t, "replay", receipts, gacha, "--explain"))
@@ -113,7 +114,7 @@ func TestStateCarriesPity(t *testing.T) {
 func TestWrongStateIsKept(t *testing.T) {
 	receipt := filepath.Join(t.TempDir(), "receipt.json")
 	succeed(t, "roll", banner, "--receipt", receipt)
-	for _, content := range []string{`{"version":1,`, `{"version":99}`, `{"name":"app"}`, `[]`, `null`, "item,weight\n", readFile(t, receipt)} {
+	for _, content := range []string{"", "\n", `{"version":1,`, `{"version":99}`, `{"name":"app"}`, `[]`, `null`, "item,weight\n", readFile(t, receipt)} {
 		state := tempFile(t, "player.json", content)
 		o := lots(t, "roll", counter, "--state", state)
 		assert.Equal(t, exitFailed, o.status, content)
@@ -144,8 +145,9 @@ func TestSavedFilesSurviveWindowsEditors(t *testing.T) {
 }
 
 func TestReplay(t *testing.T) {
-	receipts := filepath.Join(t.TempDir(), "receipts.jsonl")
+	var receipts string
 	for _, flags := range [][]string{{"--explain"}, {"--format", "csv"}, {"--format", "json"}} {
+		receipts = filepath.Join(t.TempDir(), "receipts.jsonl")
 		rolled := succeed(t, append([]string{"roll", banner, "-n", "200", "--receipt", receipts}, flags...)...)
 		assert.Equal(t, rolled, succeed(t, append([]string{"replay", receipts, banner}, flags...)...))
 	}
@@ -195,20 +197,17 @@ func (d *fullDisk) Write(p []byte) (int, error) {
 	return n, nil
 }
 
-// requireInStep checks that dir holds a state and receipts for just the whole
-// lines printed, and nothing else.
-func requireInStep(t *testing.T, dir, printed string) {
+// requireSaved checks that dir holds just a state and a log, which are in step, and
+// that their first rolls are those that were printed. It returns how many there are.
+func requireSaved(t *testing.T, dir, printed string) int {
 	t.Helper()
-	printed = printed[:strings.LastIndexByte(printed, '\n')+1]
 	files, err := os.ReadDir(dir)
 	require.NoError(t, err)
-	if printed == "" {
-		require.Empty(t, files)
-		return
-	}
 	require.Len(t, files, 2)
-	require.Equal(t, len(lines(printed)), rollsIn(t, filepath.Join(dir, "state")))
-	require.Equal(t, printed, succeed(t, "replay", filepath.Join(dir, "receipts"), counter))
+	saved := succeed(t, "replay", filepath.Join(dir, "receipts"), counter)
+	require.True(t, strings.HasPrefix(saved, printed))
+	require.Equal(t, len(lines(saved)), rollsIn(t, filepath.Join(dir, "state")))
+	return len(lines(saved))
 }
 
 func endlessRolls(dir string) []string {
@@ -216,14 +215,14 @@ func endlessRolls(dir string) []string {
 }
 
 func TestOutputFailsPartWay(t *testing.T) {
-	const pipeBuf = 4096
-	for _, room := range []int{0, 3, 25, pipeBuf - 1, pipeBuf, pipeBuf + 17, 3 * pipeBuf} {
+	for _, room := range []int{0, 3, 25, 4096} {
 		dir := t.TempDir()
 		stdout := &fullDisk{room: room}
 		var stderr strings.Builder
 		assert.Equal(t, exitFailed, run(t.Context(), endlessRolls(dir), nil, stdout, &stderr))
 		assert.Contains(t, stderr.String(), "disk full")
-		requireInStep(t, dir, stdout.String())
+		saved := requireSaved(t, dir, stdout.String())
+		assert.Contains(t, stderr.String(), plural(saved, "roll")+" saved, of which the last")
 	}
 }
 

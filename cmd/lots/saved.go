@@ -12,8 +12,6 @@ import (
 	"github.com/alias/alias/loot"
 )
 
-var errEmptyState = errors.New("the file is empty")
-
 // readAtMost returns the start of a file's text, in UTF-8.
 func (a *app) readAtMost(path string, size int64) ([]byte, error) {
 	return await(a.ctx, 0, func() ([]byte, error) {
@@ -39,7 +37,7 @@ func (a *app) loadState(path string) (*loot.State, error) {
 	case len(data) > ledger.MaxStateSize:
 		err = fmt.Errorf("too large for a pity state: the limit is %d MiB", ledger.MaxStateSize>>20)
 	case len(bytes.TrimSpace(data)) == 0:
-		err = errEmptyState
+		err = errors.New("the file is empty, so a player's state may have been lost; for a new player, remove it")
 	default:
 		if err = json.Unmarshal(data, &state); state == nil {
 			err = errors.New("null is not a pity state")
@@ -59,7 +57,7 @@ func (a *app) loadState(path string) (*loot.State, error) {
 // not be there yet.
 func (a *app) loadPlayer(path string) (*loot.State, error) {
 	state, err := a.loadState(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errEmptyState) {
+	if errors.Is(err, fs.ErrNotExist) {
 		a.notef("no state in %s yet: this is a new player", path)
 		return new(loot.State), nil
 	}

@@ -28,7 +28,8 @@ func (a *app) simulateCommand() *cobra.Command {
 		Long: `Roll a table many times on all cores, and set what dropped beside the exact odds.
 
 Each item agrees, disagrees, or has too few rolls to tell. The exit status is 1
-if any disagrees. A seed gives the same result with any number of workers.
+if any disagrees, or is unchecked because its exact odds are out of reach. A seed
+gives the same result with any number of workers.
 
 It takes the questions of lots odds, and estimates those that have no exact answer.`,
 		Example: `  lots simulate rules.yaml --table dragon
@@ -60,7 +61,6 @@ func (a *app) simulate(paths []string, f simulateFlags) error {
 	if err != nil {
 		return err
 	}
-	defer page.discard()
 	if page.wanted() && sweep.values != nil {
 		return usagef("--html shows one simulation; lots odds --html can chart a range")
 	}
@@ -101,10 +101,15 @@ func (a *app) simulate(paths []string, f simulateFlags) error {
 	if !page.replacesOutput() {
 		a.printSimulations(sweep, results, describePlayer(f.state))
 	}
+	verdict := odds.Agrees
 	for _, r := range results {
-		if r.Verdict == odds.Disagrees.String() {
-			return errors.New("the rolls disagree with the exact odds")
-		}
+		verdict = verdict.And(r.verdict)
+	}
+	switch verdict {
+	case odds.Disagrees:
+		return errors.New("the rolls disagree with the exact odds")
+	case odds.Unchecked:
+		return errors.New("unchecked: some figures are only estimates")
 	}
 	return nil
 }
@@ -120,8 +125,9 @@ type simulateResult struct {
 	observations
 	Goal *goalEstimates `json:"goal,omitempty"`
 
-	query  odds.Query
-	report *odds.Report
+	query   odds.Query
+	report  *odds.Report
+	verdict odds.Verdict
 }
 
 type goalEstimates struct {
@@ -142,8 +148,7 @@ type goalEstimates struct {
 }
 
 func (a *app) simulateOnce(q odds.Query, goal odds.Goal, sim odds.Simulation) (r *simulateResult, err error) {
-	r = &simulateResult{Table: q.Roller.Name(), Span: sim.Span, Seed: strconv.FormatUint(sim.Seed, 10), query: q}
-	verdict := odds.Agrees
+	r = &simulateResult{Table: q.Roller.Name(), Span: sim.Span, Seed: strconv.FormatUint(sim.Seed, 10), query: q, verdict: odds.Agrees}
 	if goal.Targets != nil {
 		seen, err := odds.SimulateGoal(a.ctx, q, goal, sim)
 		if err != nil {
@@ -154,18 +159,13 @@ func (a *app) simulateOnce(q odds.Query, goal odds.Goal, sim odds.Simulation) (r
 		if chance := newEstimate(seen.Chance); sim.Span > 0 {
 			g.Chance = &chance
 		}
-		r.Goal, verdict = g, seen.Verdict
+		r.Goal, r.verdict = g, seen.Verdict
 	}
 	if r.report, err = odds.Simulate(a.ctx, q, sim); err != nil {
 		return nil, err
 	}
-	for _, worst := range []odds.Verdict{odds.Disagrees, odds.Unchecked, odds.TooFewRolls} {
-		if verdict == worst || r.report.Verdict == worst {
-			verdict = worst
-			break
-		}
-	}
-	r.Rolls, r.Verdict, r.observations = r.report.Rolls, verdict.String(), observe(q.Roller.Set(), r.report)
+	r.verdict = r.verdict.And(r.report.Verdict)
+	r.Rolls, r.Verdict, r.observations = r.report.Rolls, r.verdict.String(), observe(q.Roller.Set(), r.report)
 	return r, nil
 }
 

@@ -31,7 +31,7 @@ func describeVerdict(r *odds.Report) string {
 	case odds.TooFewRolls:
 		return fmt.Sprintf("Too few rolls to tell for %s of %s. None disagrees.", term.Count(counts[odds.TooFewRolls]), all)
 	}
-	return "Unchecked: these figures are estimates, with no exact odds to compare."
+	return fmt.Sprintf("Unchecked for %s of %s: those figures are estimates, with no exact odds to compare.", term.Count(counts[odds.Unchecked]), all)
 }
 
 type estimate struct {
@@ -150,7 +150,7 @@ func (a *app) printSimulations(s sweep, results []*simulateResult, player string
 	}
 }
 
-var verdictStyles = map[odds.Verdict]term.Style{odds.Disagrees: term.Red, odds.TooFewRolls: term.Yellow}
+var verdictStyles = map[odds.Verdict]term.Style{odds.Disagrees: term.Red, odds.Unchecked: term.Red, odds.TooFewRolls: term.Yellow}
 
 // shortVerdict keeps a table within 80 cells, by "too few".
 func shortVerdict(v odds.Verdict) string {

@@ -9,17 +9,21 @@
 //	curl localhost:8080/players/ann/boxes/festival   # what is left; DELETE resets it
 //	curl -X POST localhost:8080/reload               # after editing examples/loot
 //
+// A reload that takes something from players is refused, with a list of the losses
+// and the fingerprint of the new rules. To retire a banner, delete its file, read
+// that list, and then name those very rules:
+//
+//	curl -X POST 'localhost:8080/reload?accept=FINGERPRINT'
+//
 // It has no login, takes variables from the URL and keeps players in memory. A
 // real game knows who is calling, sets the variables itself and has a database.
 package main
 
 import (
-	cryptorand "crypto/rand"
 	"encoding/json"
 	"errors"
 	"flag"
 	"log"
-	"math/rand/v2"
 	"net"
 	"net/http"
 	"sync"
@@ -55,7 +59,6 @@ type server struct {
 type player struct {
 	mu    sync.Mutex
 	saved []byte // pity and boxes, as a database would hold them
-	rng   *rand.ChaCha8
 }
 
 // update stands in for a transaction: it loads the player's state, changes it and
@@ -109,9 +112,7 @@ func (s *server) player(name string) *player {
 	defer s.mu.Unlock()
 	p := s.players[name]
 	if p == nil {
-		var seed [32]byte
-		_, _ = cryptorand.Read(seed[:]) // never fails
-		p = &player{rng: rand.NewChaCha8(seed)}
+		p = new(player)
 		s.players[name] = p
 	}
 	return p
@@ -133,13 +134,19 @@ func (s *server) roll(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 
-	p := s.player(r.PathValue("player"))
-	var receipt *loot.Receipt
-	err = p.update(func(state *loot.State) (err error) {
-		receipt, err = table.Record(p.rng, vars, state)
-		return err
+	name := r.PathValue("player")
+	var stored json.RawMessage
+	err = s.player(name).update(func(state *loot.State) error {
+		// With a nil source, players cannot predict the roll.
+		receipt, err := table.Record(nil, vars, state)
+		if err != nil {
+			return err
+		}
+		receipt.Player = name
+		stored, err = json.Marshal(receipt)
+		return err // a real game also stores the receipt and grants the drops here
 	})
-	reply(w, receipt, err)
+	reply(w, stored, err) // only once the state is saved
 }
 
 func (s *server) state(w http.ResponseWriter, r *http.Request) {
@@ -164,9 +171,9 @@ func (s *server) box(w http.ResponseWriter, r *http.Request) {
 	reply(w, prizes, err)
 }
 
-// reload refuses rules that lose anything, so retiring a table takes a restart.
-func (s *server) reload(w http.ResponseWriter, _ *http.Request) {
-	err := s.rules.ReloadIf(loot.NothingLost)
+// reload refuses rules that lose anything, unless the request has their fingerprint.
+func (s *server) reload(w http.ResponseWriter, r *http.Request) {
+	err := s.rules.ReloadAccepting(r.FormValue("accept"))
 	var faults *loot.ErrorList
 	switch {
 	case errors.As(err, &faults):

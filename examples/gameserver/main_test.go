@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"sync"
 	"testing"
 
@@ -57,6 +58,7 @@ func TestShippedRules(t *testing.T) {
 		receipt := roll(t, web, "/players/ann/roll/"+table+"?level=60&heroic=true")
 		_, _, err := s.rules.Current().Replay(&receipt)
 		assert.NoError(t, err, table)
+		assert.Equal(t, "ann", receipt.Player)
 	}
 	for path, want := range map[string]int{
 		"/players/ann/roll/frost_gaint":           http.StatusNotFound,
@@ -95,6 +97,23 @@ func TestBoxIsSavedWithThePlayer(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, status)
 }
 
+func TestRetiringABanner(t *testing.T) {
+	rules := t.TempDir()
+	require.NoError(t, os.CopyFS(rules, os.DirFS("../loot")))
+	_, web := start(t, rules)
+	require.NoError(t, os.Remove(filepath.Join(rules, "banner.yaml")))
+
+	status, refusal := call(t, web, "POST", "/reload")
+	assert.Equal(t, http.StatusUnprocessableEntity, status)
+	assert.Contains(t, refusal, `"ten_pull"`)
+	roll(t, web, "/players/ann/roll/ten_pull")
+
+	status, body := call(t, web, "POST", "/reload?accept="+regexp.MustCompile(`v1-\w+`).FindString(refusal))
+	assert.Equal(t, http.StatusOK, status, body)
+	status, _ = call(t, web, "POST", "/players/ann/roll/ten_pull")
+	assert.Equal(t, http.StatusNotFound, status)
+}
+
 // season's rules drop its number in coins, and a gem at exactly every 7th roll.
 func season(n int) []byte {
 	return fmt.Appendf(nil, `version: 1
@@ -119,9 +138,7 @@ func TestReloadWhileServing(t *testing.T) {
 	stop := make(chan struct{})
 	var clients sync.WaitGroup
 	for i := range receipts {
-		clients.Add(1)
-		go func() {
-			defer clients.Done()
+		clients.Go(func() {
 			for {
 				receipts[i] = append(receipts[i], roll(t, web, "/players/ann/roll/chest"))
 				select {
@@ -130,7 +147,7 @@ func TestReloadWhileServing(t *testing.T) {
 				default:
 				}
 			}
-		}()
+		})
 	}
 
 	bad := map[string]string{

@@ -1,8 +1,10 @@
 package odds
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"hash/maphash"
 	"maps"
 	"slices"
 
@@ -15,11 +17,15 @@ import (
 // whether those words were fair, or picked to avoid rare drops.
 //
 // Each roll is judged by its own variables and prior state, so the test is sound
-// under pity and boxes, for any mix of players. The receipts may come in any
-// order, but must not be chosen by what they dropped, nor be repeated.
+// under pity and boxes, for any mix of players. The receipts must not be chosen
+// by what they dropped, nor be repeated.
 //
-// Memory does not grow with their number. Make an Audit with [NewAudit]. It is
-// not safe for concurrent use.
+// Where receipts name their [loot.Receipt.Player], the audit also checks that the
+// game saves pity and boxes. Each player's receipts must then come in the order of
+// their rolls, with none missing. Other receipts may come in any order.
+//
+// Memory grows with the number of players, not of receipts. Make an Audit with
+// [NewAudit]. It is not safe for concurrent use.
 type Audit struct {
 	set        *loot.Set
 	tables     map[string]*tableAudit
@@ -27,6 +33,7 @@ type Audit struct {
 	rejected   int64
 	impossible map[string]bool
 	repeats    repeats
+	saves      saves
 }
 
 // Findings are the result of an audit.
@@ -40,13 +47,15 @@ type Findings struct {
 	// them. It is cut off at a limit, which is 100 or more.
 	Impossible []string
 	// Doubts are sentences for people, on signs that the receipts are not what the
-	// test takes them for: some are repeated, or a track is always at zero. They also
+	// test takes them for: some are repeated, or pity or a box is not saved. They also
 	// count the receipts that are in no report because their odds are unknown: past
 	// a limit, or at variables with which a roll can fail.
 	Doubts []string
 	// Verdict is Disagrees if any table's is, or a receipt was rejected. Otherwise it
 	// is Unchecked if there are doubts, and Agrees if every table's is.
 	Verdict Verdict
+	// Links says how far the audit could check that players' states are saved.
+	Links Links
 }
 
 const (
@@ -56,12 +65,20 @@ const (
 
 // NewAudit starts an audit of rolls that were made by the set.
 func NewAudit(set *loot.Set) *Audit {
-	return &Audit{set: set, tables: map[string]*tableAudit{}, impossible: map[string]bool{}, repeats: repeats{rolls: map[firstWord]int64{}}}
+	return &Audit{
+		set: set, tables: map[string]*tableAudit{}, impossible: map[string]bool{},
+		repeats: repeats{rolls: map[firstWord]int64{}},
+		saves:   saves{set: set, seed: maphash.MakeSeed(), last: map[playerCounter]reading{}},
+	}
 }
 
-// Add takes in one receipt. If that does not replay, Add counts it as rejected
-// and returns the error of [loot.Set.Replay], and the audit can go on. After any
-// other error, the receipt is left out.
+// Add takes in one receipt. The audit can go on after any error:
+//
+//   - If the receipt does not replay, Add counts it as rejected, and returns the
+//     error of [loot.Set.Replay].
+//   - If it does not start from the state that its player's last roll left, Add
+//     still judges its drops, and the error wraps [ErrBrokenLink].
+//   - If ctx is done, the receipt is left out.
 func (a *Audit) Add(ctx context.Context, r *loot.Receipt) error {
 	a.checkMade()
 	if err := ctx.Err(); err != nil {
@@ -75,13 +92,32 @@ func (a *Audit) Add(ctx context.Context, r *loot.Receipt) error {
 		}
 		return err
 	}
-	t, s, err := a.situationOf(ctx, r)
-	if err == nil {
-		t.add(s, r.Drops)
-		t.unused.add(r.State, after)
-		a.repeats.add(t, r.Words)
+	t, view, err := a.tableOf(r)
+	if err != nil {
+		return err
 	}
-	return err
+	s, err := a.situation(ctx, t, view)
+	if err != nil {
+		return err
+	}
+	t.add(s, r.Drops)
+	a.repeats.add(t, r.Words)
+	return a.saves.add(t.counters, r, after)
+}
+
+// Skip passes over a receipt whose drops are not to be judged, such as one of
+// another table. It notes the state that the roll left, so that the player's next
+// receipt can be held to that.
+func (a *Audit) Skip(r *loot.Receipt) {
+	a.checkMade()
+	if r.Player == "" {
+		return
+	}
+	if _, after, err := a.set.Replay(r); err == nil {
+		if t, _, err := a.tableOf(r); err == nil {
+			a.saves.remember(t.counters, r.Player, after)
+		}
+	}
 }
 
 func (a *Audit) checkMade() {
@@ -90,17 +126,21 @@ func (a *Audit) checkMade() {
 	}
 }
 
-// situationOf returns the odds that a receipt's roll was made at.
-func (a *Audit) situationOf(ctx context.Context, r *loot.Receipt) (t *tableAudit, s *situation, err error) {
-	q := Query{Vars: a.set.NewVars(), State: r.State}
-	if q.Roller, err = a.set.Roller(r.Table); err != nil {
-		return nil, nil, err
+// tableOf returns a receipt's table, and that table as its roll met it.
+func (a *Audit) tableOf(r *loot.Receipt) (t *tableAudit, view plan.View, err error) {
+	roller, errTable := a.set.Roller(r.Table)
+	vars, errVars := a.set.VarsOf(r)
+	if err = cmp.Or(errTable, errVars); err == nil {
+		view, err = plan.Inspect(roller, vars, r.State)
 	}
-	for name, value := range r.Vars {
-		if err := q.Vars.Set(name, value); err != nil {
-			return nil, nil, err
-		}
+	if err == nil && a.tables[r.Table] == nil {
+		a.tables[r.Table] = newTableAudit(view)
 	}
+	return a.tables[r.Table], view, err
+}
+
+// situation returns the odds that a roll was made at.
+func (a *Audit) situation(ctx context.Context, t *tableAudit, view plan.View) (*situation, error) {
 	if a.cached > maxCached {
 		for _, t := range a.tables {
 			t.settle()
@@ -108,23 +148,19 @@ func (a *Audit) situationOf(ctx context.Context, r *loot.Receipt) (t *tableAudit
 		}
 		a.cached = 0
 	}
-	view, err := plan.Inspect(q.Roller, q.Vars, q.State)
-	if err != nil {
-		return nil, nil, err
-	}
-	if t = a.tables[r.Table]; t == nil {
-		t = newTableAudit(view)
-		a.tables[r.Table] = t
-	}
 	s, size, err := t.situation(ctx, view)
 	a.cached += size
-	return t, s, err
+	return s, err
 }
 
 // noteImpossible looks in a rejected receipt for items that it could not have
 // dropped with any words.
 func (a *Audit) noteImpossible(ctx context.Context, r *loot.Receipt) {
-	t, s, err := a.situationOf(ctx, r) // the receipt may be at fault there too
+	t, view, err := a.tableOf(r)
+	if err != nil {
+		return // the receipt is at fault there too
+	}
+	s, err := a.situation(ctx, t, view)
 	for _, d := range r.Drops {
 		if err == nil && len(a.impossible) < maxImpossible && !t.canDrop(s, d.Item) {
 			a.impossible[d.Item] = true
@@ -135,38 +171,32 @@ func (a *Audit) noteImpossible(ctx context.Context, r *loot.Receipt) {
 // Findings judges the receipts so far. More may be added afterwards, though each
 // look at the findings runs its own risk of a false alarm.
 //
-// An expected value is the average of those of the rolls. [Report.Players] is 0,
-// since receipts name no player.
+// An expected value is the average of those of the rolls. [Report.Players] is 0.
 func (a *Audit) Findings() *Findings { return a.findings(1 - Confidence) }
 
 func (a *Audit) findings(risk float64) *Findings {
 	a.checkMade()
 	rolled := maps.Clone(a.tables)
 	maps.DeleteFunc(rolled, func(_ string, t *tableAudit) bool { return t.rolls == 0 })
-	f := &Findings{Tables: map[string]*Report{}, Rejected: a.rejected, Impossible: slices.Sorted(maps.Keys(a.impossible)), Doubts: a.repeats.doubts()}
-	var verdicts []Verdict
+	f := &Findings{
+		Tables: map[string]*Report{}, Rejected: a.rejected, Impossible: slices.Sorted(maps.Keys(a.impossible)),
+		Doubts: append(a.repeats.doubts(), a.saves.doubts()...), Links: a.saves.Links,
+	}
+	if len(rolled) > 0 {
+		f.Verdict = Agrees
+	}
 	for name, t := range rolled {
 		f.Tables[name] = t.report(risk / float64(len(rolled)))
-		verdicts = append(verdicts, f.Tables[name].Verdict)
+		f.Verdict = f.Verdict.And(f.Tables[name].Verdict)
 	}
 	for name, t := range a.tables {
 		f.Doubts = append(f.Doubts, t.doubts(name)...)
 	}
 	if slices.Sort(f.Doubts); f.Doubts != nil {
-		verdicts = append(verdicts, Unchecked)
+		f.Verdict = f.Verdict.And(Unchecked)
 	}
-	if f.Verdict = gravest(verdicts); a.rejected > 0 {
+	if a.rejected > 0 {
 		f.Verdict = Disagrees
 	}
 	return f
-}
-
-// gravest returns the verdict on several things together.
-func gravest(verdicts []Verdict) Verdict {
-	for _, v := range []Verdict{Disagrees, Unchecked, TooFewRolls, Agrees} {
-		if slices.Contains(verdicts, v) {
-			return v
-		}
-	}
-	return TooFewRolls
 }

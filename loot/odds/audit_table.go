@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -26,7 +27,7 @@ type tableAudit struct {
 	countsAs map[string][]int // by item: its subject, then those of its tags
 	sums     []auditSum       // by subject
 	rolls    int64            // in the sums
-	unused   unusedCounters
+	counters []tableCounter
 
 	// Rolls whose odds are unknown stay out of the sums. That goes by what was known
 	// before each roll, and so cannot bias the test of the rest.
@@ -62,7 +63,7 @@ func newTableAudit(v plan.View) *tableAudit {
 	p := v.Plan
 	items := mentioned(p, v.Table)
 	t := &tableAudit{inputs: inputsOf(v), items: len(items), countsAs: map[string][]int{}, situations: map[string]*situation{}}
-	t.unused = unusedCountersOf(v, t.inputs)
+	t.counters = countersOf(p, t.inputs)
 	addSubject := func(id string, members ...int32) {
 		for _, item := range members {
 			t.countsAs[p.Items[item].ID] = append(t.countsAs[p.Items[item].ID], len(t.sums))
@@ -180,6 +181,16 @@ func (t *tableAudit) settle() {
 		}
 		s.rolls = 0
 	}
+}
+
+func (t *tableAudit) doubts(table string) (doubts []string) {
+	if t.leftOut > 0 {
+		doubts = append(doubts, fmt.Sprintf("the test leaves out %d of the %d receipts of table %q, whose odds are unknown: %v", t.leftOut, t.leftOut+t.rolls, table, t.why))
+	}
+	for _, c := range t.counters {
+		doubts = append(doubts, c.doubts(table)...)
+	}
+	return doubts
 }
 
 func (t *tableAudit) report(risk float64) *Report {

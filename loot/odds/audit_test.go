@@ -158,7 +158,7 @@ func TestAuditRejectsReceipts(t *testing.T) {
 		require.ErrorIs(t, a.Add(t.Context(), r), loot.ErrBadReceipt)
 	}
 	require.ErrorIs(t, a.Add(t.Context(), &loot.Receipt{Table: "t", Drops: []loot.Drop{{Item: "old", Count: 1}}}), loot.ErrOtherRules)
-	assert.Equal(t, &Findings{map[string]*Report{}, 4, []string{"key", "sword"}, nil, Disagrees}, a.Findings())
+	assert.Equal(t, &Findings{map[string]*Report{}, 4, []string{"key", "sword"}, nil, Disagrees, Links{}}, a.Findings())
 
 	assert.PanicsWithValue(t, "odds: use of an Audit with no rules; make one with NewAudit", func() { new(Audit).Findings() })
 }
@@ -310,7 +310,7 @@ func auditsOf(t *testing.T, claimed string, s server, rolls int64) map[string]fu
 	const players = 100
 	q := query(t, claimed)
 	table := newTableAudit(viewOf(t, q))
-	subjects, limit, err := q.subjects(t.Context(), rolls, players)
+	subjects, limit, err := q.expect(t.Context(), Simulation{Rolls: rolls}, players, false)
 	require.NoError(t, err)
 	audits := map[string]func(uint64) func(float64) *Findings{
 		"receipts": func(seed uint64) func(float64) *Findings { return s.audited(t, q, table, seed, rolls).findings },

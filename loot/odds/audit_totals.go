@@ -37,7 +37,7 @@ func AuditTotals(ctx context.Context, q Query, t Totals) (*Findings, error) {
 	if players == 0 {
 		players = int(min(t.Rolls, math.MaxInt32)) // the shortest lives are the least work
 	}
-	subjects, limit, err := q.subjects(ctx, t.Rolls, players)
+	subjects, limit, err := q.expect(ctx, Simulation{Rolls: t.Rolls}, players, false)
 	if err != nil {
 		return nil, err
 	}
@@ -45,24 +45,20 @@ func AuditTotals(ctx context.Context, q Query, t Totals) (*Findings, error) {
 }
 
 func (t Totals) judge(table string, subjects []subject, limit *LimitError, risk float64) *Findings {
-	r := &Report{Rolls: t.Rolls, Players: t.Players, Limit: limit}
+	r := &Report{Rolls: t.Rolls, Players: t.Players, Verdict: Agrees, Limit: limit}
 	j := newJudge(sampleOf(t.Rolls), risk/float64(2*max(len(subjects), 1)))
 	impossible := maps.Clone(t.Counts)
 	for _, sub := range subjects {
 		if sub.most > 0 && (sub.Mean > 0 || sub.pity || limit != nil) {
 			delete(impossible, sub.ID)
 		}
-		r.Items = append(r.Items, j.total(sub, t.Counts[sub.ID], limit == nil && (!sub.pity || t.Players > 0)))
+		o := j.total(sub, t.Counts[sub.ID], limit == nil && (!sub.pity || t.Players > 0))
+		r.Items, r.Verdict = append(r.Items, o), r.Verdict.And(o.Verdict)
 	}
 	maps.DeleteFunc(impossible, func(_ string, count int64) bool { return count == 0 })
 
 	f := &Findings{Tables: map[string]*Report{table: r}, Impossible: slices.Sorted(maps.Keys(impossible))}
 	f.Impossible = f.Impossible[:min(len(f.Impossible), maxImpossible)]
-	verdicts := []Verdict{Agrees}
-	for _, o := range r.Items {
-		verdicts = append(verdicts, o.Verdict)
-	}
-	r.Verdict = gravest(verdicts)
 	if f.Verdict = r.Verdict; len(f.Impossible) > 0 {
 		f.Verdict = Disagrees
 	}

@@ -26,7 +26,7 @@ const (
 	TooFewRolls Verdict = iota // no sign of an error, but one of Tolerance could hide
 	Agrees                     // the expected values are inside the intervals, and those within Tolerance
 	Disagrees                  // an expected value is outside its interval
-	Unchecked                  // exact odds are out of reach
+	Unchecked                  // exact odds are out of reach, or an audit has doubts
 )
 
 func (v Verdict) String() string {
@@ -64,11 +64,11 @@ type Report struct {
 	Rolls   int64
 	Players int // who shared the rolls
 	Items   []Observation
-	// Verdict is Disagrees if any item's is, and Agrees if every item's is.
+	// Verdict is the worst of those of the items and the tags.
 	Verdict Verdict
 	// Limit says why the verdict is Unchecked. Otherwise it is nil.
 	Limit *LimitError
-	// Tags count towards the verdict as items do, but for any that are Unchecked.
+	// Tags has an observation for each tag of the items.
 	Tags []Observation
 }
 
@@ -112,9 +112,13 @@ func (e Estimate) verdict() Verdict {
 	return TooFewRolls
 }
 
-// and returns the verdict on two things together.
-func (v Verdict) and(w Verdict) Verdict {
-	if v == Agrees || w == Disagrees {
+// bySeverity lists the verdicts from the best to the worst.
+var bySeverity = []Verdict{Agrees, TooFewRolls, Unchecked, Disagrees}
+
+// And returns the verdict on two things together, which is the worse of the two.
+// From the best, they are Agrees, TooFewRolls, Unchecked and Disagrees.
+func (v Verdict) And(w Verdict) Verdict {
+	if slices.Index(bySeverity, w) > slices.Index(bySeverity, v) {
 		return w
 	}
 	return v
@@ -153,10 +157,11 @@ func newReport(subjects []subject, s *sample, limit *LimitError, risk float64) *
 		}
 		if limit != nil || math.IsNaN(sub.Mean) {
 			o.Chance.Expected, o.Mean.Expected, o.Verdict = math.NaN(), math.NaN(), Unchecked
+			r.Verdict = r.Verdict.And(Unchecked)
 			continue
 		}
 		o.Chance.Expected, o.Mean.Expected = sub.Chance, sub.Mean
-		o.Verdict = o.Chance.verdict().and(o.Mean.verdict())
+		o.Verdict = o.Chance.verdict().And(o.Mean.verdict())
 		if sub.pity && sub.Mean == 0 { // it can drop, but no player rolled long enough
 			o.Verdict = TooFewRolls
 		}
@@ -164,10 +169,7 @@ func newReport(subjects []subject, s *sample, limit *LimitError, risk float64) *
 		if sub.Mean == 0 && o.Hits > 0 || sub.Chance == 1 && o.Hits < s.rolls {
 			o.Verdict = Disagrees
 		}
-		r.Verdict = r.Verdict.and(o.Verdict)
-	}
-	if limit != nil {
-		r.Verdict = Unchecked
+		r.Verdict = r.Verdict.And(o.Verdict)
 	}
 	if at := slices.IndexFunc(subjects, func(s subject) bool { return s.tag }); at >= 0 {
 		r.Items, r.Tags = r.Items[:at:at], r.Items[at:]

@@ -121,11 +121,7 @@ func (s Simulation) sample(ctx context.Context, players, items int, newPlayer fu
 	defer context.AfterFunc(ctx, func() { r.stop.Store(true) })()
 	var workers sync.WaitGroup
 	for range min(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), players) {
-		workers.Add(1)
-		go func() {
-			defer workers.Done()
-			r.work(make([]itemCount, items))
-		}()
+		workers.Go(func() { r.work(make([]itemCount, items)) })
 	}
 	workers.Wait()
 	if err := cmp.Or(ctx.Err(), r.err); err != nil {

@@ -1,6 +1,7 @@
 package odds
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,7 @@ func Simulate(ctx context.Context, q Query, s Simulation) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	tags, _, err := q.expect(ctx, s, players, true)
+	tags, tagLimit, err := q.expect(ctx, s, players, true)
 	if err != nil {
 		return nil, err
 	}
@@ -46,15 +47,13 @@ func Simulate(ctx context.Context, q Query, s Simulation) (*Report, error) {
 		return nil, err
 	}
 	r := newReport(subjects, sample, limit, s.risk())
+	if r.Verdict == Unchecked {
+		r.Limit = cmp.Or(limit, tagLimit)
+	}
 	if s.Span > 0 {
 		r.Rolls, r.Players = s.trials()*s.Span, int(min(s.trials(), math.MaxInt))
 	}
 	return r, nil
-}
-
-// subjects returns the table's items, with what players who share so many rolls should see.
-func (q Query) subjects(ctx context.Context, rolls int64, players int) ([]subject, *LimitError, error) {
-	return q.expect(ctx, Simulation{Rolls: rolls}, players, false)
 }
 
 // expect returns the table's items or its tags, with what the simulation should show.

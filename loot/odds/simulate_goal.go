@@ -227,7 +227,7 @@ func (r *GoalReport) judge(exact GoalWait, chance float64, seen *waits) {
 	if r.Verdict = r.Mean.verdict(); exact.Mean > r.Mean.High {
 		r.Verdict = TooFewRolls
 	}
-	r.Verdict = r.Verdict.and(r.Chance.verdict())
+	r.Verdict = r.Verdict.And(r.Chance.verdict())
 	for _, e := range []Estimate{r.P50, r.P90, r.P99} {
 		if e.verdict() == Disagrees {
 			r.Verdict = Disagrees

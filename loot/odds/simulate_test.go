@@ -64,7 +64,7 @@ func trial(t testing.TB, claimed []subject, rolled Query, s Simulation, risks ..
 
 func claims(t testing.TB, rules string, rolls int64) []subject {
 	t.Helper()
-	subjects, limit, err := query(t, rules).subjects(t.Context(), rolls, Simulation{Rolls: rolls}.players())
+	subjects, limit, err := query(t, rules).expect(t.Context(), Simulation{Rolls: rolls}, Simulation{Rolls: rolls}.players(), false)
 	require.NoError(t, err)
 	require.Nil(t, limit)
 	return subjects

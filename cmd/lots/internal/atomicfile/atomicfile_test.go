@@ -21,24 +21,22 @@ func content(t *testing.T, path string) string {
 	return string(data)
 }
 
-func TestOldContentStaysUntilCommit(t *testing.T) {
-	for _, commit := range []bool{false, true} {
+func TestOldContentStaysUntilReady(t *testing.T) {
+	for want, ready := range map[string]error{"old": syscall.ENOSPC, "new": nil} {
 		dir := t.TempDir()
 		path := filepath.Join(dir, "state")
 		require.NoError(t, os.WriteFile(path, []byte("old"), 0o600))
 		require.NoError(t, os.Chmod(path, 0o660))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, ".state.lots-tmp"), []byte("left by a kill"), 0o600))
+		require.NoError(t, Check(path))
 
-		f, err := Create(path)
+		lock, err := NewLock(t.Context(), path, nil)
 		require.NoError(t, err)
-		require.NoError(t, f.Set([]byte("a longer draft")))
-		require.NoError(t, f.Set([]byte("new")))
-		want := "old"
-		assert.Equal(t, want, content(t, path))
-		if commit {
-			require.NoError(t, f.Commit())
-			want = "new"
-		}
-		f.Discard()
+		assert.Equal(t, ready, lock.Replace([]byte("new"), func() error {
+			assert.Equal(t, "old", content(t, path))
+			return ready
+		}))
+		lock.Release()
 
 		assert.Equal(t, want, content(t, path))
 		info, err := os.Stat(path)
@@ -55,13 +53,26 @@ func TestLinkIsFollowed(t *testing.T) {
 	link := filepath.Join(dir, "link")
 	require.NoError(t, os.Symlink("real", link))
 	for _, text := range []string{"while dangling", "again"} {
-		f, err := Create(link)
-		require.NoError(t, err)
-		_, err = f.Write([]byte(text))
-		require.NoError(t, err)
-		require.NoError(t, f.Commit())
+		require.NoError(t, Write(link, []byte(text)))
 		assert.Equal(t, text, content(t, filepath.Join(dir, "real")))
 	}
+}
+
+// NFS turns flock into a lock of fcntl's, which needs a file that is open for writing.
+func TestLockFileIsOpenForWriting(t *testing.T) {
+	lock, err := NewLock(t.Context(), filepath.Join(t.TempDir(), "state"), nil)
+	require.NoError(t, err)
+	defer lock.Release()
+	descriptors, _ := filepath.Glob("/proc/self/fd/*")
+	for _, descriptor := range descriptors {
+		if target, _ := os.Readlink(descriptor); filepath.Base(target) == ".state.lots-lock" {
+			info, err := os.Lstat(descriptor)
+			require.NoError(t, err)
+			assert.NotZero(t, info.Mode()&0o200)
+			return
+		}
+	}
+	t.Skip("this system does not list open files in /proc")
 }
 
 func TestRefusals(t *testing.T) {
@@ -73,8 +84,8 @@ func TestRefusals(t *testing.T) {
 		readOnly:                       "the file is read-only",
 		filepath.Join(dir, "no", "pe"): "no such file or directory",
 	} {
-		_, err := Create(path)
-		assert.EqualError(t, err, "cannot write "+path+": "+cause)
+		assert.EqualError(t, Check(path), "cannot write "+path+": "+cause)
+		assert.EqualError(t, Write(path, nil), "cannot write "+path+": "+cause)
 	}
 }
 
@@ -84,9 +95,7 @@ func TestOwnerAndModeStay(t *testing.T) {
 	if os.Chown(path, 1234, 4321) != nil {
 		t.Skip("only root can give a file away")
 	}
-	f, err := Create(path)
-	require.NoError(t, err)
-	require.NoError(t, f.Commit())
+	require.NoError(t, Write(path, nil))
 	info, err := os.Stat(path)
 	require.NoError(t, err)
 	owner := info.Sys().(*syscall.Stat_t)
@@ -101,19 +110,18 @@ func TestFileThatOnlyOthersMayWrite(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "state")
 	require.NoError(t, os.WriteFile(path, nil, 0o600))
 	require.NoError(t, os.Chmod(path, 0o466))
-	_, err := Create(path)
-	assert.ErrorIs(t, err, fs.ErrPermission)
+	assert.ErrorIs(t, Check(path), fs.ErrPermission)
 }
 
 func TestLockWaitsAndGivesWay(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "state")
-	unlock, err := Lock(t.Context(), path, func() { t.Error("nobody holds the lock") })
+	lock, err := NewLock(t.Context(), path, func() { t.Error("nobody holds the lock") })
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err = Lock(ctx, path, cancel)
+	_, err = NewLock(ctx, path, cancel)
 	require.ErrorIs(t, err, context.Canceled)
-	unlock()
+	lock.Release()
 	left, err := os.ReadDir(dir)
 	require.NoError(t, err)
 	assert.Empty(t, left)
@@ -127,8 +135,5 @@ func TestFolderIsSyncedAfterTheRename(t *testing.T) {
 		require.NoError(t, syncFolder(dir))
 		return syscall.EIO
 	}
-	f, err := Create(path)
-	require.NoError(t, err)
-	require.NoError(t, f.Set([]byte("new")))
-	assert.ErrorIs(t, f.Commit(), syscall.EIO)
+	assert.ErrorIs(t, Write(path, []byte("new")), syscall.EIO)
 }

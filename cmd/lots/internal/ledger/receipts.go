@@ -10,50 +10,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/alias/alias/cmd/lots/internal/jsonline"
 	"github.com/alias/alias/loot"
 )
 
-// maxReceiptSize bounds one receipt, in bytes, for the writer and the reader alike.
+// maxReceiptSize bounds one receipt, in bytes.
 var maxReceiptSize int64 = 512 << 20
-
-// shortReceipt is a number of words and drops that is far within the limit,
-// whatever the names.
-const shortReceipt = 100
-
-// WriteReceipt writes a receipt as one line of JSON. If a Reader would refuse
-// that for its size, it writes nothing.
-func WriteReceipt(w io.Writer, r *loot.Receipt) error {
-	if len(r.Words)+len(r.Drops) <= shortReceipt {
-		return jsonline.Write(w, r)
-	}
-	head := *r
-	head.Words, head.Drops = nil, nil
-	words := make([]hexWord, len(r.Words))
-	for i, word := range r.Words {
-		words[i] = hexWord(word)
-	}
-	lists := []jsonline.List{jsonline.ListOf("words", words), jsonline.ListOf("drops", r.Drops)}
-	if err := jsonline.Write(new(sizeCheck), head, lists...); err != nil {
-		return err
-	}
-	return jsonline.Write(w, head, lists...)
-}
-
-type hexWord uint64
-
-func (w hexWord) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%016x", uint64(w)), nil }
-
-// A sizeCheck is a writer that fails once it has more than a receipt may hold.
-type sizeCheck int64
-
-func (s *sizeCheck) Write(p []byte) (int, error) {
-	// The reader's count also takes in the line break before a receipt.
-	if *s += sizeCheck(len(p)); int64(*s) >= maxReceiptSize {
-		return 0, fmt.Errorf("its receipt would be too large to replay: the limit is %d MiB", maxReceiptSize>>20)
-	}
-	return len(p), nil
-}
 
 // WithoutBOM reads r as UTF-8 whatever byte order mark an editor or a shell's
 // redirection gave it.
@@ -80,8 +41,25 @@ func NewReader(r io.Reader) *Reader {
 // Next returns the next receipt, or io.EOF. Reading can go on after an error
 // that wraps [loot.ErrBadReceipt], and after others if SkipLine succeeds.
 func (rr *Reader) Next() (*loot.Receipt, error) {
-	receipt := new(loot.Receipt)
-	return receipt, rr.decode(receipt)
+	rr.source.N = maxReceiptSize
+	var text json.RawMessage
+	err := rr.findObject()
+	if err == nil {
+		ahead := io.MultiReader(bytes.NewReader(rr.unread.Bytes()), io.TeeReader(&rr.source, &rr.unread))
+		err = json.NewDecoder(ahead).Decode(&text)
+	}
+	switch {
+	case err == nil:
+		receipt := new(loot.Receipt)
+		return receipt, receipt.UnmarshalJSON(rr.unread.Next(len(text)))
+	case rr.source.N == 0:
+		err = fmt.Errorf("too large: the limit is %d MiB", maxReceiptSize>>20)
+	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) && rr.inArray:
+		err = errors.New("the file ends in the middle of it")
+	case errors.As(err, new(*json.SyntaxError)):
+		err = fmt.Errorf("not a receipt, which is JSON: %w", err)
+	}
+	return nil, err
 }
 
 // SkipLine moves past a line that Next could not read, such as one that a crash cut
@@ -111,27 +89,6 @@ func (rr *Reader) fill() error {
 	return nil
 }
 
-func (rr *Reader) decode(into json.Unmarshaler) error {
-	rr.source.N = maxReceiptSize
-	var text json.RawMessage
-	err := rr.findObject()
-	if err == nil {
-		ahead := io.MultiReader(bytes.NewReader(rr.unread.Bytes()), io.TeeReader(&rr.source, &rr.unread))
-		err = json.NewDecoder(ahead).Decode(&text)
-	}
-	switch {
-	case err == nil:
-		return into.UnmarshalJSON(rr.unread.Next(len(text)))
-	case rr.source.N == 0:
-		return fmt.Errorf("too large: the limit is %d MiB", maxReceiptSize>>20)
-	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) && rr.inArray:
-		return errors.New("the file ends in the middle of it")
-	case errors.As(err, new(*json.SyntaxError)):
-		return fmt.Errorf("not a receipt, which is JSON: %w", err)
-	}
-	return err
-}
-
 // findObject moves past white space and the punctuation of arrays, to a brace.
 func (rr *Reader) findObject() error {
 	for ; ; rr.unread.Next(1) {
@@ -148,31 +105,4 @@ func (rr *Reader) findObject() error {
 			return errors.New("not a receipt, which is a JSON object")
 		}
 	}
-}
-
-// OnlyReceipts reports whether r holds nothing but receipts, sound or not.
-func OnlyReceipts(r io.Reader) bool {
-	for rr := NewReader(r); ; {
-		if err := rr.decode(new(anyReceipt)); err != nil {
-			return errors.Is(err, io.EOF)
-		}
-	}
-}
-
-// anyReceipt decodes from whatever has a receipt's fields, and keeps none of it.
-type anyReceipt struct{}
-
-func (*anyReceipt) UnmarshalJSON(data []byte) error {
-	var has struct{ Fingerprint, Words, Drops present }
-	if json.Unmarshal(data, &has) != nil || !has.Fingerprint || !has.Words || !has.Drops {
-		return loot.ErrBadReceipt
-	}
-	return nil
-}
-
-type present bool
-
-func (p *present) UnmarshalJSON([]byte) error {
-	*p = true
-	return nil
 }

@@ -62,8 +62,10 @@ func FuzzClean(f *testing.F) {
 
 		data, err := json.Marshal(s)
 		require.NoError(t, err)
-		require.JSONEq(t, string(data), string(CleanJSON(data)))
-		require.False(t, bytes.ContainsFunc(CleanJSON(data), unsafe))
+		line, err := JSONLine(s)
+		require.NoError(t, err)
+		require.JSONEq(t, string(data), string(line))
+		require.False(t, bytes.ContainsFunc(line[:len(line)-1], unsafe))
 	})
 }
 

@@ -4,8 +4,11 @@
 package term
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,11 +54,16 @@ func Clean(s string) string {
 	return b.String()
 }
 
-// CleanJSON escapes the characters that encoding/json lets through although a
-// terminal acts on them. The JSON value stays the same.
-func CleanJSON(data []byte) []byte {
-	if !hasHighBytes(data) {
-		return data
+// JSONLine returns v as one line of JSON. It also escapes the characters that
+// encoding/json lets through although a terminal acts on them.
+func JSONLine(v any) ([]byte, error) {
+	var line bytes.Buffer
+	enc := json.NewEncoder(&line)
+	enc.SetEscapeHTML(false)
+	err := enc.Encode(v)
+	data := line.Bytes()
+	if err != nil || !slices.ContainsFunc(data, func(c byte) bool { return c >= 0x7f }) {
+		return data, err
 	}
 	out := make([]byte, 0, len(data))
 	for _, r := range string(data) {
@@ -65,16 +73,7 @@ func CleanJSON(data []byte) []byte {
 			out = utf8.AppendRune(out, r)
 		}
 	}
-	return out
-}
-
-func hasHighBytes(data []byte) bool {
-	for _, c := range data {
-		if c >= 0x7f {
-			return true
-		}
-	}
-	return false
+	return out, nil
 }
 
 var (
