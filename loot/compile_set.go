@@ -37,8 +37,7 @@ func newSet(c *compiler) (*Set, error) {
 		rollers:     make([]Roller, len(p.Tables)),
 		fingerprint: sync.OnceValue(p.Fingerprint),
 	}
-	for slot, v := range p.Vars {
-		s.dates = append(s.dates, c.dates[slot] != nil)
+	for _, v := range p.Vars {
 		s.defaults = append(s.defaults, v.Default)
 	}
 	var f fixer

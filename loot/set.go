@@ -18,7 +18,6 @@ type Set struct {
 	vars, tracks, tables, boxes *names
 	described                   map[string]Item
 	defaults                    expr.Env
-	dates                       []bool            // by variable: it is ordered against a date
 	dateForms                   [][]expr.DateForm // by variable: of the dates that it is ordered against
 	rollers                     []Roller          // like plan.Tables
 	warnings                    []Warning

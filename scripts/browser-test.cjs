@@ -76,7 +76,7 @@ const checks = {
   async banner(page) {
     assert.ok(await page.evaluate(drawsChinese), "no Chinese font is installed");
     const star = page.locator("#odds tr", { hasText: "星辉剑士" }).locator("td");
-    assert.deepEqual(await star.allInnerTexts(), ["0.6%", "1.6052%", "1 in 62.3", "0.016052"]);
+    assert.deepEqual(await star.allInnerTexts(), ["0.6%", "1.6052%", "1 in 62.3"]);
 
     // A hard pity takes the chance from the floor of its plot to the ceiling.
     assert.equal(await page.locator("#pity figure").count(), 2);
@@ -101,13 +101,17 @@ const checks = {
 };
 
 for (const [lang, words] of Object.entries({
-  en: { featured: "Any 160 rolls in a row give at least one Ember Witch.", bow: "Storm Bow" },
-  zh: { featured: "每连续 160 次抽取内必定获得余烬魔女。", bow: "风暴之弓" },
+  en: { featured: "Any 160 pulls in a row give at least one Ember Witch.", bow: "Storm Bow" },
+  zh: { featured: "每连续 160 次祈愿内必定获得余烬魔女。", bow: "风暴之弓" },
 })) {
   checks[`players_${lang}`] = async (page) => {
-    assert.equal(await page.locator("#guarantees li").last().innerText(), words.featured);
+    const sentences = await page.locator("#guarantees li").allInnerTexts();
+    assert.equal(sentences.length, 5);
+    assert.ok(sentences[2].startsWith(words.featured), sentences[2]);
     assert.equal(await page.locator("#odds .tier").count(), 3);
   };
+  checks[`plain_${lang}`] = async (page) => assert.equal(await page.locator("#odds tbody td").count(), 6, "the count repeats the rate");
+  checks[`ten_${lang}`] = async (page) => assert.equal(await page.locator("#odds thead th").count(), 5);
   checks[`box_${lang}`] = async (page) => assert.deepEqual(await page.locator("#boxes td").allInnerTexts(), ["1", "3", "6", "10"]);
   checks[`goal_${lang}`] = (page) => assertReaches(page.locator("#goal figure"), ".main", 1);
   // The bow rises to 12.5%, on a scale of 20%.

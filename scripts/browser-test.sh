@@ -24,11 +24,13 @@ rules=cmd/lots/testdata
 "$work/lots" odds $rules/hostile.yaml --lang zh --publish "$out/hostile_players.html" >/dev/null
 for lang in en zh; do
 	case $lang in
-	en) set -- --title "Winter Wishes" ;;
-	zh) set -- --title 冬日祈愿 --names $rules/names-zh.yaml ;;
+	en) set -- --title "Winter Wishes" --unit pull ;;
+	zh) set -- --title 冬日祈愿 --unit 祈愿 --names $rules/names-zh.yaml ;;
 	esac
 	set -- "$work/lots" odds $rules/gacha.yaml --lang $lang "$@"
 	"$@" -t pull --until witch --copies 3 --rolls 200 --publish "$out/players_$lang.html" --html "$out/goal_$lang.html" >/dev/null
+	"$@" -t epic --publish "$out/plain_$lang.html" >/dev/null
+	"$@" -t ten_pull --unit "" --publish "$out/ten_$lang.html" >/dev/null
 	"$@" -t summer --publish "$out/box_$lang.html" >/dev/null
 	"$@" -t ogre --var level=1..60 --until tag:epic --html "$out/range_$lang.html" >/dev/null
 done

@@ -53,3 +53,13 @@ func TestCheckWarnings(t *testing.T) {
 		assert.Equal(t, "warning", fromCSV(t, lots(t, "check", c.path, "--strict", "--format", "csv").stdout)[1][4])
 	}
 }
+
+func TestEveryCommandPrintsWarningsOnce(t *testing.T) {
+	rules := tempFile(t, "t.yaml", "tables: {t: {groups: [{entries: [{item: a, chance: 60%}, {item: b, chance: 40%}, {item: c, weight: 5}]}]}}")
+	receipts := tempFile(t, "log.jsonl", succeed(t, "roll", rules, "--receipt", "-"))
+	for _, args := range [][]string{{"check"}, {"roll"}, {"odds"}, {"odds", "--publish", "-"}, {"simulate", "-n", "10"}, {"diff", rules}, {"replay", receipts}, {"audit", receipts}} {
+		o := lots(t, append(args, rules)...)
+		assert.Equal(t, exitOK, o.status, args)
+		assert.Equal(t, 1, strings.Count(o.stderr, `"c" never drops`), args)
+	}
+}

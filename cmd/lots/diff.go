@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -81,7 +83,12 @@ func (a *app) diff(oldPath, newPath string, f diffFlags) error {
 	if oldPath == "-" && newPath == "-" {
 		return errStdinTwice
 	}
-	oldSet, err := a.loadRules(oldPath)
+	// Two lists are two versions of one table, although each is named after its file.
+	if !isFolder(oldPath) && !isFolder(newPath) {
+		name := filepath.Base(displayName(newPath))
+		a.loader.Table = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	oldSet, err := a.loadPastRules(oldPath)
 	if err != nil {
 		return err
 	}
@@ -113,6 +120,11 @@ func (a *app) diff(oldPath, newPath string, f diffFlags) error {
 		a.printChanges(sweep, all, f.failAbove)
 	}
 	return f.failAbove.judge(all)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // judge returns an error that says why the changes do not pass, if they do not.

@@ -36,7 +36,7 @@ func TestDiff(t *testing.T) {
 }
 
 func TestDiffOfWeightLists(t *testing.T) {
-	o := lotsWithInput(t, "a,1\nb,1\n", "diff", "-", tempFile(t, "new.csv", "a,1\nb,3\n"))
+	o := lotsWithInput(t, "a,1\nb,1\n", "diff", "-", tempFile(t, "new.csv", "a,1\nb,3\n"), "--fail-above", "50%")
 	require.Equal(t, exitOK, o.status, o.stderr)
 	assert.Contains(t, o.stdout, "a: 1 in 2 → 1 in 4 (-50%)")
 }
@@ -127,4 +127,14 @@ func TestDiffOfBaseRatesAndResets(t *testing.T) {
 	text, data, _ = stopped(t, "5%", banner, edited(t, banner, "tables:", "tables:\n  free: {groups: [{entries: [{item: coin, pity: five}]}]}"))
 	assert.Contains(t, text.stdout, "pity track five changed\n  table free can now reset it")
 	assert.Equal(t, []string{"free"}, data.Tracks[0].ResetBy)
+}
+
+func TestDiffOpensOldRulesThatNoLongerLoad(t *testing.T) {
+	old := edited(t, gacha, "chance: 0.8%, pity: legend", "chance: 0.8%")
+	o := lots(t, "diff", old, gacha)
+	assert.Equal(t, exitOK, o.status)
+	assert.Contains(t, o.stderr, "warning: ")
+	o = lots(t, "diff", gacha, old)
+	assert.Equal(t, exitFailed, o.status)
+	assert.Contains(t, o.stderr, "gets less than it states")
 }

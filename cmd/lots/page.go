@@ -95,7 +95,6 @@ func (p *pages) write(page *report.Page, f queryFlags, s sweep, results []*oddsR
 		return err
 	}
 	if p.players != "" {
-		p.a.printWarnings(page.Query.Roller.Set())
 		if tracks := page.Disclosure.Unstated; len(tracks) > 0 {
 			p.a.notef("the page states no guarantee for the hard limit of %s: no count of rolls or drops is known to make its prize certain", someOf(tracks))
 		}

@@ -45,7 +45,7 @@ func TestPageForPlayers(t *testing.T) {
 	assert.Contains(t, o.stderr, "unless --names has them: tag:epic, tag:legend")
 
 	assertShows(t, succeed(t, "odds", gacha, "-t", "ten_pull", "--publish", "-", "--unit", "ten-pull"),
-		"Every ten-pull gives at least one legend or epic. This holds if you make no other kind of draw", "Any 16 ten-pulls in a row give at least one Ember Witch.")
+		"Every ten-pull gives at least one legend or epic.*", "* This holds if you make no other kind of draw", "Any 16 ten-pulls in a row give at least one Ember Witch.")
 	assertShows(t, succeed(t, "odds", edited(t, gacha, "ramp: {60: 4%}, hard: 80, ", ""), "-t", "pull", "--publish", "-"),
 		"Of any 2 drops of legend in a row here, at least one is Ember Witch.")
 	assertShows(t, succeed(t, "odds", gacha, "-t", "summer", "--publish", "-"),
@@ -67,8 +67,8 @@ func TestPageNamesOneRoll(t *testing.T) {
 
 func TestPageHasARowForEachPrize(t *testing.T) {
 	rules := tempFile(t, "t.yaml", "tables: {t: {groups: [{entries: [{item: gem, weight: 90}, {item: gem, count: 1000}, {item: gold, weight: 9}]}]}}")
-	assertShows(t, succeed(t, "odds", rules, "--publish", "-"), "\ngem ×1000 | 1% | 1 in 100 | 10\ngold | 9% | 1 in 11.11 | \ngem | 90% |")
-	assert.NotContains(t, succeed(t, "odds", edited(t, rules, ", count: 1000", ""), "--publish", "-"), "Average count")
+	assertShows(t, succeed(t, "odds", rules, "--publish", "-"), "Odds\n", "\ngem ×1,000 | 1% | 1 in 100\ngold | 9% | 1 in 11.11\ngem | 90% |")
+	assertShows(t, succeed(t, "odds", edited(t, rules, "{entries:", "{rolls: 2, entries:"), "--publish", "-"), "Average count\n", "\ngold | 17.19% | 1 in 5.817 | 0.18\n")
 }
 
 func TestPageSaysWhatItsFiguresSuppose(t *testing.T) {

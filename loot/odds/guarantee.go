@@ -37,7 +37,8 @@ func (m *model) certainties(table int) (all []certainty) {
 					found.repeats = !math.IsInf(found.within, 1) && !c.partial && !m.hasBox(s) && c.MostFromAnyState(c.sure(item)) == found.within
 					known[key] = found
 				}
-				for _, found.item = range append(twins[item], item) {
+				for _, t := range append(twins[item], twin{item: item}) {
+					found.item = t.item
 					all = append(all, found)
 				}
 			}

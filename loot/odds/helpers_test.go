@@ -19,7 +19,8 @@ func slow(t *testing.T) {
 }
 
 func tryLoad(rules string) (*loot.Set, error) {
-	return lootfile.LoadFS(fstest.MapFS{"test.yaml": {Data: []byte("version: 1\n" + rules)}}, "test.yaml")
+	// The odds must be right for past rules too, since an audit needs them.
+	return lootfile.Loader{ForReplay: true}.LoadFS(fstest.MapFS{"test.yaml": {Data: []byte("version: 1\n" + rules)}}, "test.yaml")
 }
 
 func load(t testing.TB, rules string) *loot.Set {

@@ -28,8 +28,8 @@ type Rate struct {
 	// With Pity, Item has the odds in the long run, as if every box refilled.
 	// Otherwise it has those of a first roll.
 	Item
-	Base  float64 // the chance with every box full, if no miss had raised it
-	Count string  // such as "10" or "2-4"; empty for a tag
+	Base     float64 // the chance with every box full, if no miss had raised it
+	Min, Max int64   // of the count; 0 for a tag
 }
 
 // A Tier is the items of one tag, rarest first. An item is in the tier of each of
@@ -142,7 +142,7 @@ func (d discloser) tiers(tags []string, tagged [][]int32, pity bool) (tiers []Ti
 	rows := map[string][]Rate{} // by tag, or "" for none
 	for _, p := range prizes {
 		r, item := rates[setOf[p]], d.view.Plan.Items[p.item]
-		if r.ID, r.Count = item.ID, p.count.String(); r.Chance == 0 && r.Base == 0 {
+		if r.ID, r.Min, r.Max = item.ID, p.count.Min, p.count.Max; r.Chance == 0 && r.Base == 0 {
 			continue
 		}
 		for _, tag := range item.Tags {

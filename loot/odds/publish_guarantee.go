@@ -29,8 +29,9 @@ type Guarantee struct {
 
 // A promise is a certainty of a set of items.
 type promise struct {
-	items []int32
 	certainty
+	items  []int32
+	shared bool
 }
 
 // soonest returns the least wait that the promises imply for a set, or +Inf.
@@ -48,7 +49,7 @@ func (d discloser) guarantees(sets [][]int32) (all []Guarantee, unstated []strin
 	inRolls := d.promises(append(sets, setsOf(tracks)...))
 	for _, p := range inRolls {
 		if p.slots != "" && (p.within > 1 || len(p.items) < len(everything)) {
-			all = append(all, Guarantee{Items: d.ids(p.items), Within: p.within, Repeats: p.repeats, Shared: p.slots.meets(d.shared)})
+			all = append(all, Guarantee{Items: d.ids(p.items), Within: p.within, Repeats: p.repeats, Shared: p.shared})
 		}
 	}
 	made := slices.Clone(inRolls)
@@ -64,7 +65,7 @@ func (d discloser) guarantees(sets [][]int32) (all []Guarantee, unstated []strin
 		for _, p := range inner.promises(setsOf(d.prizesOf([]*group{g}))) {
 			if p.slots != "" && len(p.items) < len(among) && p.within < soonest(inRolls, p.items) {
 				rates := inner.rates([][]int32{p.items, among}, nil, false)
-				all = append(all, Guarantee{d.ids(p.items), p.within, d.ids(among), p.repeats, p.slots.meets(d.shared), rates[0].Base / cmp.Or(rates[1].Base, 1)})
+				all = append(all, Guarantee{d.ids(p.items), p.within, d.ids(among), p.repeats, p.shared, rates[0].Base / cmp.Or(rates[1].Base, 1)})
 				made = append(made, p)
 			}
 		}
@@ -140,15 +141,43 @@ func (d discloser) promises(sets [][]int32) (kept []promise) {
 	})
 	byFirstItem := map[int32][]promise{}
 	for _, c := range found {
-		p := promise{sets[c.item], c}
+		p := promise{c, sets[c.item], c.slots.meets(d.shared)}
+		if p.shared && len(p.items) > 1 {
+			p.shared = d.deciding(p.items).meets(d.shared)
+		}
 		implies := func(q promise) bool {
-			return isSubset(q.items, p.items) && (q.repeats || !p.repeats) && (!q.slots.meets(d.shared) || p.slots.meets(d.shared))
+			return isSubset(q.items, p.items) && (q.repeats || !p.repeats) && (!q.shared || p.shared)
 		}
 		if !slices.ContainsFunc(p.items, func(item int32) bool { return slices.ContainsFunc(byFirstItem[item], implies) }) {
 			kept, byFirstItem[p.items[0]] = append(kept, p), append(byFirstItem[p.items[0]], p)
 		}
 	}
 	return kept
+}
+
+// deciding returns the slots that can decide whether a roll drops any of some items.
+// That leaves out those of a 50/50 between two of them.
+func (d discloser) deciding(items []int32) slotSet {
+	slots := map[*table]slotSet{}
+	sure := map[*table]bool{} // it drops one of them in any state
+	for _, t := range d.plain.reach(d.root) {
+		for _, g := range t.groups {
+			weighted, allPay := false, true
+			for _, c := range g.there {
+				e, inner := &g.Entries[c.Index], g.nested[c.Index]
+				weighted = weighted || e.Weighted && c.Value > 0
+				allPay = allPay && g.counts[c.Index].Min > 0 && (sure[inner] || isSubset([]int32{e.Item}, items))
+				if slots[t] = slots[t].union(changedBy(e)); !sure[inner] {
+					slots[t] = slots[t].union(slots[inner])
+				}
+			}
+			if g.Box != nil {
+				slots[t] = slots[t].union(setOf(d.plain.boxSlot(g.Box)))
+			}
+			sure[t] = sure[t] || t.pass == 1 && g.pass == 1 && g.rolls.Min > 0 && g.Box == nil && weighted && allPay
+		}
+	}
+	return slots[d.root]
 }
 
 func isSubset(small, large []int32) bool {

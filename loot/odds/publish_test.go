@@ -113,6 +113,9 @@ func TestDisclosedGuarantees(t *testing.T) {
 }
 
 func TestGuaranteesThatAnotherTableCanVoid(t *testing.T) {
+	for _, g := range disclose(t, banner).Guarantees { // a game could roll the table of the 50/50 by itself
+		assert.Equal(t, len(g.Items) == 1, g.Shared, g)
+	}
 	assert.False(t, disclose(t, paidAndFree).Guarantees[0].Shared)
 	assert.True(t, disclose(t, strings.Replace(paidAndFree, "hard: 10", "hard: 10, resets: [paid]", 1)).Guarantees[0].Shared)
 	assert.True(t, disclose(t, strings.Replace(paidAndFree, "pity: free", "pity: paid", 1)).Guarantees[0].Shared)
@@ -122,7 +125,7 @@ func TestAJackpotHasItsOwnRate(t *testing.T) {
 	d := disclose(t, oneGroup("", "entries: [{item: gem, weight: 90}, {item: gem, count: 1000}, {item: gold, weight: 6, count: 0-2}, {item: gold, weight: 3, count: 1-2}]"))
 	require.Len(t, d.Tiers[0].Items, 3)
 	for i, r := range d.Tiers[0].Items {
-		assert.Equal(t, []string{"gem 1000", "gold 1-2", "gem 1"}[i], r.ID+" "+r.Count)
+		assert.Equal(t, []string{"gem 1000 1000", "gold 1 2", "gem 1 1"}[i], fmt.Sprint(r.ID, " ", r.Min, r.Max))
 		exact(t, []float64{0.01, 0.07, 0.9}[i], r.Chance)
 	}
 }
@@ -147,14 +150,15 @@ func TestWorkOnABoxGrowsWithItsEntries(t *testing.T) {
 	work := func(entries int) (steps float64) {
 		box := loot.Group{Box: "b"}
 		for i := range entries {
-			box.Entries = append(box.Entries, loot.Entry{Item: fmt.Sprint(i), Copies: fmt.Sprint(1 + i%2)})
+			box.Entries = append(box.Entries, loot.Entry{Item: fmt.Sprint(i), Count: fmt.Sprint(1 + i), Copies: fmt.Sprint(1 + i%2)})
 		}
 		q := compile(t, loot.Rules{Tables: []loot.Table{{Name: "t", Groups: []loot.Group{box}}}})
 		require.NoError(t, q.run(t.Context(), func(m *model, table int) {
 			waits, tickets := m.guarantees(table), float64(entries*3/2)
 			assert.Len(t, waits, entries)
 			assert.Equal(t, []float64{tickets, tickets - 1}, []float64{waits["98"], waits["99"]})
-			m.longRun(m.open(table))
+			m.refillAll = true
+			exact(t, 100*2/tickets, m.list(table, m.longRun(m.open(table)))[99].Mean)
 			steps = m.Spent()
 		}))
 		return steps

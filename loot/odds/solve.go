@@ -81,7 +81,8 @@ func (m *model) solve(s subchain, measure func(*chain) (visits []float64, y marg
 	})
 	for _, g := range y {
 		for _, twin := range twins[g.item] {
-			y, c.sources[twin] = append(y, marginal{twin, g.sure, g.hit, g.mean}), c.sources[g.item]
+			y = append(y, marginal{twin.item, g.sure, g.hit, g.mean * twin.scale})
+			c.sources[twin.item] = c.sources[g.item] // right for the chances, which are all that is still asked
 		}
 	}
 	return c, y

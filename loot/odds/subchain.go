@@ -2,7 +2,6 @@ package odds
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -98,41 +97,6 @@ func (m *model) subchains(root *table) (marginals, []subchain) {
 		return nil, all
 	}
 	return m.tableOdds(root).only(plain), all
-}
-
-// withoutTwins keeps one of each set of items that differ only in which tickets of
-// a box are theirs, and returns the others under it. They all have the same odds,
-// and a box's chain holds a value for each of its tickets and each item.
-func (m *model) withoutTwins(s subchain) (_ subchain, twins map[int32][]int32) {
-	if !m.hasBox(s) {
-		return s, nil
-	}
-	var items []int32
-	sources := map[int32][]byte{}
-	for _, g := range m.groups(s.root) {
-		for _, c := range g.there {
-			source := fmt.Appendf(nil, "%p %d;", g, c.Index)
-			if b := g.Box; b != nil {
-				source = fmt.Appendf(nil, "%p %d %d %v;", g, b.Copies[c.Index], m.stocks[b.Slot].Left[c.Index], g.counts[c.Index])
-			}
-			for _, item := range m.paidAs(g, c.Index) {
-				if s.items[item] && sources[item] == nil {
-					items = append(items, item)
-				}
-				sources[item] = append(sources[item], source...)
-			}
-		}
-	}
-	s.items, twins = map[int32]bool{}, map[int32][]int32{}
-	firsts := map[string]int32{}
-	for _, item := range items {
-		if first, ok := firsts[string(sources[item])]; ok {
-			twins[first] = append(twins[first], item)
-		} else {
-			firsts[string(sources[item])], s.items[item] = item, true
-		}
-	}
-	return s, twins
 }
 
 func (m *model) hasBox(s subchain) bool {

@@ -77,9 +77,6 @@ func (n *node) addDateForms(forms [][]DateForm) error {
 
 func hasDigits(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
-// CheckDate is CheckDateForms for a date without a time of day.
-func CheckDate(text string) error { return CheckDateForms(text, []DateForm{{}}) }
-
 // CheckDateForms refuses a text that would be ordered wrongly against dates of some
 // forms. A text without digits, such as "" or "never", is not taken for a date.
 func CheckDateForms(text string, forms []DateForm) error {

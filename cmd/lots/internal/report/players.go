@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ type rates struct {
 	Notes      []template.HTML
 	Guarantees []template.HTML
 	SoftPity   bool // is among them
+	Shared     bool // one of them has the footnote
 	Tiers      []tier
 	Boxes      []box
 }
@@ -109,47 +111,55 @@ func (v *view) variables() (vars []variable) {
 
 // unit returns what the page calls one roll, and several.
 func (v *view) unit() (one, many string) {
-	switch one, many, hasPlural := strings.Cut(v.Unit, "/"); {
-	case hasPlural:
-		return one, many
-	case one != "" && v.Lang == Chinese:
-		return one, one
-	case one != "":
-		return one, one + "s"
-	case v.Disclosure.Several:
-		return v.Lang.words("round"), v.Lang.words("rounds")
+	one, many, hasPlural := strings.Cut(v.Unit, "/")
+	if one == "" && v.Disclosure.Several {
+		one = v.Lang.words("round")
 	}
-	return v.Lang.words("roll"), v.Lang.words("rolls")
+	if one = cmp.Or(one, v.Lang.words("roll")); hasPlural {
+		return one, many
+	}
+	return one, fmt.Sprintf(v.Lang.words("%ss"), one)
+}
+
+// row shows an average count only where a roll can give the prize more than once.
+func (v *view) row(r odds.Rate) rateRow {
+	row, each := rateRow{Rate: r, Name: v.item(r.ID)}, (float64(r.Min)+float64(r.Max))/2
+	if r.Min < r.Max {
+		row.Name = English.say("%s ×%s–%s", row.Name, term.Count(r.Min), term.Count(r.Max))
+	} else if r.Max > 1 {
+		row.Name = English.say("%s ×%s", row.Name, term.Count(r.Max))
+	}
+	if term.Number(r.Mean) != term.Number(r.Chance*each) {
+		row.Mean = term.Number(r.Mean)
+	}
+	return row
 }
 
 func (v *view) layOutRates(d *odds.Disclosure) *rates {
 	r := &rates{Pity: d.Pity, SoftPity: d.SoftPity != nil}
-	row := func(rate odds.Rate, name template.HTML) rateRow {
-		out := rateRow{Rate: rate, Name: v.counted(name, rate.Count)}
-		if term.Number(rate.Mean) != term.Number(rate.Chance) {
-			out.Mean, r.Means = term.Number(rate.Mean), true
-		}
-		return out
-	}
 	repeated, listed := false, map[odds.Rate]bool{}
 	for _, t := range d.Tiers {
 		var out tier
 		if t.Total.ID != "" {
-			out.Total = new(row(t.Total, isolated(v.tagName(t.Total.ID))))
+			out.Total = &rateRow{Rate: t.Total, Name: isolated(v.tagName(t.Total.ID))}
 		} else if len(d.Tiers) > 1 {
 			out.Heading = v.Lang.say("Other items")
 		}
 		for _, item := range t.Items {
-			out.Rows = append(out.Rows, row(item, v.item(item.ID)))
+			row := v.row(item)
+			out.Rows, r.Means = append(out.Rows, row), r.Means || row.Mean != ""
 			repeated, listed[item] = repeated || listed[item], true
+		}
+		if out.Total != nil && slices.ContainsFunc(out.Rows, func(row rateRow) bool { return row.Mean != "" }) {
+			out.Total.Mean = term.Number(t.Total.Mean)
 		}
 		r.Tiers = append(r.Tiers, out)
 	}
 	for _, g := range d.Guarantees {
-		r.Guarantees = append(r.Guarantees, v.guarantee(g)+v.proviso(g.Shared))
+		r.promise(v.guarantee(g), g.Shared)
 	}
 	for _, s := range d.SoftPity {
-		r.Guarantees = append(r.Guarantees, v.softPity(s)+v.proviso(s.Shared))
+		r.promise(v.softPity(s), s.Shared)
 	}
 	for _, b := range d.Boxes {
 		r.Boxes = append(r.Boxes, v.layOutBox(b))
@@ -172,11 +182,12 @@ func (v *view) layOutRates(d *odds.Disclosure) *rates {
 	return r
 }
 
-func (v *view) counted(name template.HTML, count string) template.HTML {
-	if count == "" || count == "1" {
-		return name
+// promise adds a sentence, marked for the footnote if other tables can void it.
+func (r *rates) promise(sentence template.HTML, shared bool) {
+	if shared {
+		sentence, r.Shared = sentence+"*", true
 	}
-	return English.say("%s ×%s", name, count)
+	r.Guarantees = append(r.Guarantees, sentence)
 }
 
 func (v *view) guarantee(g odds.Guarantee) template.HTML {
@@ -216,14 +227,6 @@ func (v *view) softPity(s odds.SoftPity) template.HTML {
 		rise = v.Lang.say("%s percentage points", term.Number(100*s.Add))
 	}
 	return v.Lang.say("Soft pity: in a run of %s without %s, each one %s adds %s to the chance of %s.", attempts, v.anyOf(s.Without), which, rise, v.anyOf(s.Items))
-}
-
-// proviso keeps a sentence true for a player who also rolls other tables.
-func (v *view) proviso(shared bool) template.HTML {
-	if !shared {
-		return ""
-	}
-	return English.say(" <small>%s</small>", v.Lang.say("This holds if you make no other kind of draw that shares or resets this progress."))
 }
 
 // anyOf names some items as alternatives, by a tag wherever they include all of its.
@@ -273,8 +276,8 @@ func (v *view) layOutBox(b odds.BoxContents) box {
 			name = v.Lang.say("A draw that can give %s", name)
 		case kind.Rolled:
 			name = v.Lang.say("%s draws that can give %s", kind.Count, name)
-		default:
-			name = v.counted(name, kind.Count)
+		case kind.Count != "1":
+			name = English.say("%s ×%s", name, kind.Count)
 		}
 		out.Rows, out.Total = append(out.Rows, prize{name, kind.Copies}), out.Total+kind.Copies
 	}

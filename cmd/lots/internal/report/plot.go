@@ -110,7 +110,7 @@ func (v *view) goalName(g odds.Goal) template.HTML {
 }
 
 func (v *view) goalPlot(g *Goal) *plot {
-	p := &plot{Name: v.goalName(g.Goal), Shaded: true, Scale: wholeScale, Axis: v.Lang.say("number of rolls")}
+	p := &plot{Name: v.goalName(g.Goal), Shaded: true, Scale: wholeScale, Axis: v.Lang.say("rolls")}
 	xs := []float64{0}
 	for _, n := range g.Rolls {
 		xs = append(xs, float64(n))
