@@ -28,11 +28,16 @@ type source struct {
 	ids    *[simd.ChunkSize]uint64 // a copy of the chunk's ids, if its items overwrite them
 }
 
-// A cipher is the key of a batch with Keys, and a chunk of its words.
+// A cipher is the key of a batch with Keys, and room for a chunk of its words.
 type cipher struct {
-	key   simd.Threefry
-	words simd.Chunk
+	words  []uint32
+	key    uint64
+	hashed bool // whether key is set, which the first peek does
 }
+
+// fewKeys is the most ids that get room for just so many words. To clear a whole
+// chunk takes as long as a draw.
+const fewKeys = 16
 
 // sourceOf returns the source of the words for dst.
 func sourceOf[S Source](src *S, dst simd.Ints) source {
@@ -47,7 +52,13 @@ func sourceOf[S Source](src *S, dst simd.Ints) source {
 // to be inlined, or they would allocate.
 func (s source) start() source {
 	if s.keys != nil {
-		s.cipher = &cipher{key: s.keys.key()}
+		var words []uint32
+		if len(s.keys.IDs) <= fewKeys {
+			words = make([]uint32, fewKeys)
+		} else {
+			words = make([]uint32, simd.ChunkSize)
+		}
+		s.cipher = &cipher{words: words}
 	}
 	return s
 }
@@ -77,7 +88,10 @@ func (s source) peek(at, n int) []uint32 {
 	if s.ids != nil {
 		copy(s.ids[:], ids)
 	}
-	s.cipher.key.Words(words, ids)
+	if !s.cipher.hashed {
+		s.cipher.key, s.cipher.hashed = s.keys.key(), true
+	}
+	simd.EncryptIDs(s.cipher.key, words, ids)
 	return words
 }
 
@@ -106,7 +120,7 @@ func (s source) more(i, n int) uint64 {
 	if s.ids != nil {
 		id = s.ids[i%simd.ChunkSize]
 	}
-	return simd.Encrypt(s.cipher.key.Encrypt(id), uint64(n))
+	return simd.Encrypt(simd.Encrypt(s.cipher.key, id), uint64(n))
 }
 
 // moreFrom is more for the chunk that starts at element at.
@@ -166,8 +180,15 @@ func mustHold[I Index](n int, mayBeNothing bool) {
 // mustMatch panics unless the named slice, of the given length, is as long as dst.
 func mustMatch(dst int, name string, length int) {
 	if length != dst {
-		panic(fmt.Sprintf("alias: %d elements in dst and %d in %s", dst, length, name))
+		panic(mismatch(dst, name, length))
 	}
+}
+
+// mismatch is out of line, so that mustMatch is inlined.
+//
+//go:noinline
+func mismatch(dst int, name string, length int) string {
+	return fmt.Sprintf("alias: %d elements in dst and %d in %s", dst, length, name)
 }
 
 // mustPair panics unless the named input has an element for each of dst, and is

@@ -17,6 +17,7 @@ type Keys struct {
 }
 
 // key hashes Seed, Stream and Tick. For one seed and stream, no two ticks share a key.
-func (k *Keys) key() simd.Threefry {
-	return simd.NewThreefry(simd.Encrypt(simd.Encrypt(k.Seed, k.Stream), k.Tick))
-}
+func (k *Keys) key() uint64 { return simd.Encrypt(simd.Encrypt(k.Seed, k.Stream), k.Tick) }
+
+// firstWord returns the word of the first id, for a draw that needs no batch.
+func (k *Keys) firstWord() uint32 { return uint32(simd.Encrypt(k.key(), k.IDs[0])) }

@@ -67,7 +67,7 @@ DATA rotations<>+16(SB)/8, $0x0407060500030201 // by 24
 DATA rotations<>+24(SB)/8, $0x0c0f0e0d080b0a09
 GLOBL rotations<>(SB), RODATA|NOPTR, $32
 
-// func encryptAVX2(key *Threefry, words []uint32, ids *uint64)
+// func encryptAVX2(key *schedule, words []uint32, ids *uint64)
 TEXT ·encryptAVX2(SB), NOSPLIT, $0-40
 	MOVQ           key+0(FP), AX
 	MOVQ           words_base+8(FP), SLOTS
@@ -87,6 +87,49 @@ loop:
 	ADDQ         $256, OTHER
 	ADDQ         $32, I
 	JNZ          loop
+	VZEROUPPER
+	RET
+
+// The same rounds, on one vector.
+#undef EACH
+#define EACH(do, arg) \
+	do(arg, 0, Y0, Y4, Y8)
+
+// func encryptFewAVX2(key *schedule, words []uint32, ids *uint64)
+//
+// A vector has four ids from R8 on, and four from R9 on. Neither may start after
+// R10, so the last fours overlap.
+TEXT ·encryptFewAVX2(SB), NOSPLIT, $0-40
+	MOVQ           key+0(FP), AX
+	MOVQ           words_base+8(FP), SLOTS
+	MOVQ           words_len+16(FP), R10
+	MOVQ           ids+32(FP), OTHER
+	SUBQ           $4, R10
+	XORL           R8, R8
+	VBROADCASTI128 rotations<>+0(SB), Y14
+	VBROADCASTI128 rotations<>+16(SB), Y15
+
+loop:
+	LEAQ         4(R8), R9
+	CMPQ         R8, R10
+	CMOVQGT      R10, R8
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VMOVDQU      (OTHER)(R8*8), Y8
+	VSHUFPS      $0x88, (OTHER)(R9*8), Y8, Y0
+	VSHUFPS      $0xDD, (OTHER)(R9*8), Y8, Y4
+	EIGHT_ROUNDS(0)
+	EIGHT_ROUNDS(2)
+	THREE_ROUNDS(4)
+	VPBROADCASTD (8*5)(AX), Y12
+	VPADDD       Y12, Y0, Y0
+	VPADDD       Y4, Y0, Y0
+	VPERMQ       $0xD8, Y0, Y0
+	VMOVDQU      X0, (SLOTS)(R8*4)
+	VEXTRACTI128 $1, Y0, (SLOTS)(R9*4)
+	ADDQ         $8, R8
+	CMPQ         R9, R10
+	JLT          loop
 	VZEROUPPER
 	RET
 
@@ -150,7 +193,7 @@ loop:
 	KSHIFTRQ    $(16*i), LIVE, K2    \
 	VMOVDQU32   x, K2, (64*i)(SLOTS)
 
-// func encryptAVX512(key *Threefry, words []uint32, ids *uint64)
+// func encryptAVX512(key *schedule, words []uint32, ids *uint64)
 TEXT ·encryptAVX512(SB), NOSPLIT, $0-40
 	MOVQ key+0(FP), BX
 	MOVQ words_base+8(FP), SLOTS

@@ -35,7 +35,7 @@
 	EACH(ROUND, d)         \
 	EACH(ADD_FIRST, first)
 
-// func encryptNEON(key *Threefry, words []uint32, ids *uint64)
+// func encryptNEON(key *schedule, words []uint32, ids *uint64)
 TEXT ·encryptNEON(SB), NOSPLIT, $0-40
 	MOVD    key+0(FP), R3
 	MOVD    words_base+8(FP), SLOTS
