@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/alias/alias/internal/build"
+	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/simd"
 )
 
@@ -110,6 +111,7 @@ func makeBank(tables int, columns uint64, write func(table int, accept []float32
 	}
 	b := &Bank{spans: make([]span, tables), masked: new(lazyWeights)}
 	accept, quick := make([]float32, columns), alignedCells(int(columns))
+	kernel.AskForHugePages(quick)
 	// The aliases wait in the cells until the largest table, and so the layout, is known.
 	alias := unsafe.Slice((*int32)(unsafe.Pointer(&quick[0])), columns)
 	end := 0
