@@ -184,15 +184,18 @@ loop:
 	PREFETCHT1 (QUICK)(AX*4)                     \
 	PREFETCHT1 (QUICK)(R9*4)
 
+#define PREFETCH8(indexes) \
+	PREFETCH2(indexes, 0) \
+	PREFETCH2(indexes, 2) \
+	PREFETCH2(indexes, 4) \
+	PREFETCH2(indexes, 6)
+
 // PREFETCH asks for all the chunk's cells. The second-level cache can have more
 // misses in flight than the first.
 #define PREFETCH(indexes) \
 ahead:  \
-	PREFETCH2(indexes, 0) \
-	PREFETCH2(indexes, 2) \
-	PREFETCH2(indexes, 4) \
-	PREFETCH2(indexes, 6) \
-	NEXT(ahead)           \
+	PREFETCH8(indexes) \
+	NEXT(ahead)        \
 	MOVQ FIRST, I
 
 // CHOOSE leaves the items in COLUMN. A draw's doubt is max(coin-cell, coin),
@@ -360,9 +363,13 @@ done:
 	emit
 
 // DRAW_BUFFER looks up a buffer, and prepares the next if there is one.
-#define DRAW_BUFFER(emit, both, last) \
+// With prefetching, it asks for each cell a buffer before it needs it. That is of
+// use even if a mark ends the call, since the next call prepares the same buffer.
+#define DRAW_BUFFER(emit, both, far, last) \
 	DECQ    BUFFERS             \
 	JEQ     last                \
+	CMPB    prefetch+56(FP), $0 \
+	JNE     far                 \
 	PCALIGN $32                 \
 	both:                       \
 	LOOK_UP(emit)               \
@@ -372,13 +379,23 @@ done:
 	PREPARE(Y10, Y12, Y13, Y15) \
 	NEXT(both)                  \
 	JMP     finish              \
+	far:                        \
+	LOOK_UP(emit)               \
+	PREPARE(Y6, Y7, Y8, Y9)     \
+	PREFETCH8(COLUMNS)          \
+	ADDQ    $8, I               \
+	LOOK_UP(emit)               \
+	PREPARE(Y10, Y12, Y13, Y15) \
+	PREFETCH8(COLUMNS)          \
+	NEXT(far)                   \
+	JMP     finish              \
 	last:                       \
 	LOOK_UP(emit)               \
 	NEXT(last)                  \
 	JMP     finish
 
-// func generateAndGuessAVX2(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
-TEXT ·generateAndGuessAVX2(SB), 0, $4224-64
+// func generateAndGuessAVX2(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int, prefetch bool) (sure int)
+TEXT ·generateAndGuessAVX2(SB), 0, $4224-72
 	MOVQ    c+0(FP), CELLS
 	MOVQ    words+16(FP), WORDS
 	MOVQ    $const_bufferWords, FIRST
@@ -398,6 +415,10 @@ first:
 	ADDQ $8, I
 	PREPARE(Y10, Y12, Y13, Y15)
 	NEXT(first)
+	CMPB prefetch+56(FP), $0
+	JEQ  buffer
+	MOVQ FIRST, I
+	PREFETCH(COLUMNS)
 
 buffer:
 	MOVQ l+8(FP), AX
@@ -410,16 +431,16 @@ buffer:
 	MOVQ FIRST, I
 	MOVQ size+48(FP), AX
 	BY_SIZE(to32, to16, to8)
-	DRAW_BUFFER(EMIT64(KEPT_ZERO), both64, last64)
+	DRAW_BUFFER(EMIT64(KEPT_ZERO), both64, far64, last64)
 
 to32:
-	DRAW_BUFFER(EMIT32, both32, last32)
+	DRAW_BUFFER(EMIT32, both32, far32, last32)
 
 to16:
-	DRAW_BUFFER(EMIT16, both16, last16)
+	DRAW_BUFFER(EMIT16, both16, far16, last16)
 
 to8:
-	DRAW_BUFFER(EMIT8, both8, last8)
+	DRAW_BUFFER(EMIT8, both8, far8, last8)
 
 finish:
 	MOVQ m+40(FP), R9
@@ -442,7 +463,7 @@ handOver:
 	NEXT(handOver)
 
 handedOver:
-	MOVQ SURE, sure+56(FP)
+	MOVQ SURE, sure+64(FP)
 	VZEROUPPER
 	RET
 

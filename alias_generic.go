@@ -7,7 +7,7 @@ import (
 )
 
 // This file is the portable kernel. It defines what the assembly ones must do.
-// Its hottest loops take two steps a turn, since the compiler unrolls nothing.
+// Its hottest loops take several steps a turn, since the compiler unrolls nothing.
 
 func generateGeneric(l *lanes, words *[bufferWords]uint32) {
 	_, _ = *l, *words // one nil check, ahead of the loops
@@ -29,24 +29,25 @@ func generateGeneric(l *lanes, words *[bufferWords]uint32) {
 // guessTableGeneric guesses the items of words[from:], and marks those in doubt.
 func guessTableGeneric[E simd.Unsigned](c *cells, words []uint32, items []E, m *simd.Marks, from int) {
 	for i := from; i < len(words); i++ {
-		if i += guessUntilMarkedGeneric(c, words[i:], items[i:]); i < len(words) {
+		if i += guessUntilMarked(c, words[i:], items[i:]); i < len(words) {
 			m.Add(i)
 		}
 	}
 }
 
-// guessUntilMarkedGeneric returns how many draws it made before the first marked
+// guessUntilMarked returns how many draws it made before the first marked
 // one. Stopping there keeps the loop within the registers of amd64.
 //
 //go:noinline
-func guessUntilMarkedGeneric[E Index](c *cells, words []uint32, items []E) int {
+func guessUntilMarked[E Index](c *cells, words []uint32, items []E) int {
 	layout, quick, n := c.quickLayout, unsafe.Pointer(&c.quick[0]), uint64(len(c.quick))
-	guess := func(word uint32) (item uint32, marked bool) {
+	guess := func(word uint32) (item uint64, marked bool) {
 		product := uint64(word) * n // so the column is below n
 		return layout.guess(product, *(*uint32)(unsafe.Add(quick, 4*(product>>32))))
 	}
 	items = items[:len(words)]
-	for i := 0; i < len(words)-1; i += 2 {
+	i := 0
+	for end := len(words) - 3; i < end; i += 4 {
 		item, marked := guess(words[i])
 		if marked {
 			return i
@@ -56,15 +57,23 @@ func guessUntilMarkedGeneric[E Index](c *cells, words []uint32, items []E) int {
 			return i + 1
 		}
 		items[i+1] = E(item)
-	}
-	if last := len(words) - 1; len(words)%2 != 0 {
-		item, marked := guess(words[last])
-		if marked {
-			return last
+		if item, marked = guess(words[i+2]); marked {
+			return i + 2
 		}
-		items[last] = E(item)
+		items[i+2] = E(item)
+		if item, marked = guess(words[i+3]); marked {
+			return i + 3
+		}
+		items[i+3] = E(item)
 	}
-	return len(words)
+	for ; uint(i) < uint(len(words)); i++ {
+		item, marked := guess(words[i])
+		if marked {
+			break
+		}
+		items[i] = E(item)
+	}
+	return i
 }
 
 // guessBankGeneric is guessTableGeneric with the table at spans[tables[i]] for word i.
@@ -76,8 +85,8 @@ func guessBankGeneric[E simd.Unsigned](c *cells, spans []span, tables, words []u
 	}
 }
 
-// guessBankUntilMarked also stops at a table that is out of range. Like the
-// assembly, it relies on each span to lie within quick.
+// guessBankUntilMarked also stops at a table that is out of range, and gives no
+// item for an empty one. Like the assembly, it relies on each span to lie within quick.
 //
 //go:noinline
 func guessBankUntilMarked[I, J Index](c *cells, spans []span, tables []J, words []uint32, items []I) int {
@@ -89,6 +98,10 @@ func guessBankUntilMarked[I, J Index](c *cells, spans []span, tables []J, words 
 			return i
 		}
 		s := &spans[table]
+		if s.Size == 0 {
+			items[i] = ^I(0)
+			continue
+		}
 		product := uint64(word) * uint64(s.Size)
 		item, marked := layout.guess(product, *(*uint32)(unsafe.Add(quick, 4*(uint64(s.Start)+product>>32))))
 		if marked {

@@ -2,6 +2,7 @@ package alias
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/simd"
@@ -47,7 +48,13 @@ func FillBank[S Source, I, J Index](src S, dst []I, b *Bank, which []J) {
 		return
 	}
 	mustPair(simd.IntsOf(dst), "which", simd.IntsOf(which))
-	b.fillChunks(sourceOf(&src, simd.IntsOf(dst)), simd.IntsOf(dst), indexesOf(which))
+	keyed := sourceOf(&src, simd.IntsOf(dst))
+	if len(dst) == 1 && len(b.spans) > 0 {
+		if word := [1]uint32{keyed.keys.firstWord()}; guessBankUntilMarked(&b.cells, b.spans, which, word[:], dst) == 1 {
+			return
+		}
+	}
+	b.fillChunks(keyed, simd.IntsOf(dst), indexesOf(which))
 }
 
 // fewBankDraws is how many draws it takes to repay setting up for chunks.
@@ -58,6 +65,11 @@ const fewBankDraws = 32
 // it reads the next index, so it also serves when an item is a later draw's index.
 func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
 	mustMatch(len(dst), "which", len(which))
+	if len(dst) == 1 { // too few to repay another call
+		b.mustBeBuilt()
+		dst[0] = I(b.sample(r, b.spans[which[0]]))
+		return
+	}
 	direct := false // whether a vector kernel reads which itself
 	if items, tables := simd.IntsOf(dst), simd.IntsOf(which); len(dst) >= fewestForVector && kernel.HasVector() {
 		// It starts again after each mark, and every draw from an empty table is one.
@@ -99,11 +111,49 @@ func (b *Bank) fillChunks(src source, dst simd.Ints, which indexes) {
 		words := src.peek(at, n)
 		var m simd.Marks
 		guessBank(&b.cells, b.spans, tables, words, dst.From(at), &m)
+		if b.empties > 0 {
+			clearEmpties(b.spans, tables[:n], dst.From(at), &m)
+		}
 		for i := range m.All {
 			dst.Set(at+i, b.columns(b.spans[tables[i]]).settle(words[i], src, at+i))
 		}
 		src.advance(n)
 		at += n
+	}
+}
+
+// clearEmpties gives no item to draws from empty tables, and unmarks them, wherever
+// marks are too many to settle one by one. The indexes must be in range.
+func clearEmpties(spans []span, tables []uint32, items simd.Ints, m *simd.Marks) {
+	switch items.Size {
+	case 1:
+		clearEmptiesOf(spans, tables, simd.As[uint8](items), m)
+	case 2:
+		clearEmptiesOf(spans, tables, simd.As[uint16](items), m)
+	case 4:
+		clearEmptiesOf(spans, tables, simd.As[uint32](items), m)
+	default:
+		clearEmptiesOf(spans, tables, simd.As[uint64](items), m)
+	}
+}
+
+func clearEmptiesOf[E simd.Unsigned](spans []span, tables []uint32, items []E, m *simd.Marks) {
+	const fewMarks = 3
+	first := unsafe.Pointer(&spans[0])
+	for part, marks := range m {
+		if bits.OnesCount64(marks) <= fewMarks {
+			continue
+		}
+		tables := tables[64*part : min(64*part+64, len(tables))]
+		items := items[64*part:][:len(tables)]
+		var empties int64
+		for i := len(tables) - 1; i >= 0; i-- {
+			s := (*span)(unsafe.Add(first, uintptr(tables[i])*unsafe.Sizeof(span{})))
+			empty := (int64(s.Size) - 1) >> 63 // all ones or zero: a branch would be a guess
+			items[i] |= E(empty)
+			empties = 2*empties - empty
+		}
+		m[part] &^= uint64(empties)
 	}
 }
 

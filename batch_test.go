@@ -2,6 +2,7 @@ package alias
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -9,7 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias/internal/build"
+	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/kerneltest"
+	"github.com/alias/alias/internal/simd"
 )
 
 func converted[To, From Index](s []From) []To {
@@ -106,6 +110,93 @@ func drawsAs[I Index](t *testing.T, table *Table) {
 		}
 		require.Equal(t, want, got, "%d items", table.Len())
 	}
+}
+
+// Byte planes read the top 16 bits of a word. Here is every such top, at both its ends.
+func TestPlanesGuessAsWholeWordsDo(t *testing.T) {
+	words := make([]uint32, 2<<16)
+	for i := range words {
+		words[i] = uint32(i/2*40503)<<16 | uint32(i%2*math.MaxUint16) // an odd factor spreads doubts over the lanes
+	}
+	kerneltest.Each(t, func(t *testing.T) {
+		for n := 1; n <= planeItemsAVX2+1; n++ {
+			if testing.Short() && n%16 > 1 && n%16 != 7 {
+				continue
+			}
+			weights := varied(n)
+			if n > 3 { // for accepts at and near 0 and 1
+				weights[0], weights[1], weights[2] = 0, 1e-6, (build.Sum(weights[3:])-1e-4)/float64(n-1)
+			}
+			table := mustNew(t, weights)
+			chunks := append(edgeWords(table, 4*bufferWords, rand.New(rand.NewPCG(7, 7))), words...)
+			guess := []func(*testing.T, *Table, []uint32){guessesAs[uint8], guessesAs[uint16], guessesAs[uint32], guessesAs[uint64]}
+			for chunk := range slices.Chunk(chunks, bufferWords-n%32) {
+				guess[(n+n/16)%4](t, table, chunk)
+			}
+		}
+	})
+}
+
+func guessesAs[E simd.Unsigned](t *testing.T, table *Table, words []uint32) {
+	var got, want [bufferWords]E
+	var gotMarks, wantMarks simd.Marks
+	guessTable(&table.cells, words, simd.IntsOf(got[:len(words)]), &gotMarks)
+	guessTableGeneric(&table.cells, words, want[:], &wantMarks, 0)
+	for i := range wantMarks.All {
+		got[i], want[i] = 0, 0
+	}
+	if got != want || gotMarks != wantMarks {
+		t.Fatalf("%d items, words %x:\ngot  %v, marks %x\nwant %v, marks %x", table.Len(), words, got, gotMarks, want, wantMarks)
+	}
+}
+
+func TestALongCallStopsAtItsFirstMarks(t *testing.T) {
+	type result struct {
+		sure  int
+		marks simd.Marks
+		rand  Rand
+	}
+	defer func(was int) { kernel.PrefetchFrom = was }(kernel.PrefetchFrom)
+	kernel.PrefetchFrom = 1000
+	kerneltest.Each(t, func(t *testing.T) {
+		for _, n := range []int{7, 40, 100, 300, 1000} {
+			table, stopped := mustNew(t, varied(n)), 0
+			table.safe = 1<<32 - 1<<16 // marks a draw in 30,000, all of which planes doubt too
+			for seed := range uint64(60) {
+				draw := func() (r result, items []int16) {
+					r.rand.Seed(seed, 0)
+					items = make([]int16, longestCall)
+					r.sure = r.rand.refillAndGuess(&table.cells, simd.IntsOf(items), &r.marks)
+					for i := range r.marks.All {
+						items[r.sure+i] = 0
+					}
+					return r, items
+				}
+				got, items := draw()
+				kernel.With(kernel.Generic, func() {
+					want, wantItems := draw()
+					require.True(t, got == want && slices.Equal(items, wantItems), "%d items, seed %d", n, seed)
+				})
+				if got.sure < longestCall-bufferWords {
+					stopped++
+				}
+			}
+			require.Positive(t, stopped)
+		}
+	})
+}
+
+func TestBanksWithManyEmptyTables(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
+		for _, empties := range []int{1, 2, 40, 99} {
+			bank, _ := bankOfRows(t, append(make([][]float64, empties), slices.Repeat([][]float64{varied(9)}, 100-empties)...)...)
+			for _, test := range []func(*testing.T, *Bank){
+				bankDrawsAs[int, int], bankDrawsAs[int32, uint8], bankDrawsAs[int16, int], bankDrawsAs[uint8, int32],
+			} {
+				test(t, bank)
+			}
+		}
+	})
 }
 
 // Each of these banks takes another way through the AVX-512 kernel.

@@ -31,6 +31,12 @@ const (
 	registerSpansAVX512 = 64
 )
 
+// These are the most items that a kernel draws from byte planes.
+const (
+	planeItemsAVX2 = 112
+	planeItemsNEON = 64
+)
+
 func shouldPrefetch(c *cells) bool { return len(c.quick) >= kernel.PrefetchFrom }
 
 // generate advances every lane until words is full.
@@ -58,21 +64,7 @@ func generateNEON(l *lanes, words *simd.Chunk)
 // guessTable guesses an item for each word, and marks those in doubt. There must
 // be a word, and m must be zeros.
 func guessTable(c *cells, words []uint32, items simd.Ints, m *simd.Marks) {
-	race.Read(c.quick[:1])
-	race.Write(items.Bytes(len(words)))
-	done := 0
-	if kernel.AMD64 && kernel.HasAVX512() {
-		if done = items.Maskable(len(words)); done > 0 {
-			guessTableAVX512(c, words[:done], items.Base, m, items.Size, shouldPrefetch(c))
-		}
-	} else if kernel.AMD64 && kernel.HasVector() && len(words) >= 8 {
-		done = len(words) &^ 7
-		guessTableAVX2(c, words[:done], items.Base, m, items.Size, shouldPrefetch(c))
-	} else if kernel.ARM64 && kernel.HasVector() && len(words) >= 8 {
-		done = len(words) &^ 7
-		guessTableNEON(c, words[:done], items.Base, m, items.Size)
-	}
-	switch {
+	switch done := guessTableVector(c, words, items, m); {
 	case done == len(words):
 	case items.Size == 1:
 		guessTableGeneric(c, words, simd.As[uint8](items), m, done)
@@ -85,6 +77,30 @@ func guessTable(c *cells, words []uint32, items simd.Ints, m *simd.Marks) {
 	}
 }
 
+// guessTableVector is the assembly's part of guessTable.
+func guessTableVector(c *cells, words []uint32, items simd.Ints, m *simd.Marks) (done int) {
+	race.Read(c.quick[:1])
+	race.Write(items.Bytes(len(words)))
+	if kernel.AMD64 && kernel.HasAVX512() {
+		if done = items.Maskable(len(words)); done > 0 {
+			guessTableAVX512(c, words[:done], items.Base, m, items.Size, shouldPrefetch(c))
+		}
+	} else if kernel.AMD64 && kernel.HasVector() && c.repaysPlanes(len(words)) && c.fitsPlanes(planeItemsAVX2) {
+		done = len(words)
+		guessPlanesAVX2(c, nil, words, items.Base, 1, m, items.Size)
+	} else if kernel.AMD64 && kernel.HasVector() && len(words) >= 8 {
+		done = len(words) &^ 7
+		guessTableAVX2(c, words[:done], items.Base, m, items.Size, shouldPrefetch(c))
+	} else if kernel.ARM64 && kernel.HasVector() && c.repaysPlanes(len(words)) && c.fitsPlanes(planeItemsNEON) {
+		done = len(words)
+		guessPlanesNEON(c, words, items.Base, m, items.Size)
+	} else if kernel.ARM64 && kernel.HasVector() && len(words) >= 8 {
+		done = len(words) &^ 7
+		guessTableNEON(c, words[:done], items.Base, m, items.Size)
+	}
+	return done
+}
+
 //go:noescape
 func guessTableAVX512(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, prefetch bool)
 
@@ -94,22 +110,37 @@ func guessTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *simd.Mark
 //go:noescape
 func guessTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int)
 
+// repaysPlanes reports whether so many draws are worth deriving the planes for.
+func (c *cells) repaysPlanes(draws int) bool { return draws >= 64 && draws >= 2*len(c.quick) }
+
+// guessPlanesAVX2 takes 32 words or more. It is guessTable if l is nil and buffers
+// is 1, and otherwise generateAndGuess.
+//
+//go:noescape
+func guessPlanesAVX2(c *cells, l *lanes, words []uint32, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
+
+// guessPlanesNEON takes 16 words or more.
+//
+//go:noescape
+func guessPlanesNEON(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int)
+
 // fewestForVector is how many draws it takes to repay the call of a general vector kernel.
 const fewestForVector = 16
 
-// guessUntilMarked is guessTable for a short batch. It returns how many draws come
+// suitsGuessFew reports whether guessFew is the way to make so many draws.
+func suitsGuessFew(draws int) bool {
+	return kernel.AMD64 && kernel.HasAVX512() && 4 <= draws && draws <= 32
+}
+
+// guessFew is guessTable with little to set up. It returns how many draws come
 // before the first that is in doubt.
-func guessUntilMarked[I Index](c *cells, words []uint32, items []I) (sure int) {
-	if kernel.AMD64 && kernel.HasAVX512() && 4 <= len(words) && len(words) <= 32 {
-		race.Read(c.quick[:1])
-		race.Write(items[:len(words)])
-		return guessFewAVX512(c, words, simd.IntsOf(items).Base, simd.IntsOf(items).Size)
-	} else if kernel.HasVector() && len(words) >= fewestForVector {
-		var m simd.Marks
-		guessTable(c, words, simd.IntsOf(items), &m)
-		return m.Before(len(words))
+func guessFew(c *cells, words []uint32, items simd.Ints) (sure int) {
+	race.Read(c.quick[:1])
+	race.Write(items.Bytes(len(words)))
+	if kernel.AMD64 {
+		sure = guessFewAVX512(c, words, items.Base, items.Size)
 	}
-	return guessUntilMarkedGeneric(c, words, items)
+	return sure
 }
 
 //go:noescape
@@ -122,10 +153,11 @@ func generateAndGuess(c *cells, l *lanes, words *simd.Chunk, items simd.Ints, bu
 	race.Write(items.Bytes(buffers * bufferWords))
 	if kernel.AMD64 && kernel.HasAVX512() && !shouldPrefetch(c) {
 		return generateAndGuessAVX512(c, l, words, items.Base, buffers, m, items.Size)
-	} else if kernel.AMD64 && kernel.HasVector() && len(c.quick) > registerCellsAVX2 && !shouldPrefetch(c) {
+	} else if kernel.AMD64 && kernel.HasVector() && c.fitsPlanes(planeItemsAVX2) {
+		return guessPlanesAVX2(c, l, words[:], items.Base, buffers, m, items.Size)
+	} else if kernel.AMD64 && kernel.HasVector() && !kernel.HasAVX512() {
 		// Lookups in memory leave the arithmetic units free to generate words.
-		// Those in AVX2's registers do not.
-		return generateAndGuessAVX2(c, l, words, items.Base, buffers, m, items.Size)
+		return generateAndGuessAVX2(c, l, words, items.Base, buffers, m, items.Size, shouldPrefetch(c))
 	}
 	for ; ; sure += bufferWords {
 		generate(l, words)
@@ -140,7 +172,7 @@ func generateAndGuess(c *cells, l *lanes, words *simd.Chunk, items simd.Ints, bu
 func generateAndGuessAVX512(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
 
 //go:noescape
-func generateAndGuessAVX2(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
+func generateAndGuessAVX2(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int, prefetch bool) (sure int)
 
 // guessBank is guessTable with the table at spans[tables[i]] for word i. The indexes
 // must be in range, up to the end of the last vector of 16.

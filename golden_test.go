@@ -109,6 +109,9 @@ func goldenResults(t *testing.T) string {
 		return item
 	}))
 	recordCrowds(t, r, record)
+	for _, n := range []int{8, 16, 17, 33, 64, 112} {
+		record(fmt.Sprint("small table of ", n), 100_003, fill(mustNew(t, varied(n))))
+	}
 	return b.String()
 }
 

@@ -116,6 +116,34 @@ func staysInBounds[I Index](t *testing.T) {
 	}
 }
 
+func TestPlanesStayInBounds(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
+		for _, test := range []func(*testing.T){planesStayInBounds[uint8], planesStayInBounds[uint16], planesStayInBounds[uint32], planesStayInBounds[uint64]} {
+			test(t)
+		}
+	})
+}
+
+func planesStayInBounds[E simd.Unsigned](t *testing.T) {
+	dstMemory, wordMemory := kerneltest.Guarded[E](t, bufferWords), kerneltest.Guarded[uint32](t, bufferWords)
+	for _, n := range []int{3, 17, planeItemsNEON, planeItemsAVX2} {
+		table := mustNew(t, varied(n))
+		copy(wordMemory, edgeWords(table, len(wordMemory), rand.New(rand.NewPCG(8, 8))))
+		for _, atEnd := range []bool{false, true} {
+			table.quick = kerneltest.Moved(t, table.quick[:cap(table.quick)], atEnd)[:n:wholeLines(n)]
+			for length := bufferWords - 32; length <= bufferWords; length++ {
+				onGuarded(t, dstMemory, length, atEnd, func(_ *Rand, dst []E) {
+					var m simd.Marks
+					guessTable(&table.cells, kerneltest.Against(wordMemory, length, atEnd), simd.IntsOf(dst), &m)
+					for i := range m.All {
+						dst[i] = 0
+					}
+				})
+			}
+		}
+	}
+}
+
 func TestRowsStayInBounds(t *testing.T) {
 	kerneltest.Each(t, func(t *testing.T) {
 		dstMemory := kerneltest.Guarded[int](t, 64)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"unsafe"
+
+	"github.com/alias/alias/internal/kernel"
 )
 
 // A Table draws the items 0 to Len()-1 by weight. It is immutable, and safe for
@@ -40,6 +42,7 @@ func (t *Table) resize(n int) {
 		stride := wholeLines(n)
 		memory := alignedCells(3 * stride)
 		t.quick = memory[:stride:stride]
+		kernel.AskForHugePages(t.quick)
 		t.accept = unsafe.Slice((*float32)(unsafe.Pointer(&memory[stride])), stride)
 		t.alias = unsafe.Slice((*int32)(unsafe.Pointer(&memory[2*stride])), stride)
 	}
@@ -91,6 +94,23 @@ func layoutFor(n int) quickLayout {
 // seldomMarks reports whether most chunks have no mark.
 func (l quickLayout) seldomMarks() bool { return -l.safe <= 1<<20 }
 
+// fitsPlanes reports whether c suits a kernel that has room for so many items in byte
+// planes. With planes, one lookup serves as many draws as a vector has bytes.
+//
+// The top 16 bits of a word, times n, give a column and a 16-bit coin, and put
+// frac(U·n)·2¹⁶ in [coin, coin+n). A short cell is the top 16 bits of the quick
+// cell plus one, and stops at 2¹⁶-1. It is less than 2 above accept·2¹⁶. Hence:
+//
+//   - coin ≥ cell is surely the alias, unless coin+n passes 2¹⁶;
+//   - coin ≤ cell-(n+2) is surely the column's own item.
+//
+// So a draw is safe if max(coin-cell, coin) ≤ 2¹⁶-(n+2), in 16 bits. The rest, about
+// 2n in 65,536, are guessed again from their whole words. The two bytes of the short
+// cells, and the aliases, are three planes. A kernel derives them at each call.
+func (c *cells) fitsPlanes(most int) bool {
+	return len(c.quick) <= most && c.aliasMask <= math.MaxUint8
+}
+
 // packGeneric derives quick cells from columns.
 func (l quickLayout) packGeneric(quick []uint32, accept []float32, alias []int32) {
 	accept, alias = accept[:len(quick)], alias[:len(quick)]
@@ -102,13 +122,20 @@ func (l quickLayout) packGeneric(quick []uint32, accept []float32, alias []int32
 	}
 }
 
+// guessWord is guess for a word of a table.
+func (t *Table) guessWord(word uint32) (item uint64, marked bool) {
+	product := uint64(word) * uint64(len(t.quick))
+	return t.guess(product, t.quick[product>>32])
+}
+
 // guess maps a word's product with n, and the cell of its column, to an item.
 // The item is right unless the draw is marked.
-func (l quickLayout) guess(product uint64, cell uint32) (item uint32, marked bool) {
+func (l quickLayout) guess(product uint64, cell uint32) (item uint64, marked bool) {
 	coin := uint32(product)
-	item = cell & l.aliasMask
-	if coin < cell {
-		item = uint32(product >> 32)
+	past := coin - cell
+	item = uint64(cell & l.aliasMask)
+	if coin < past { // so the coin is below the cell
+		item = product >> 32
 	}
-	return item, coin > l.safe || coin-cell > l.safe
+	return item, coin > l.safe || past > l.safe
 }

@@ -44,8 +44,7 @@ func (t *Table) sampleRefilled(r *Rand) int {
 func (t *Table) SampleFrom(src rand.Source) int {
 	t.mustBeBuilt()
 	u := src.Uint64()
-	product := u >> 32 * uint64(len(t.quick))
-	if item, marked := t.guess(product, t.quick[product>>32]); !marked {
+	if item, marked := t.guessWord(uint32(u >> 32)); !marked {
 		return int(item)
 	}
 	c := t.columns()

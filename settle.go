@@ -24,6 +24,15 @@ func (c columns) settle(word uint32, src source, i int) int {
 	if len(c.quick) == 0 {
 		return simd.NoItem
 	}
+	// Most marks come from the coarseness of a cell, and the accept itself decides.
+	n := uint64(len(c.quick))
+	column, coin := uint64(word)*n>>32, int64(word*uint32(n))
+	threshold, end := float64(c.accept[column])*0x1p32, coin+int64(n)
+	if float64(end) <= threshold {
+		return int(column)
+	} else if float64(coin) >= threshold && end <= 1<<32 {
+		return int(c.quick[column] & c.aliasMask)
+	}
 	d := c.start(uint64(word), 32)
 	for !c.decided(&d) {
 		c.extend(&d, src.more(i, d.limbs-1))

@@ -20,7 +20,14 @@ func FillTable[S Source, I Index](src S, dst []I, t *Table) {
 		return
 	}
 	items := simd.IntsOf(dst)
-	t.fillChunks(sourceOf(&src, items), items)
+	keyed := sourceOf(&src, items)
+	if len(dst) == 1 {
+		if item, marked := t.guessWord(keyed.keys.firstWord()); !marked {
+			dst[0] = I(item)
+			return
+		}
+	}
+	t.fillChunks(keyed, items)
 }
 
 // shortBatch is the length up to which setting up for chunks always costs more than it saves.
@@ -41,8 +48,16 @@ func fillTable[I Index](r *Rand, dst []I, t *Table) {
 		return
 	}
 	for len(dst) > 0 {
-		words := r.peek(len(dst))
-		n := guessUntilMarked(&t.cells, words, dst)
+		words, n := r.peek(len(dst)), 0
+		if suitsGuessFew(len(words)) {
+			n = guessFew(&t.cells, words, simd.IntsOf(dst))
+		} else if len(words) >= fewestForVector {
+			var m simd.Marks
+			n = m.Before(guessTableVector(&t.cells, words, simd.IntsOf(dst), &m))
+		}
+		if n < len(words) {
+			n += guessUntilMarked(&t.cells, words[n:], dst[n:])
+		}
 		if r.ahead += n; n < len(words) {
 			dst[n] = I(t.Sample(r))
 			n++

@@ -17,6 +17,13 @@ func FuzzKernels(f *testing.F) {
 		f.Add(someWeights, repeat, uint64(repeat), someWords, []byte{11, 1, 200})
 		f.Add(someWeights, repeat, uint64(repeat), slices.Repeat(someWords, 6), []byte{255, 3}) // a full buffer
 	}
+	var nearPlanes []byte
+	for i := range 256 {
+		nearPlanes = append(nearPlanes, byte(129+i%3), byte(37*i), byte(i), 0, 0)
+	}
+	for _, repeat := range []uint8{0, 2, 6, 12} {
+		f.Add(someWeights, repeat, uint64(repeat), nearPlanes, []byte{85})
+	}
 	f.Fuzz(func(t *testing.T, weights []byte, repeat uint8, seed uint64, words, splits []byte) {
 		first := fuzzedTable(t, weights, repeat)
 		start := randAfter(fuzzedWords(words, func(int) *alias.Table { return first }), seed)

@@ -52,13 +52,17 @@ row() {
 }
 
 # The loops are those for 64-bit items and indexes.
-words=alias.generateNEON.abi0:1:16 table=alias.pickTableNEON.abi0 bank=alias.pickBankNEON.abi0
+words=alias.generateNEON.abi0:1:16 planes=alias.guessPlanesNEON.abi0
+table=alias.guessTableNEON.abi0 bank=alias.guessBankNEON.abi0
 echo '| Cycles a draw | Neoverse N1 | Neoverse V2 |'
 echo '|---|--:|--:|'
 row 'tuned scalar' 'baseline.(*Scalar).Fill:1:1'
 row 'words alone' $words
-row 'up to 8 items' $words $table:1:8
-row 'up to 16 items' $words $table:5:8
+row 'up to 16 items' $words $planes:1:16
+row 'up to 32 items' $words $planes:5:16
+row 'up to 64 items' $words $planes:9:16
 row 'more items' $words $table:9:8
+row 'a short batch, up to 8 items' $words $table:1:8
+row 'a short batch, up to 16 items' $words $table:5:8
 row 'a bank' $words $bank:1:8 $bank:3:8
-row 'keyed, up to 8 items' alias.encryptNEON.abi0:1:16 $table:1:8
+row 'keyed, up to 16 items' simd.encryptNEON.abi0:1:16 $planes:1:16
