@@ -1,6 +1,6 @@
 // Package binomial draws from the binomial distribution for any number of trials
 // that a uint64 holds, with one result on every architecture. Seeded counts
-// depend on every step of it: see docs/counts.md.
+// depend on every step of it: see docs/spec/counts.md.
 //
 // The conversions to float64 keep the compiler from fusing a product with a sum.
 package binomial

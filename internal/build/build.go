@@ -3,7 +3,7 @@ package build
 
 // An item's share is its weight scaled so that the shares add up to n columns.
 // The build counts shares in integer units, so that no remainder can drift.
-// Seeded draws depend on every step of it: see docs/accuracy.md.
+// Seeded draws depend on every step of it: see docs/spec/draws.md.
 const (
 	fullColumn = 1 << 32  // in units
 	minAccept  = 0x1p-126 // the least normal float32, since GPUs flush smaller ones to zero

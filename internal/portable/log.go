@@ -1,6 +1,6 @@
 // Package portable has logarithms that give the same bits on every architecture,
 // which those of package math do not. Seeded draws depend on each step of them:
-// see docs/counts.md.
+// see docs/spec/counts.md.
 //
 // The conversions to float64 keep the compiler from fusing a product with a sum.
 package portable

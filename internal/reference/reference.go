@@ -1,5 +1,5 @@
 // Package reference is what tests hold the engine to: the stream and the draw as
-// docs/accuracy.md defines them, written plainly and in big numbers. It shares
+// docs/spec/draws.md defines them, written plainly and in big numbers. It shares
 // no code with package alias.
 package reference
 
