@@ -50,6 +50,7 @@ func Example() {
 		log.Fatal(err)
 	}
 
+	// A seed makes the output repeatable. Pass nil for rolls that players must not predict.
 	rng := alias.NewRand(1)
 	var player loot.State
 	var drops []loot.Drop
@@ -86,7 +87,7 @@ func ExampleTrack() {
 	}))
 	pull := must(set.Roller("pull"))
 
-	// A server seeds this from crypto/rand, so that nobody can foresee a paid draw.
+	// A server passes nil in place of this source, so that nobody can predict a paid draw.
 	rng := rand.NewChaCha8([32]byte{})
 	var player loot.State
 	for n := 1; n <= 250; n++ {

@@ -23,7 +23,7 @@ type auditFlags struct {
 }
 
 func (a *app) auditCommand() *cobra.Command {
-	var f auditFlags
+	f := auditFlags{tableFlags: tableFlags{past: true}}
 	cmd := &cobra.Command{
 		Use:   "audit LOG PATH...",
 		Short: "Compare what a live game dropped with its rules",
@@ -89,7 +89,7 @@ func (a *app) auditReceipts(path string, rulePaths []string, table string) error
 		return err
 	}
 	defer file.Close() //nolint:errcheck // only read
-	set, err := a.loadRules(rulePaths...)
+	set, err := a.loadPastRules(rulePaths...)
 	if err == nil && table != "" {
 		_, err = set.Roller(table)
 	}

@@ -219,3 +219,16 @@ func FuzzAudit(f *testing.F) {
 		}
 	})
 }
+
+// These rules state 3% and pay less, so they cannot be served. Their logs still open.
+func TestRefusedRulesOpenForTheirLogs(t *testing.T) {
+	rules := tempFile(t, "rules.yaml", "pity: {p: {hard: 10}}\ntables: {t: {groups: [{entries: [{item: a, chance: 3%}, {item: b, chance: 5%, pity: p}]}]}}")
+	assert.Equal(t, exitFailed, lots(t, "roll", rules).status)
+	set, err := newApp(t.Context(), nil, io.Discard, io.Discard).loadPastRules(rules)
+	require.NoError(t, err)
+	receipt := tempFile(t, "log.jsonl", `{"version":1,"fingerprint":"`+set.Fingerprint()+
+		`","table":"t","vars":{},"state":{"version":1,"pity":{}},"words":["0000000000000000"],"drops":[{"item":"a","count":1}]}`)
+	assert.Equal(t, "a\n", succeed(t, "replay", receipt, rules))
+	succeed(t, "audit", receipt, rules)
+	succeed(t, "audit", tempFile(t, "totals.csv", "item,count\na,3\nb,12\n"), rules, "--rolls", "100", "--players", "1")
+}

@@ -189,12 +189,17 @@ func TestCountSyntax(t *testing.T) {
 }
 
 func TestHelpVersionAndCompletion(t *testing.T) {
-	manual := readFile(t, "../../docs/command.md")
+	pages, err := filepath.Glob("../../docs/*.md")
+	require.NoError(t, err)
+	var manual string
+	for _, page := range pages {
+		manual += readFile(t, page)
+	}
 	for _, cmd := range new(app).commands() {
 		help := succeed(t, cmd.Name(), "--help")
 		assert.Contains(t, help, "Examples:")
 		for _, name := range regexp.MustCompile(`--[a-z-]+`).FindAllString(cmd.Flags().FlagUsages(), -1) {
-			assert.Contains(t, manual, name, "lots %s has a flag that the manual lacks", cmd.Name())
+			assert.True(t, strings.Contains(manual, name), "the manual lacks lots %s %s", cmd.Name(), name)
 		}
 	}
 	assert.Regexp(t, `^lots version \S+ go1\.`, succeed(t, "--version"))
@@ -266,26 +271,29 @@ func TestNamesStayText(t *testing.T) {
 	assert.Subset(t, items, []string{"=1+1", "gnp\u202e.exe\u009b", "two\nlines"}, "JSON keeps names exactly")
 }
 
-var update = flag.Bool("update", false, "rewrite the sessions in docs/command.md")
+var update = flag.Bool("update", false, "rewrite the sessions in the manual")
 
-// Each command in the manual prints what stands below it, messages aside.
+// Each command in these pages prints what stands below it, messages aside.
 func TestManualSessions(t *testing.T) {
-	const path = "../../docs/command.md"
-	manual := strings.ReplaceAll(readFile(t, path), "\r\n", "\n")
-	files := strings.NewReplacer("examples/monsters.csv", monsters, "boss.yaml", boss, "banner.yaml", banner, "gacha.yaml", gacha, "summer.yaml", summer)
-	sessions := regexp.MustCompile("(?m)(^\\$ lots (.*)\n(?:lots: .*\n)*)([^$`]*[^$`\n]\n)").FindAllStringSubmatch(manual, -1)
-	require.NotEmpty(t, sessions)
-	for _, session := range sessions {
-		whole, head, command, want := session[0], session[1], session[2], session[3]
-		if strings.HasPrefix(command, "bench") || testing.Short() && strings.HasPrefix(command, "simulate") {
-			continue
-		}
-		got := succeed(t, strings.Fields(files.Replace(command))...)
-		if *update {
-			manual = strings.Replace(manual, whole, head+got, 1)
-			require.NoError(t, os.WriteFile(path, []byte(manual), 0o644))
-		} else {
-			assert.Equal(t, want, got, "lots "+command)
+	for _, path := range []string{"../../docs/command.md", "../../docs/first-loot-table.md"} {
+		page := strings.ReplaceAll(readFile(t, path), "\r\n", "\n")
+		_, rules, _ := strings.Cut(page, "```yaml\n")
+		rules, _, _ = strings.Cut(rules, "```")
+		files := strings.NewReplacer("examples/", "../../examples/", "chest.yaml", tempFile(t, "chest.yaml", rules))
+		sessions := regexp.MustCompile("(?m)(^\\$ lots (.*)\n(?:lots: .*\n)*)([^$`]*[^$`\n]\n)").FindAllStringSubmatch(page, -1)
+		require.NotEmpty(t, sessions)
+		for _, session := range sessions {
+			whole, head, command, want := session[0], session[1], session[2], session[3]
+			args := strings.Fields(command)
+			for i := range args {
+				args[i] = files.Replace(args[i])
+			}
+			if got := succeed(t, args...); *update {
+				page = strings.Replace(page, whole, head+got, 1)
+				require.NoError(t, os.WriteFile(path, []byte(page), 0o644))
+			} else {
+				assert.Equal(t, want, got, "lots "+command)
+			}
 		}
 	}
 }

@@ -41,7 +41,7 @@ func (a *app) replay(path string, rulePaths []string, detail detailFlags) error 
 		return err
 	}
 	defer file.Close() //nolint:errcheck // only read
-	set, err := a.loadRules(rulePaths...)
+	set, err := a.loadPastRules(rulePaths...)
 	if err != nil {
 		return err
 	}

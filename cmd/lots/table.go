@@ -17,6 +17,7 @@ import (
 type tableFlags struct {
 	table string
 	vars  []string
+	past  bool // a game has already run the rules, as for loadPastRules
 }
 
 func (f *tableFlags) register(a *app, cmd *cobra.Command) {
@@ -56,7 +57,7 @@ var plainName = regexp.MustCompile(`^[\pL\pN_./=-]+$`)
 // loadSweep loads the rules at paths, and returns the table that the flags
 // choose with the variables that they set, and the range among those, if any.
 func (a *app) loadSweep(paths []string, f tableFlags) (q odds.Query, s sweep, err error) {
-	set, err := a.loadRules(paths...)
+	set, err := a.loadSet(paths, f.past)
 	if err != nil {
 		return q, s, err
 	}
