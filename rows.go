@@ -24,9 +24,9 @@ func FillRows[S Source, I Index, F ~float32 | ~float64](src S, dst []I, weights 
 	mustHold[I](width, true)
 	items := simd.IntsOf(dst)
 	if unsafe.Sizeof(weights[0]) == 4 {
-		return fillRows(sourceOf(&src, items), items, floatsAs[float32](weights), width)
+		return fillRows(sourceOf(&src, items), items, simd.FloatsAs[float32](weights), width)
 	}
-	return fillRows64(sourceOf(&src, items), items, floatsAs[float64](weights), width)
+	return fillRows64(sourceOf(&src, items), items, simd.FloatsAs[float64](weights), width)
 }
 
 func fillRows(src source, dst simd.Ints, weights []float32, width int) error {
@@ -71,11 +71,6 @@ func rowWidth(n int, name string, length int) int {
 }
 
 type float interface{ ~float32 | ~float64 }
-
-// floatsAs returns s as a slice of another type of the same size.
-func floatsAs[To, From float](s []From) []To {
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
-}
 
 // badRow returns the error for a row that has a bad weight or logit.
 func badRow[F float](numbers []F, width, row int, logits bool) error {

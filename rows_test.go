@@ -16,7 +16,7 @@ import (
 )
 
 // Both sides of every width at which a row takes another path.
-var testWidths = []int{1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 256, 1024, 1025}
+var testWidths = []int{1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 256, 257, 1024, 1025}
 
 func singles(s []float64) []float32 {
 	to := make([]float32, len(s))
@@ -207,6 +207,31 @@ func TestLogitsAtTheirLimits(t *testing.T) {
 			require.Equal(t, -1, r.ahead, "each row takes a word")
 		}
 	})
+}
+
+// The items after the peak are equal, so the errors of their estimates all go one way.
+func TestLogitsWhoseEstimatesDrift(t *testing.T) {
+	for _, width := range []int{300, 3000, 40_000} {
+		choice, tries := rand.New(rand.NewPCG(3, 3)), 1+30_000/width
+		if testing.Short() {
+			tries = 1 + tries/10
+		}
+		for range tries {
+			temperature := 0.5 + choice.Float32()
+			low := -temperature * (float32(math.Log(float64(width))) + choice.Float32())
+			logits := slices.Repeat([]float32{low}, width)
+			logits[0] = 0
+			weight, item := reference.Softmax(logits[:2], temperature)[1], choice.IntN(40)
+			edge := uint32((1 + float64(item)*weight) / (1 + float64(width-1)*weight) * 0x1p32)
+			kerneltest.Each(t, func(t *testing.T) {
+				r, dst := NewRand(1), make([]int, 2)
+				inject(r, []uint32{edge - 2, edge + 2})
+				require.NoError(t, FillLogits(r, dst[:1], logits, temperature, nil))
+				require.NoError(t, FillLogits(r, dst[1:], logits, temperature, nil))
+				require.Equal(t, []int{item, item + 1}, dst)
+			})
+		}
+	}
 }
 
 func TestBadTemperatures(t *testing.T) {

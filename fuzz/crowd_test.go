@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/alias/alias"
 	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/portable"
 	"github.com/alias/alias/internal/reference"
 	"github.com/alias/alias/internal/rig"
 )
@@ -92,8 +92,27 @@ func sideValue(t *testing.T, r *alias.Rand) int {
 	return probe(func() int { return thirds.Sample(&copied) })
 }
 
+// moveRows puts the greatest weight of some rows at an end of its type's range.
+func moveRows[F float32 | float64](weights []F, width int, seed uint64) {
+	least, most := -1074, 1024
+	if _, single := any(weights).([]float32); single {
+		least, most = -149, 128
+	}
+	choice := rand.New(rand.NewPCG(seed, 2))
+	for row := range slices.Chunk(weights, width) {
+		if choice.Uint64N(8) < seed%4 {
+			_, exponent := math.Frexp(float64(slices.Max(row)))
+			to := []int{least + choice.IntN(8), least + choice.IntN(200), most - choice.IntN(8)}[choice.IntN(3)]
+			for j, w := range row {
+				row[j] = F(math.Ldexp(float64(w), to-exponent))
+			}
+		}
+	}
+}
+
 func fuzzRows[F float32 | float64](t *testing.T, numbers []F, width, n int, seed uint64) {
 	weights := rowsOf(numbers, width, n)
+	moveRows(weights, width, seed)
 	var rows [][]float64
 	for row := range slices.Chunk(weights, width) {
 		exact := make([]float64, width)
@@ -108,9 +127,9 @@ func fuzzRows[F float32 | float64](t *testing.T, numbers []F, width, n int, seed
 }
 
 // FuzzRows holds every kernel's rows to their definition. scale moves the
-// weights toward either end of their type's range.
+// weights toward either end of their type's range, and the seed moves some rows again.
 func FuzzRows(f *testing.F) {
-	for i, width := range []uint16{0, 1, 2, 4, 7, 15, 32, 63, 99, 127, 128, 300, 1023, 1024, 2100} {
+	for i, width := range []uint16{0, 1, 2, 3, 4, 5, 6, 7, 8, 15, 32, 63, 99, 127, 128, 300, 1023, 1024, 2100} {
 		f.Add(someWeights, width, uint8(45), int8(0), uint64(i))
 		f.Add([]byte{251, 7, 0, 1, 3, 3, 77, 201, 250}, width, uint8(29), int8(17*i), uint64(i))
 	}
@@ -135,8 +154,9 @@ func FuzzRows(f *testing.F) {
 func FuzzLogits(f *testing.F) {
 	logits, err := binary.Append(nil, binary.BigEndian, []float32{0.3, -2.5, float32(math.Inf(-1)), 1.7, -85.9, 1.7, -300})
 	require.NoError(f, err)
-	for i, width := range []uint16{0, 2, 3, 7, 16, 40, 127, 128, 1023, 1024, 2100} {
+	for i, width := range []uint16{0, 2, 3, 7, 16, 40, 127, 128, 255, 256, 1023, 1024, 2100} {
 		f.Add(logits, width, uint8(37), []float32{1, 0.7, 1e-42, 50, float32(math.Inf(1))}[i%5], uint64(i))
+		f.Add(logits, width, uint8(37), float32(0.8), uint64(i))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, width uint16, count uint8, temperature float32, seed uint64) {
 		numbers := make([]float32, min(len(data)/4, 100))
@@ -151,23 +171,57 @@ func FuzzLogits(f *testing.F) {
 		for row := range slices.Chunk(logits, w) {
 			rows = append(rows, reference.Softmax(row, temperature))
 		}
-		var portable []float32
 		requireRowDraws(t, rows, seed,
 			func(r *alias.Rand, dst []int) {
-				logProbs := make([]float32, n)
+				// Without log-probabilities, a wide row is drawn from an estimate, with a wider margin.
+				copied, plain, logProbs := *r, make([]int, n), make([]float32, n)
+				require.NoError(t, alias.FillLogits(&copied, plain, logits, temperature, nil))
 				require.NoError(t, alias.FillLogits(r, dst, logits, temperature, logProbs))
-				if portable == nil {
-					portable = logProbs
-				}
-				require.Equal(t, portable, logProbs)
+				require.Equal(t, dst, plain)
+				require.Equal(t, sideValue(t, r), sideValue(t, &copied))
 				for i, item := range dst {
-					if item >= 0 {
-						require.InDelta(t, math.Log(rows[i][item]/floats.Sum(rows[i])), logProbs[i], 1e-5, "row %d", i)
-					}
+					require.Equal(t, logProb(rows[i], item), logProbs[i], "row %d", i)
 				}
 			},
 			func(k alias.Keys, dst []int) { require.NoError(t, alias.FillLogits(k, dst, logits, temperature, nil)) })
+		requireGreedyDraws(t, logits, w)
 	})
+}
+
+// logProb is the definition of a log-probability.
+func logProb(weights []float64, item int) float32 {
+	if item < 0 {
+		return float32(math.Inf(-1))
+	}
+	total := 0.0
+	for run := range slices.Chunk(weights, 1024) {
+		var s [4]float64
+		for at := 0; at < len(run); at += 32 {
+			var places [2]float64
+			for j, w := range run[at:min(at+32, len(run))] {
+				places[j%2] += w
+			}
+			s[at/32%4] += places[0] + places[1]
+		}
+		total += (s[0] + s[1]) + (s[2] + s[3])
+	}
+	return float32(portable.Log(weights[item] / total))
+}
+
+func requireGreedyDraws(t *testing.T, logits []float32, width int) {
+	var want []int
+	for row := range slices.Chunk(logits, width) {
+		item := -1
+		if peak := slices.Max(row); peak >= -math.MaxFloat32 {
+			item = slices.Index(row, peak)
+		}
+		want = append(want, item)
+	}
+	for _, id := range kernel.Available {
+		got := make([]int, len(want))
+		kernel.With(id, func() { require.NoError(t, alias.FillLogits(alias.NewRand(1), got, logits, 0, nil)) })
+		require.Equal(t, want, got, "at temperature 0, on %v", id)
+	}
 }
 
 // FuzzMasked holds every kernel's masked draws to their definition.

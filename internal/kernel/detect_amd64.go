@@ -9,7 +9,7 @@ import (
 
 func init() {
 	x := &cpu.X86
-	if !x.HasAVX2 {
+	if !x.HasAVX2 || !x.HasFMA {
 		return
 	}
 	Available, Active = append(Available, AVX2), AVX2

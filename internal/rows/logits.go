@@ -3,21 +3,22 @@ package rows
 import (
 	"math"
 
+	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/portable"
 	"github.com/alias/alias/internal/simd"
 )
 
-// DrawLogits draws from the softmax of rows of logits, as many as fit in the
-// scratch. logProbs is nil, or gets the log-probability of each item drawn.
+// DrawLogits draws from the softmax of rows of logits, up to [Fit] of them.
+// logProbs is nil, or gets the log-probability of each item drawn.
 func (s *Scratch) DrawLogits(items *simd.Chunk, logProbs, logits []float32, width int, temperature float32, words []uint32, more More) (drawn int) {
-	logits = logits[:len(words)*width]
 	temperature = min(temperature, math.MaxFloat32) // dividing -Inf by +Inf would give NaN
 	switch {
 	case temperature == 0:
-		return drawGreedily(items, logProbs, logits, width, len(words))
-	case width > ScratchWeights:
+		return drawGreedily(items[:len(words)], logProbs, logits, width)
+	case width > weighedRow:
 		return s.drawWideLogits(items, logProbs, logits, width, temperature, words, more)
 	}
+	logits = logits[:len(words)*width]
 	weights := s.Weights()
 	simd.SubtractPeaks(weights, logits, width, leastPeak)
 	simd.Exp(weights[:len(logits)], temperature)
@@ -28,20 +29,24 @@ func (s *Scratch) DrawLogits(items *simd.Chunk, logProbs, logits []float32, widt
 	return drawn
 }
 
+// weighedRow is the widest row of logits that is faster to weigh whole, among others.
+const weighedRow = 256
+
 // leastPeak gives a row of -Inf the weights 0.
 const leastPeak = -math.MaxFloat32
 
+// writeLogProbs takes rows of up to ScratchWeights.
 func writeLogProbs(logProbs []float32, items []uint32, weights []float32, width int) {
 	// In a pass of their own, the logarithms overlap in the CPU.
 	var probabilities [simd.ChunkSize]float64
+	var sums simd.BlockSums
 	for i, item := range items {
-		r := row[float32]{numbers: weights[i*width:][:width]}
-		switch {
+		switch row := weights[i*width:][:width]; {
 		case int32(item) == simd.NoItem:
 		case width <= simd.Block: // the row's total is that of its one block
-			probabilities[i] = float64(r.numbers[item]) / simd.SumBlock(r.numbers)
+			probabilities[i] = float64(row[item]) / simd.SumBlock(row)
 		default:
-			probabilities[i] = r.probability(int(item))
+			probabilities[i] = float64(row[item]) / simd.SumBlocksAsDefined(&sums, row)
 		}
 	}
 	for i, p := range probabilities[:len(items)] {
@@ -49,57 +54,80 @@ func writeLogProbs(logProbs []float32, items []uint32, weights []float32, width 
 	}
 }
 
-// drawWideLogits weighs each row a piece at a time, as often as it needs to.
 func (s *Scratch) drawWideLogits(items *simd.Chunk, logProbs, logits []float32, width int, temperature float32, words []uint32, more More) (drawn int) {
 	for i, word := range words {
-		r := row[float32]{logits[i*width:][:width], s, leastPeak, temperature}
-		for rest := r.numbers; len(rest) > 0; {
-			n := min(len(rest), ScratchWeights)
-			r.peak, rest = simd.SubtractPeaks(s.Weights(), rest[:n], n, r.peak), rest[n:]
+		row := logits[i*width:][:width]
+		r := softmax{row, simd.Peak(row), temperature}
+		if !(r.peak <= math.MaxFloat32) {
+			return i
 		}
-		item, ok := r.guess(word)
-		if !ok {
-			if item, ok = r.settle(word, i, more); !ok {
-				return i
-			}
+		item, sure, probability := simd.NoItem, r.peak < leastPeak, 0.0
+		// A log-probability needs the total as it is defined, so an estimate would save nothing.
+		if !sure && logProbs == nil && kernel.HasVector() {
+			item, sure = r.guess(s.Weights(), word)
 		}
-		items[i] = uint32(item)
-		if logProbs != nil {
-			logProbs[i] = float32(portable.Log(r.probability(item)))
+		if !sure {
+			item, probability = r.draw(s.Weights(), word, i, more)
+		}
+		if items[i] = uint32(item); logProbs != nil {
+			logProbs[i] = float32(portable.Log(probability))
 		}
 	}
 	return len(words)
 }
 
-// drawGreedily draws from n rows at temperature 0.
-func drawGreedily(items *simd.Chunk, logProbs, logits []float32, width, n int) (drawn int) {
-	for i := range n {
-		item, ok := argMax(logits[i*width:][:width])
-		if !ok {
-			return i
-		}
-		items[i] = uint32(item)
-		switch {
-		case logProbs == nil:
-		case item == simd.NoItem:
-			logProbs[i] = float32(math.Inf(-1))
-		default:
-			logProbs[i] = 0
-		}
-	}
-	return n
+// A softmax is a row of logits, none of them bad, with a finite peak.
+// Its methods weigh it a piece at a time, in the room that they are given.
+type softmax struct {
+	logits            []float32
+	peak, temperature float32
 }
 
-// argMax returns the first greatest logit above -Inf. It is not ok if a logit is bad.
-func argMax(logits []float32) (item int, ok bool) {
-	item, peak := simd.NoItem, float32(math.Inf(-1))
-	for j, logit := range logits {
-		if !(logit <= peak) {
-			if !(logit <= math.MaxFloat32) {
-				return 0, false
+func (r *softmax) weigh(room []float32, from, end int) []float32 {
+	simd.Weigh(room, r.logits[from:end], r.peak, r.temperature)
+	return room[:end-from]
+}
+
+// guess estimates the sums, and weighs only the block that has the item.
+func (r *softmax) guess(room []float32, word uint32) (item int, sure bool) {
+	var s search
+	sum := func(from, end int) float64 {
+		return simd.EstimateBlocks(&s.sums, r.logits[from:end], r.peak, r.temperature)
+	}
+	width := len(r.logits)
+	total := s.start(width, sum)
+	// In a running sum less U·total, a block's error counts 1-U times if the sum has
+	// that block's estimate, and -U times otherwise.
+	share := (float64(max(word, ^word)) + 1) * 0x1p-32
+	s.descend(word, total, sumMargin(width)+share*simd.EstimateError(width, total), sum)
+	return pick(&s, r.weigh(room, s.from, s.end))
+}
+
+// draw makes draw i exactly, and returns its item's probability as that is defined.
+func (r *softmax) draw(room []float32, word uint32, i int, more More) (item int, probability float64) {
+	var s search
+	sum := func(from, end int) float64 { return simd.SumBlocksAsDefined(&s.sums, r.weigh(room, from, end)) }
+	weight := func(j int) float64 { return float64(simd.Weight(r.logits[j], r.peak, r.temperature)) }
+	width := len(r.logits)
+	total := s.start(width, sum)
+	s.descend(word, total, sumMargin(width), sum)
+	// The run that was summed last is still in the room.
+	item, sure := pick(&s, room[s.from%simd.Run:][:s.end-s.from])
+	if !sure {
+		item, _ = drawExactly(width, weight, word, i, more)
+	}
+	return item, weight(item) / total
+}
+
+// drawGreedily draws at temperature 0.
+func drawGreedily(items []uint32, logProbs, logits []float32, width int) (drawn int) {
+	drawn = simd.ArgMax(items, logits, width)
+	if logProbs != nil {
+		for i, item := range items[:drawn] {
+			if logProbs[i] = 0; int32(item) == simd.NoItem {
+				logProbs[i] = float32(math.Inf(-1))
 			}
-			item, peak = j, logit
 		}
 	}
-	return item, true
+	return drawn
 }

@@ -19,14 +19,14 @@ import (
 // nth value after the word of the chunk's row i. The calls come in order.
 type More func(i, n int) uint64
 
-type float interface{ float32 | float64 }
-
 // Draw draws from rows of float32. It may read weights past the last row.
 func Draw(items *simd.Chunk, weights []float32, width int, words []uint32, more More) (drawn int) {
 	var m simd.Marks
-	done := 0
+	done, outOfRange := 0, false
 	if width <= simd.NarrowRow {
-		done = simd.GuessRows(items, &m, weights, width, words)
+		if done, outOfRange = simd.GuessRows(items, &m, weights, width, words); outOfRange {
+			done = guessRescaled(items, &m, weights, width, words, done)
+		}
 	}
 	return finish(items, &m, weights, width, words, done, more)
 }
@@ -34,33 +34,33 @@ func Draw(items *simd.Chunk, weights []float32, width int, words []uint32, more 
 // Draw64 draws from rows of float64, up to [Fit64] of them.
 func (s *Scratch) Draw64(items *simd.Chunk, weights []float64, width int, words []uint32, more More) (drawn int) {
 	var m simd.Marks
-	done := 0
+	done, outOfRange := 0, false
 	if width <= simd.NarrowRow && len(words) >= 8 && kernel.HasVector() {
 		rounded := s.Weights()
 		simd.ToFloat32(rounded, weights[:len(words)*width])
-		done = simd.GuessRows(items, &m, rounded, width, words)
+		if done, outOfRange = simd.GuessRows(items, &m, rounded, width, words); outOfRange {
+			done = guessRescaled(items, &m, weights, width, words, done)
+		}
 	}
 	return finish(items, &m, weights, width, words, done, more)
 }
 
 // finish guesses the rows from done on, and settles all that are marked.
-func finish[F float](items *simd.Chunk, m *simd.Marks, weights []F, width int, words []uint32, done int, more More) (drawn int) {
+func finish[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, width int, words []uint32, done int, more More) (drawn int) {
 	switch {
 	case done == len(words):
 	case width <= scannedRow:
 		scan(items, m, weights, width, words, done)
 	default:
 		for i := done; i < len(words); i++ {
-			r := row[F]{numbers: weights[i*width:][:width]}
-			item, sure := r.guess(words[i])
+			item, sure := guess(weights[i*width:][:width], words[i])
 			if items[i] = uint32(item); !sure {
 				m.Add(i)
 			}
 		}
 	}
 	for i := range m.All {
-		r := row[F]{numbers: weights[i*width:][:width]}
-		item, ok := r.settle(words[i], i, more)
+		item, ok := settle(weights[i*width:][:width], words[i], i, more)
 		if !ok {
 			return i
 		}
@@ -69,8 +69,29 @@ func finish[F float](items *simd.Chunk, m *simd.Marks, weights []F, width int, w
 	return len(words)
 }
 
+// guessRescaled goes on from where [simd.GuessRows] stopped, with each row at a scale
+// that suits a float32. It returns how far it got, which is not past a bad row.
+func guessRescaled[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, width int, words []uint32, done int) int {
+	var s Scratch
+	var guesses simd.Chunk
+	rescaled, fit := s.Weights(), Fit(width)
+	for bad := false; !bad && len(words)-done >= 8; {
+		n := min(len(words)-done, fit) &^ 7
+		if !simd.Rescale(rescaled, weights[done*width:][:n*width], width) {
+			break
+		}
+		var marks simd.Marks
+		n, bad = simd.GuessRows(&guesses, &marks, rescaled, width, words[done:][:n])
+		for i := range marks.All {
+			m.Add(done + i)
+		}
+		done += copy(items[done:], guesses[:n])
+	}
+	return done
+}
+
 // ScratchWeights is how many weights a batch can make for itself at a time.
-const ScratchWeights = 1024
+const ScratchWeights = simd.Run
 
 const lineWeights = 16 // in a cache line
 
@@ -101,9 +122,4 @@ func Fit64(width int) int {
 		return simd.ChunkSize
 	}
 	return Fit(width)
-}
-
-// floatsAs returns s as a slice of another type of the same size.
-func floatsAs[To, From float](s []From) []To {
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
 }

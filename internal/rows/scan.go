@@ -2,6 +2,7 @@ package rows
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/alias/alias/internal/simd"
 )
@@ -9,31 +10,175 @@ import (
 // scannedRow is the widest row that the portable kernel scans whole.
 const scannedRow = 64
 
+// runningSums holds the bits of a row's running sums, which compare as the sums do, and
+// faster. Its length is a power of two, so masking an index spares a check of bounds.
+type runningSums [scannedRow]int64
+
+const lastSum = scannedRow - 1
+
 // scan guesses the items of words[from:], with no branch that depends on a word.
-func scan[F float](items *simd.Chunk, m *simd.Marks, weights []F, width int, words []uint32, from int) {
-	var memory [scannedRow]float64
-	sums, margin := memory[:width], sumMargin(width)
+// Loops over a row are unrolled, since each turn of one is slow in WebAssembly.
+func scan[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, width int, words []uint32, from int) {
+	switch width {
+	case 1:
+		scanShort[[1]byte](items, m, weights, words, from)
+	case 2:
+		scanShort[[2]byte](items, m, weights, words, from)
+	case 3:
+		scanShort[[3]byte](items, m, weights, words, from)
+	case 4:
+		scanShort[[4]byte](items, m, weights, words, from)
+	case 5:
+		scanShort[[5]byte](items, m, weights, words, from)
+	case 6:
+		scanShort[[6]byte](items, m, weights, words, from)
+	case 7:
+		scanShort[[7]byte](items, m, weights, words, from)
+	case 8:
+		scanShort[[8]byte](items, m, weights, words, from)
+	default:
+		scanLong(items, m, weights, width, words, from)
+	}
+}
+
+// A shortWidth gives a width by its length. The compiler makes code for each, in which
+// the width is a constant.
+type shortWidth interface {
+	[1]byte | [2]byte | [3]byte | [4]byte | [5]byte | [6]byte | [7]byte | [8]byte
+}
+
+func scanShort[W shortWidth, F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, words []uint32, from int) {
+	var sums runningSums
+	width := len(*new(W))
 	for i := from; i < len(words); i++ {
-		total := 0.0
-		for j, w := range weights[i*width:][:len(sums)] {
-			if total += float64(w); w < 0 {
-				total = math.NaN()
+		row := weights[i*width : (i+1)*width][:width]
+		total, signs := float64(row[0]), signOf(row, 0)
+		add := func(j int) {
+			if j < width {
+				sums[j-1] = bitsOf(total)
+				total, signs = total+float64(row[j]), signs|signOf(row, j)
 			}
-			sums[j] = total
 		}
-		item, sure := simd.NoItem, total == 0
-		if isOrdinary(total) {
-			// A binary search, whose steps take the sign of a difference for a comparison.
-			low, high := targets(words[i], total, margin)
-			item = 0
-			for n := uint(width); n > 1; n -= n / 2 {
-				above := int(int64(math.Float64bits(low-sums[item+int(n/2)-1])) >> 63)
-				item += int(n/2) &^ above
+		add(1)
+		add(2)
+		add(3)
+		add(4)
+		add(5)
+		add(6)
+		add(7)
+		sums[width-1] = bitsOf(total)
+		if !isOrdinary(total, signs) {
+			scanUnusual(items, m, i, row, words[i], &sums)
+			continue
+		}
+		low, high := ordinaryTargets(words[i], total, sumMargin(width))
+		target := bitsOf(low)
+		passed := func(j int) int {
+			if j < width-1 {
+				return isBelow(sums[j], target)
 			}
-			sure = sums[item] > high
+			return 0
 		}
-		if items[uint8(i)] = uint32(item); !sure {
+		item := passed(0) + passed(1) + passed(2) + passed(3) + passed(4) + passed(5) + passed(6)
+		if items[uint8(i)] = uint32(item); target < 0 || sums[item&lastSum] <= bitsOf(high) {
 			m.Add(i)
 		}
 	}
+}
+
+func scanLong[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, width int, words []uint32, from int) {
+	var sums runningSums
+	for j := width; j%8 != 0; j++ {
+		sums[j] = math.MaxInt64
+	}
+	margin := sumMargin(width)
+	for i := from; i < len(words); i++ {
+		row := weights[i*width:][:width]
+		total, signs, j := 0.0, int64(0), 0
+		for ; j < len(row)-7; j += 8 {
+			w, s := (*[8]F)(row[j:j+8]), (*[8]int64)(sums[j&(lastSum-7):])
+			add := func(k int) {
+				total, signs = total+float64(w[k]), signs|signOf(w[:], k)
+				s[k] = bitsOf(total)
+			}
+			add(0)
+			add(1)
+			add(2)
+			add(3)
+			add(4)
+			add(5)
+			add(6)
+			add(7)
+		}
+		for ; j < len(row); j++ {
+			total, signs = total+float64(row[j]), signs|signOf(row, j)
+			sums[j&lastSum] = bitsOf(total)
+		}
+		if !isOrdinary(total, signs) {
+			scanUnusual(items, m, i, row, words[i], &sums)
+			continue
+		}
+		// Count the sums below the target: by eights, and then within one eight.
+		low, high := ordinaryTargets(words[i], total, margin)
+		target, item := bitsOf(low), 0
+		for j := 7; j < width-1; j += 8 {
+			item += 8 * isBelow(sums[j&lastSum], target)
+		}
+		s := (*[8]int64)(sums[item&(lastSum-7):])
+		passed := func(k int) int { return isBelow(s[k], target) }
+		item += passed(0) + passed(1) + passed(2) + passed(3) + passed(4) + passed(5) + passed(6)
+		if items[uint8(i)] = uint32(item); target < 0 || sums[item&lastSum] <= bitsOf(high) {
+			m.Add(i)
+		}
+	}
+}
+
+// scanUnusual finishes row i, whose total is 0 or extreme, or whose weights have a sign.
+func scanUnusual[F simd.Float](items *simd.Chunk, m *simd.Marks, i int, row []F, word uint32, sums *runningSums) {
+	total := math.Float64frombits(uint64(sums[len(row)-1]))
+	if total > math.MaxFloat64 {
+		total = 0
+		for j, w := range row {
+			total += float64(w) * shrink
+			sums[j&lastSum] = bitsOf(total)
+		}
+	}
+	bad := !(total <= math.MaxFloat64)
+	for _, w := range row {
+		if w < 0 {
+			bad = true
+		}
+	}
+	item, sure := simd.NoItem, !bad
+	if sure && total > 0 {
+		low, high := targets(word, total, sumMargin(len(row)))
+		target := max(bitsOf(low), 0) + 1
+		item = 0
+		for _, sum := range sums[:len(row)-1] {
+			item += isBelow(max(sum, 0), target) // the bits of -0 are below 0
+		}
+		sure = sums[item&lastSum] > bitsOf(high)
+	}
+	if items[uint8(i)] = uint32(item); !sure {
+		m.Add(i)
+	}
+}
+
+// isOrdinary reports whether no weight has a sign, and ordinaryTargets suits the total.
+func isOrdinary(total float64, signs int64) bool {
+	return signs >= 0 && total >= leastOrdinary && total <= math.MaxFloat64
+}
+
+// isBelow returns 1 if a is below b, and otherwise 0, unless one is negative.
+func isBelow(a, b int64) int { return int(uint64(a-b) >> 63) }
+
+func bitsOf(x float64) int64 { return int64(math.Float64bits(x)) }
+
+// signOf returns a number that is negative if weight j, which must exist, has a sign.
+func signOf[F simd.Float](row []F, j int) int64 {
+	first := unsafe.Pointer(unsafe.SliceData(row))
+	if unsafe.Sizeof(row[0]) == 4 {
+		return int64(*(*int32)(unsafe.Add(first, 4*j)))
+	}
+	return *(*int64)(unsafe.Add(first, 8*j))
 }

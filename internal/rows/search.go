@@ -8,32 +8,78 @@ import (
 	"github.com/alias/alias/internal/simd"
 )
 
-// A row is searched from the top of a tree: it is cut into at most fanOut
-// sections, one of those is cut likewise, and so on down to a block of weights.
-// This is every kernel's way for wide rows.
-const fanOut = ScratchWeights / simd.Block
+// A search finds an item from the top of a tree. It cuts the row into sections, cuts
+// one of those likewise, and so on down to a block of weights. This is every kernel's
+// way for wide rows. It sees only sums, so the weights need not be in memory.
+type search struct {
+	from, end int // the stretch that has the item
+	size      int // of its sections
+	sums      simd.BlockSums
 
-type sectionSums [fanOut]float64
-
-// A row is the weights of one draw.
-type row[F float] struct {
-	numbers []F
-
-	// If scratch is set, the numbers are logits.
-	scratch           *Scratch
-	peak, temperature float32
+	running   float64 // the sum before from
+	low, high float64 // the least and the most that U·total can be
 }
 
-// piece returns the weights from an index on: ScratchWeights of them, or those before end.
-func (r *row[F]) piece(from, end int) []F {
-	numbers := r.numbers[from : from+min(end-from, ScratchWeights)]
-	if r.scratch == nil {
-		return numbers
+const fanOut = len(simd.BlockSums{})
+
+// A sumFunc sums each block of a run of the row into the search's sums, and returns the
+// total. It has no pointer for a parameter, since that would move the search to the heap.
+type sumFunc func(from, end int) float64
+
+// start returns the total of a row. Its runs are added in order.
+func (s *search) start(width int, sum sumFunc) (total float64) {
+	s.from, s.end, s.running = 0, width, 0
+	return s.cut(sum)
+}
+
+// cut sums each section of the stretch, and returns their total.
+func (s *search) cut(sum sumFunc) (total float64) {
+	if s.end-s.from <= simd.Run {
+		s.size = simd.Block
+		return sum(s.from, s.end)
 	}
-	weights := r.scratch.Weights()[:len(numbers)]
-	simd.SubtractPeaks(weights, floatsAs[float32](numbers), len(numbers), r.peak)
-	simd.Exp(weights, r.temperature)
-	return floatsAs[F](weights)
+	runs := (s.end-s.from-1)/(fanOut*simd.Run) + 1 // in a section
+	var sections simd.BlockSums
+	for i, at := 0, s.from; at < s.end; i++ {
+		end := at + min(s.end-at, simd.Run)
+		run := sum(at, end)
+		sections[i/runs] += run
+		total, at = total+run, end
+	}
+	s.size, s.sums = runs*simd.Run, sections
+	return total
+}
+
+// descend narrows the stretch to the block of a word's item. The margin covers the
+// errors of the sums, as a share of the total.
+func (s *search) descend(word uint32, total, margin float64, sum sumFunc) {
+	s.low, s.high = targets(word, total, margin)
+	for {
+		from, running := s.from, s.running
+		for _, section := range &s.sums {
+			if s.end-from <= s.size || running+section > s.low {
+				break
+			}
+			from, running = from+s.size, running+section
+		}
+		s.from, s.end, s.running = from, from+min(s.end-from, s.size), running
+		if s.size == simd.Block {
+			return
+		}
+		s.cut(sum)
+	}
+}
+
+// pick finds the item among the weights of the stretch. It is sure unless the word
+// is near the item's edge.
+func pick[F simd.Float](s *search, block []F) (item int, sure bool) {
+	running := s.running
+	for j, w := range block {
+		if running += float64(w); running > s.low {
+			return s.from + j, running > s.high
+		}
+	}
+	return 0, false
 }
 
 // sumMargin is how near a running sum a draw must be marked, as a share of the
@@ -41,98 +87,97 @@ func (r *row[F]) piece(from, end int) []F {
 // has weights and sections.
 func sumMargin(width int) float64 { return (float64(width) + 256) * 0x1p-51 }
 
-// isOrdinary reports whether a total's targets neither underflow nor overflow.
-func isOrdinary(total float64) bool { return total >= 0x1p-900 && total <= 0x1p1000 }
+// From this total on, no product in targets underflows.
+const leastOrdinary = 0x1p-900
 
-// targets returns the least and the most that U·total can be.
+// targets returns the least and the most that U·total can be, for a finite total above 0.
 func targets(word uint32, total, margin float64) (low, high float64) {
+	if total < leastOrdinary {
+		return tinyTargets(word, total, margin)
+	}
+	return ordinaryTargets(word, total, margin)
+}
+
+func ordinaryTargets(word uint32, total, margin float64) (low, high float64) {
 	u := float64(word) * 0x1p-32
 	return (u - margin) * total, (u + (0x1p-32 + margin)) * total
 }
 
-// guess is the fastest search.
-func (r *row[F]) guess(word uint32) (item int, sure bool) {
-	return r.search(word, unsafe.Sizeof(F(0)) == 4 && kernel.HasVector())
+// tinyTargets counts in units of the least float64. Every sum is a whole number of
+// those, so it is above a target exactly if it is above the target rounded down.
+func tinyTargets(word uint32, total, margin float64) (low, high float64) {
+	const shift, normal = 1074 << 52, 1 << 52 // the bits of a subnormal are its units
+	bits := math.Float64bits(total)
+	units := math.Float64frombits(bits + shift)
+	if bits < normal {
+		units = float64(int64(bits))
+	}
+	roundDown := func(units float64) float64 {
+		if units < normal {
+			return math.Float64frombits(uint64(int64(max(units, 0))))
+		}
+		return math.Float64frombits(math.Float64bits(units) - shift)
+	}
+	low, high = ordinaryTargets(word, units, margin)
+	return roundDown(low), roundDown(high)
 }
 
-// search finds a word's item in floating point. It is sure unless the word is
-// near the item's edge, or the row has a bad weight or an extreme total.
-// If rough, F must be float32, and a vector kernel sums the blocks.
-func (r *row[F]) search(word uint32, rough bool) (item int, sure bool) {
-	from, end := 0, len(r.numbers)
-	size := simd.Block
-	for size <= (end-1)/fanOut {
-		size *= fanOut
+// guess is the fastest search of a row of weights. It is not sure if a weight is bad.
+func guess[F simd.Float](row []F, word uint32) (item int, sure bool) {
+	if unsafe.Sizeof(F(0)) != 4 || !kernel.HasVector() {
+		return guessClosely(row, word)
 	}
-	var sums sectionSums
-	total := r.sumSections(&sums, from, end, size, rough)
-	if !isOrdinary(total) {
+	var s search
+	sum := func(from, end int) float64 { return simd.SumBlocks(&s.sums, simd.FloatsAs[float32](row[from:end])) }
+	total := s.start(len(row), sum)
+	if !(total > 0 && total <= math.MaxFloat64) {
 		return simd.NoItem, total == 0
 	}
-	margin := sumMargin(end)
-	if rough {
-		// Each block errs by under 5·2⁻²⁴ of itself. A running sum and the total share
-		// those errors, so the sum less U·total errs by no more than the total does.
-		margin += 0x1p-21
+	// Each block errs by under 5·2⁻²⁴ of itself. A running sum and the total share
+	// those errors, so the sum less U·total errs by no more than the total does.
+	s.descend(word, total, sumMargin(len(row))+0x1p-21, sum)
+	return pick(&s, row[s.from:s.end])
+}
+
+// guessClosely is guess with every sum in float64.
+func guessClosely[F simd.Float](row []F, word uint32) (item int, sure bool) {
+	var s search
+	sum := func(from, end int) float64 { return simd.SumBlocksAsDefined(&s.sums, row[from:end]) }
+	total := s.start(len(row), sum)
+	if total > math.MaxFloat64 {
+		return guessShrunk(row, word)
+	} else if !(total > 0) {
+		return simd.NoItem, total == 0
 	}
-	low, high := targets(word, total, margin)
-	running := 0.0
-	for size > 1 {
-		for _, sum := range sums[:(end-from-1)/size] {
-			if running+sum > low {
-				break
+	s.descend(word, total, sumMargin(len(row)), sum)
+	return pick(&s, row[s.from:s.end])
+}
+
+// shrink brings a total that overflows into range. A weight that underflows instead
+// is far too small beside that total to matter to a guess.
+const shrink = 0x1p-64
+
+// guessShrunk is guessClosely for a row that has no negative weight, and whose total overflows.
+func guessShrunk[F simd.Float](row []F, word uint32) (item int, sure bool) {
+	var s search
+	sum := func(from, end int) (total float64) {
+		for j := 0; from < end; j++ {
+			block, sum := row[from:from+min(end-from, simd.Block)], 0.0
+			for _, w := range block {
+				sum += float64(w) * shrink
 			}
-			running, from = running+sum, from+size
+			s.sums[j], total, from = sum, total+sum, from+len(block)
 		}
-		end = from + min(end-from, size)
-		if size /= fanOut; size > 1 {
-			sums = sectionSums{}
-			r.sumSections(&sums, from, end, size, rough)
-		}
+		return total
 	}
-	for j, w := range r.piece(from, end) {
-		if running += float64(w); running > low {
-			return from + j, running > high
-		}
+	total := s.start(len(row), sum)
+	if total > math.MaxFloat64 {
+		return 0, false
 	}
-	return 0, false
-}
-
-// sumSections cuts a stretch of the row into sections of the given size, and
-// returns their total. sums must be zeros.
-func (r *row[F]) sumSections(sums *sectionSums, from, end, size int, rough bool) (total float64) {
-	if size == simd.Block {
-		return sumBlocks(sums, r.piece(from, end), rough)
+	s.descend(word, total, sumMargin(len(row)), sum)
+	var block [simd.Block]float64
+	for j, w := range row[s.from:s.end] {
+		block[j] = float64(w) * shrink
 	}
-	for at := from; at < end; at += min(end-at, ScratchWeights) {
-		var blocks sectionSums
-		sum := sumBlocks(&blocks, r.piece(at, end), rough)
-		sums[(at-from)/size] += sum
-		total += sum
-	}
-	return total
-}
-
-// probability returns an item's share of the total, the same on every kernel, or 0 for no item.
-func (r *row[F]) probability(item int) float64 {
-	if item == simd.NoItem {
-		return 0
-	}
-	var sums sectionSums
-	total := r.sumSections(&sums, 0, len(r.numbers), math.MaxInt, false)
-	return float64(r.piece(item, item+1)[0]) / total
-}
-
-// sumBlocks sums each block of up to ScratchWeights weights, and returns their total.
-func sumBlocks[F float](sums *sectionSums, weights []F, rough bool) float64 {
-	if rough {
-		simd.SumBlocks(sums[:], floatsAs[float32](weights))
-	} else {
-		simd.SumBlocksAsDefined(sums[:], weights)
-	}
-	var a, b, c, d float64
-	for j := 0; j < fanOut && j*simd.Block < len(weights); j += 4 {
-		a, b, c, d = a+sums[j], b+sums[j+1], c+sums[j+2], d+sums[j+3]
-	}
-	return (a + b) + (c + d)
+	return pick(&s, block[:s.end-s.from])
 }

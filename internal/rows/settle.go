@@ -3,16 +3,24 @@ package rows
 import (
 	"math"
 	"math/bits"
+
+	"github.com/alias/alias/internal/simd"
 )
 
 // settle makes draw i, which starts with word, exactly, unless a weight is bad.
-// It reads more only while the values of U that start so could give two items.
-func (r *row[F]) settle(word uint32, i int, more More) (item int, ok bool) {
-	if item, sure := r.search(word, false); sure {
+func settle[F simd.Float](row []F, word uint32, i int, more More) (item int, ok bool) {
+	if item, sure := guessClosely(row, word); sure {
 		return item, true
 	}
+	return drawExactly(len(row), func(j int) float64 { return float64(row[j]) }, word, i, more)
+}
+
+// drawExactly is settle in fixed point. It reads more only while the values of U
+// that start with what it has read could give two items.
+func drawExactly(width int, weight func(j int) float64, word uint32, i int, more More) (item int, ok bool) {
 	var total fixed
-	for _, w := range r.all {
+	for j := range width {
+		w := weight(j)
 		if !(w >= 0 && w <= math.MaxFloat64) {
 			return 0, false
 		}
@@ -23,8 +31,8 @@ func (r *row[F]) settle(word uint32, i int, more More) (item int, ok bool) {
 	for value, limb := uint64(word), fractionLimbs; ; value, limb = more(i, fractionLimbs-limb), limb-1 {
 		target.addProduct(&total, value, limb)
 		rest := target
-		for j, w := range r.all {
-			if item = j; rest.subtractWeight(w) {
+		for j := range width {
+			if item = j; rest.subtractWeight(weight(j)) {
 				break
 			}
 		}
@@ -32,17 +40,6 @@ func (r *row[F]) settle(word uint32, i int, more More) (item int, ok bool) {
 		// decided if the most that further values can add leaves it at or below 0.
 		if passes := rest.addProduct(&total, 1, limb); !passes || rest == (fixed{}) || limb == 0 {
 			return item, true
-		}
-	}
-}
-
-// all yields the row's weights with their indexes.
-func (r *row[F]) all(yield func(int, float64) bool) {
-	for at := 0; at < len(r.numbers); at += min(len(r.numbers)-at, ScratchWeights) {
-		for j, w := range r.piece(at, len(r.numbers)) {
-			if !yield(at+j, float64(w)) {
-				return
-			}
 		}
 	}
 }

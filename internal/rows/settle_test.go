@@ -11,13 +11,13 @@ import (
 
 // The edge is at 1/3, and the further values are given, so each depth is reached.
 func TestARowReadsOnlyTheValuesItNeeds(t *testing.T) {
-	r := row[float64]{numbers: []float64{1, 2}}
+	row := []float64{1, 2}
 	for seed := range uint64(50) {
 		got, want := reference.NewStream(seed, 0), reference.NewStream(seed, 0)
 		more := func(int, int) uint64 { return got.Side.Uint64() }
-		item, ok := r.settle(math.MaxUint32/3, 0, more)
+		item, ok := settle(row, math.MaxUint32/3, 0, more)
 		require.True(t, ok)
-		require.Equal(t, reference.Row(r.numbers, math.MaxUint32/3, want.Side.Uint64), item)
+		require.Equal(t, reference.Row(row, math.MaxUint32/3, want.Side.Uint64), item)
 		require.Equal(t, want.Side, got.Side)
 
 		// These weights put edges on and around the start of that U, to the last bit.
@@ -32,7 +32,7 @@ func TestARowReadsOnlyTheValuesItNeeds(t *testing.T) {
 		}
 		deep = append(deep, math.Ldexp(1, -16*len(deep)))
 		got, want = reference.NewStream(seed, 0), reference.NewStream(seed, 0)
-		item, _ = (&row[float64]{numbers: deep}).settle(7, 0, more)
+		item, _ = settle(deep, 7, 0, more)
 		require.Equal(t, reference.Row(deep, 7, want.Side.Uint64), item)
 		require.Equal(t, want.Side, got.Side)
 	}

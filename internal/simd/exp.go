@@ -4,22 +4,42 @@ import (
 	"math"
 
 	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/race"
 )
 
 // Exp replaces each x with exp(x/temperature), and may go on for up to [Slack] elements more.
-func Exp(xs []float32, temperature float32) {
+func Exp(xs []float32, temperature float32) { weigh(xs, xs, 0, temperature) }
+
+// Weigh writes the [Weight] of each logit, and may write up to [Slack] elements more.
+func Weigh(dst, logits []float32, peak, temperature float32) {
+	race.Read(logits)
+	whole := len(logits) &^ (Block - 1) // the kernels read a block at a time
+	if whole > 0 {
+		weigh(dst, logits[:whole], peak, temperature)
+	}
+	if rest := dst[whole:len(logits)]; copy(rest, logits[whole:]) > 0 {
+		weigh(rest, rest, peak, temperature)
+	}
+}
+
+// weigh reads as far past the logits as it writes.
+func weigh(dst, logits []float32, peak, temperature float32) {
+	dst = dst[:len(logits)]
 	if kernel.AMD64 && kernel.HasAVX512() {
-		expAVX512(xs, temperature)
+		weighAVX512(&dst[0], logits, peak, temperature)
 	} else if kernel.AMD64 && kernel.HasVector() {
-		expAVX2(xs, temperature)
+		weighAVX2(&dst[0], logits, peak, temperature)
 	} else if kernel.ARM64 && kernel.HasVector() {
-		expNEON(xs, temperature)
+		weighNEON(&dst[0], logits, peak, temperature)
 	} else {
-		for i, x := range xs {
-			xs[i] = exp(x / temperature)
+		for i, logit := range logits {
+			dst[i] = Weight(logit, peak, temperature)
 		}
 	}
 }
+
+// Weight returns the weight of a logit, as docs/accuracy.md defines it.
+func Weight(logit, peak, temperature float32) float32 { return exp((logit - peak) / temperature) }
 
 // expFormula has the constants of exp, where the assembly can read them.
 type expFormula struct {
@@ -54,10 +74,10 @@ func exp(x float32) float32 {
 }
 
 //go:noescape
-func expAVX512(xs []float32, temperature float32)
+func weighAVX512(dst *float32, logits []float32, peak, temperature float32)
 
 //go:noescape
-func expAVX2(xs []float32, temperature float32)
+func weighAVX2(dst *float32, logits []float32, peak, temperature float32)
 
 //go:noescape
-func expNEON(xs []float32, temperature float32)
+func weighNEON(dst *float32, logits []float32, peak, temperature float32)

@@ -4,86 +4,123 @@
 #include "go_asm.h"
 #include "float_amd64.h"
 
-// expAVX2 runs on three vectors at once. Each step's constant is in Y15. AX is the formula.
+// At -88, k is -127, and the bits that stand for 2ᵏ are those of 0.
+DATA dropped<>+0(SB)/4, $0xc2b00000
+GLOBL dropped<>(SB), RODATA|NOPTR, $4
+
+// A long chain of steps leaves the CPU idle, so weighAVX2 goes over each strip of logits
+// twice. The first pass leaves r in dst, and 2ᵏ in the frame. BX counts a strip's bytes.
+#define STRIP  1024
+#define POWERS DX
+
+// The product with ln2High is exact, so fusing it changes nothing.
+#define REDUCE(at) \
+	VMOVUPS      at(SI)(BX*1), Y0      \
+	VSUBPS       Y8, Y0, Y0            \
+	VDIVPS       Y9, Y0, Y0            \
+	VCMPPS       LESS, Y10, Y0, Y1     \
+	VBLENDVPS    Y1, Y11, Y0, Y0       \
+	VMULPS       Y12, Y0, Y1           \
+	VADDPS       Y13, Y1, Y1           \
+	VPSLLD       $23, Y1, Y2           \
+	VMOVAPS      Y2, at(POWERS)(BX*1)  \
+	VSUBPS       Y13, Y1, Y1           \
+	VFNMADD231PS Y14, Y1, Y0           \
+	VMULPS       Y15, Y1, Y1           \
+	VSUBPS       Y1, Y0, Y0            \
+	VMOVUPS      Y0, at(DI)(BX*1)
+
 #define EACH(do, constant) \
-	VBROADCASTSS constant, Y15  \
-	do(0, Y0, Y3, Y6, Y9, Y12)  \
-	do(1, Y1, Y4, Y7, Y10, Y13) \
-	do(2, Y2, Y5, Y8, Y11, Y14)
+	do(constant, 0, Y0, Y4)  \
+	do(constant, 32, Y1, Y5) \
+	do(constant, 64, Y2, Y6) \
+	do(constant, 96, Y3, Y7)
 
-#define DIVIDE(i, x, rounded, k, p, keep) \
-	VMOVUPS (32*i)(DI), x \
-	VDIVPS  Y15, x, x
+#define START(c5, at, r, p) \
+	VMOVUPS at(DI)(BX*1), r \
+	VMULPS  c5, r, p
 
-// What is too small goes on as 0, since its garbage might be subnormal, and so slow.
-#define DROP(i, x, rounded, k, p, keep) \
-	VCMPPS NOT_LESS, Y15, x, keep \
-	VPAND  keep, x, x
+#define HORNER(c, at, r, p) \
+	VADDPS c, p, p \
+	VMULPS r, p, p
 
-#define TO_BASE2(i, x, rounded, k, p, keep) \
-	VMULPS Y15, x, rounded
+#define FINISH(c0, at, r, p) \
+	VADDPS  c0, p, p               \
+	VMULPS  at(POWERS)(BX*1), p, p \
+	VMOVUPS p, at(DI)(BX*1)
 
-#define ROUND(i, x, rounded, k, p, keep) \
-	VADDPS Y15, rounded, rounded \
-	VSUBPS Y15, rounded, k
-
-#define REDUCE(i, x, rounded, k, p, keep) \
-	VMULPS Y15, k, p \
-	VSUBPS p, x, x
-
-#define START(i, x, rounded, k, p, keep) \
-	VMULPS Y15, x, p
-
-#define HORNER(i, x, rounded, k, p, keep) \
-	VADDPS Y15, p, p \
-	VMULPS x, p, p
-
-#define FINISH(i, x, rounded, k, p, keep) \
-	VADDPS  Y15, p, p             \
-	VPSLLD  $23, rounded, rounded \
-	VMULPS  rounded, p, p         \
-	VPAND   keep, p, p            \
-	VMOVUPS p, (32*i)(DI)
-
-// func expAVX2(xs []float32, temperature float32)
-TEXT ·expAVX2(SB), NOSPLIT, $0-28
-	MOVQ xs_base+0(FP), DI
-	MOVQ xs_len+8(FP), CX
+// func weighAVX2(dst *float32, logits []float32, peak, temperature float32)
+TEXT ·weighAVX2(SB), 0, $1056-40
+	MOVQ dst+0(FP), DI
+	MOVQ logits_base+8(FP), SI
+	MOVQ logits_len+16(FP), CX
+	SHLQ $2, CX
 	LEAQ ·expConstants(SB), AX
+	LEAQ 31(SP), POWERS
+	ANDQ $-32, POWERS
 
-loop:
-	EACH(DIVIDE, temperature+24(FP))
-	EACH(DROP, expFormula_least(AX))
-	EACH(TO_BASE2, expFormula_log2e(AX))
-	EACH(ROUND, expFormula_rounder(AX))
-	EACH(REDUCE, expFormula_ln2High(AX))
-	EACH(REDUCE, expFormula_ln2Low(AX))
-	EACH(START, expFormula_c5(AX))
-	EACH(HORNER, expFormula_c4(AX))
-	EACH(HORNER, expFormula_c3(AX))
-	EACH(HORNER, expFormula_c2(AX))
-	EACH(HORNER, expFormula_c1(AX))
-	EACH(FINISH, expFormula_c0(AX))
-	ADDQ $96, DI
-	SUBQ $24, CX
-	JGT  loop
+strip:
+	MOVL         $STRIP, R8
+	CMPQ         CX, R8
+	CMOVQLT      CX, R8
+	VBROADCASTSS peak+32(FP), Y8
+	VBROADCASTSS temperature+36(FP), Y9
+	VBROADCASTSS expFormula_least(AX), Y10
+	VBROADCASTSS dropped<>(SB), Y11
+	VBROADCASTSS expFormula_log2e(AX), Y12
+	VBROADCASTSS expFormula_rounder(AX), Y13
+	VBROADCASTSS expFormula_ln2High(AX), Y14
+	VBROADCASTSS expFormula_ln2Low(AX), Y15
+	XORL         BX, BX
+
+reduce:
+	REDUCE(0)
+	REDUCE(32)
+	REDUCE(64)
+	REDUCE(96)
+	ADDQ $128, BX
+	CMPQ BX, R8
+	JLT  reduce
+
+	VBROADCASTSS expFormula_c5(AX), Y10
+	VBROADCASTSS expFormula_c4(AX), Y11
+	VBROADCASTSS expFormula_c3(AX), Y12
+	VBROADCASTSS expFormula_c2(AX), Y13
+	VBROADCASTSS expFormula_c1(AX), Y14
+	VBROADCASTSS expFormula_c0(AX), Y15
+	XORL         BX, BX
+
+polynomial:
+	EACH(START, Y10)
+	EACH(HORNER, Y11)
+	EACH(HORNER, Y12)
+	EACH(HORNER, Y13)
+	EACH(HORNER, Y14)
+	EACH(FINISH, Y15)
+	ADDQ $128, BX
+	CMPQ BX, R8
+	JLT  polynomial
+
+	ADDQ $STRIP, SI
+	ADDQ $STRIP, DI
+	SUBQ $STRIP, CX
+	JGT  strip
 	VZEROUPPER
 	RET
 
 #undef EACH
-#undef DIVIDE
-#undef ROUND
 #undef REDUCE
 #undef START
 #undef HORNER
 
-// expAVX512 runs on two vectors at once. The constants are in Z16 to Z26.
+// weighAVX512 runs on two vectors at once. The formula is in Z16 to Z26, and the peak in Z28.
 #define EACH(do, arg) \
 	do(arg, 0, Z0, Z2, Z4, Z6, K1) \
 	do(arg, 1, Z1, Z3, Z5, Z7, K2)
 
 #define DIVIDE(temperature, i, x, rounded, k, p, keep) \
-	VMOVUPS (64*i)(DI), x          \
+	VMOVUPS (64*i)(SI), x          \
+	VSUBPS  Z28, x, x              \
 	VDIVPS  temperature, x, x      \
 	VCMPPS  NOT_LESS, Z16, x, keep
 
@@ -91,6 +128,9 @@ loop:
 	VMULPS log2e, x, rounded     \
 	VADDPS Z18, rounded, rounded \
 	VSUBPS Z18, rounded, k
+
+#define REDUCE_HIGH(ln2, i, x, rounded, k, p, keep) \
+	VFNMADD231PS ln2, k, x
 
 #define REDUCE(ln2, i, x, rounded, k, p, keep) \
 	VMULPS ln2, k, p \
@@ -109,11 +149,13 @@ loop:
 	VMULPS.Z rounded, p, keep, p    \
 	VMOVUPS  p, (64*i)(DI)
 
-// func expAVX512(xs []float32, temperature float32)
-TEXT ·expAVX512(SB), NOSPLIT, $0-28
-	MOVQ         xs_base+0(FP), DI
-	MOVQ         xs_len+8(FP), CX
-	VBROADCASTSS temperature+24(FP), Z27
+// func weighAVX512(dst *float32, logits []float32, peak, temperature float32)
+TEXT ·weighAVX512(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), DI
+	MOVQ         logits_base+8(FP), SI
+	MOVQ         logits_len+16(FP), CX
+	VBROADCASTSS peak+32(FP), Z28
+	VBROADCASTSS temperature+36(FP), Z27
 	LEAQ         ·expConstants(SB), AX
 	VBROADCASTSS expFormula_least(AX), Z16
 	VBROADCASTSS expFormula_log2e(AX), Z17
@@ -130,7 +172,7 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-28
 loop:
 	EACH(DIVIDE, Z27)
 	EACH(ROUND, Z17)
-	EACH(REDUCE, Z19)
+	EACH(REDUCE_HIGH, Z19)
 	EACH(REDUCE, Z20)
 	EACH(START, Z21)
 	EACH(HORNER, Z23)
@@ -138,6 +180,7 @@ loop:
 	EACH(HORNER, Z25)
 	EACH(HORNER, Z26)
 	EACH(SCALE, $23)
+	ADDQ $128, SI
 	ADDQ $128, DI
 	SUBQ $32, CX
 	JGT  loop

@@ -3,8 +3,8 @@
 #include "textflag.h"
 #include "float_arm64.h"
 
-// expNEON runs on four vectors at once. V16 to V26 hold the formula, in
-// order, and V27 the temperature. p holds k until the polynomial starts.
+// weighNEON runs on four vectors at once. V16 to V26 hold the formula, in
+// order, V27 the temperature and V29 the peak. p holds k until the polynomial starts.
 #define EACH(do, constant) \
 	do(constant, 0, 4, 8, 12)  \
 	do(constant, 1, 5, 9, 13)  \
@@ -12,6 +12,7 @@
 	do(constant, 3, 7, 11, 15)
 
 #define DIVIDE(temperature, x, rounded, p, drop) \
+	FSUB(29, x, x)          \
 	FDIV(temperature, x, x) \
 	FCMGT(x, 16, drop)
 
@@ -19,6 +20,10 @@
 	FMUL(log2e, x, rounded)    \
 	FADD(18, rounded, rounded) \
 	FSUB(18, rounded, p)
+
+// This product is exact, so fusing it changes nothing.
+#define REDUCE_HIGH(ln2, x, rounded, p, drop) \
+	FMLS(ln2, p, x)
 
 #define REDUCE(ln2, x, rounded, p, drop) \
 	FMUL(ln2, p, 28) \
@@ -36,11 +41,14 @@
 	FMUL(rounded, p, p) \
 	CLEAR(drop, p, x)
 
-// func expNEON(xs []float32, temperature float32)
-TEXT ·expNEON(SB), NOSPLIT, $0-28
-	MOVD    xs_base+0(FP), R0
-	MOVD    xs_len+8(FP), R1
-	MOVWU   temperature+24(FP), R2
+// func weighNEON(dst *float32, logits []float32, peak, temperature float32)
+TEXT ·weighNEON(SB), NOSPLIT, $0-40
+	MOVD    dst+0(FP), R0
+	MOVD    logits_base+8(FP), R3
+	MOVD    logits_len+16(FP), R1
+	MOVWU   peak+32(FP), R2
+	VDUP    R2, V29.S4
+	MOVWU   temperature+36(FP), R2
 	VDUP    R2, V27.S4
 	MOVD    $·expConstants(SB), R2
 	VLD4R.P 16(R2), [V16.S4, V17.S4, V18.S4, V19.S4]
@@ -48,10 +56,10 @@ TEXT ·expNEON(SB), NOSPLIT, $0-28
 	VLD3R   (R2), [V24.S4, V25.S4, V26.S4]
 
 loop:
-	VLD1   (R0), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1.P 64(R3), [V0.S4, V1.S4, V2.S4, V3.S4]
 	EACH(DIVIDE, 27)
 	EACH(ROUND, 17)
-	EACH(REDUCE, 19)
+	EACH(REDUCE_HIGH, 19)
 	EACH(REDUCE, 20)
 	EACH(START, 21)
 	EACH(HORNER, 23)

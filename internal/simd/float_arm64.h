@@ -7,6 +7,8 @@
 #define FADDP(m, n, d) WORD $0x6e20d400+REGISTERS(m, n, d) // faddp v0.4s, v0.4s, v0.4s
 #define FSUB(m, n, d)  WORD $0x4ea0d400+REGISTERS(m, n, d) // fsub v0.4s, v0.4s, v0.4s
 #define FMUL(m, n, d)  WORD $0x6e20dc00+REGISTERS(m, n, d) // fmul v0.4s, v0.4s, v0.4s
+#define FMLA(m, n, d)  WORD $0x4e20cc00+REGISTERS(m, n, d) // fmla v0.4s, v0.4s, v0.4s
+#define FMLS(m, n, d)  WORD $0x4ea0cc00+REGISTERS(m, n, d) // fmls v0.4s, v0.4s, v0.4s
 #define FDIV(m, n, d)  WORD $0x6e20fc00+REGISTERS(m, n, d) // fdiv v0.4s, v0.4s, v0.4s
 #define FMIN(m, n, d)  WORD $0x4ea0f400+REGISTERS(m, n, d) // fmin v0.4s, v0.4s, v0.4s
 #define FMAX(m, n, d)  WORD $0x4e20f400+REGISTERS(m, n, d) // fmax v0.4s, v0.4s, v0.4s
@@ -14,6 +16,8 @@
 #define FCMGE(m, n, d) WORD $0x6e20e400+REGISTERS(m, n, d) // fcmge v0.4s, v0.4s, v0.4s
 #define FCMGT(m, n, d) WORD $0x6ea0e400+REGISTERS(m, n, d) // fcmgt v0.4s, v0.4s, v0.4s
 #define CLEAR(m, n, d)  WORD $0x4e601c00+REGISTERS(m, n, d) // bic v0.16b, v0.16b, v0.16b
+#define COPY(n, d)     WORD $0x4ea01c00+REGISTERS(n, n, d) // orr v0.16b, v0.16b, v0.16b
+#define TO_EXPONENT(n, d) WORD $0x4f375400+REGISTERS(0, n, d) // shl v0.4s, v0.4s, #23
 #define FMAXV(n, d)    WORD $0x6e30f800+REGISTERS(0, n, d) // fmaxv s0, v0.4s
 #define FMINV(n, d)    WORD $0x6eb0f800+REGISTERS(0, n, d) // fminv s0, v0.4s
 #define SCVTF(n, d)    WORD $0x4f28e400+REGISTERS(0, n, d) // scvtf v0.4s, v0.4s, #24
@@ -21,6 +25,15 @@
 #define FCVTL2(n, d)   WORD $0x4e617800+REGISTERS(0, n, d) // fcvtl2 v0.2d, v0.4s
 #define FCVTXN(n, d)   WORD $0x2e616800+REGISTERS(0, n, d) // fcvtxn v0.2s, v0.2d
 #define FCVTXN2(n, d)  WORD $0x6e616800+REGISTERS(0, n, d) // fcvtxn2 v0.4s, v0.2d
+
+// These work on two float64s.
+#define FADD2D(m, n, d)  WORD $0x4e60d400+REGISTERS(m, n, d) // fadd v0.2d, v0.2d, v0.2d
+#define FADDP2D(m, n, d) WORD $0x6e60d400+REGISTERS(m, n, d) // faddp v0.2d, v0.2d, v0.2d
+#define FMUL2D(m, n, d)  WORD $0x6e60dc00+REGISTERS(m, n, d) // fmul v0.2d, v0.2d, v0.2d
+#define FMIN2D(m, n, d)  WORD $0x4ee0f400+REGISTERS(m, n, d) // fmin v0.2d, v0.2d, v0.2d
+#define FMAX2D(m, n, d)  WORD $0x4e60f400+REGISTERS(m, n, d) // fmax v0.2d, v0.2d, v0.2d
+#define FMINP2D(m, n, d) WORD $0x6ee0f400+REGISTERS(m, n, d) // fminp v0.2d, v0.2d, v0.2d
+#define FMAXP2D(m, n, d) WORD $0x6e60f400+REGISTERS(m, n, d) // fmaxp v0.2d, v0.2d, v0.2d
 
 #define ZERO(v) VEOR v.B16, v.B16, v.B16
 

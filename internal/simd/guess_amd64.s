@@ -3,58 +3,19 @@
 #include "textflag.h"
 #include "go_asm.h"
 #include "float_amd64.h"
+#include "transpose_amd64.h"
 
 #define STEP      ·wordStep(SB)
 #define MIN_TOTAL ·totalRange+0(SB)
 #define MAX_TOTAL ·totalRange+4(SB)
 
-// The registers of guessRows. AX is scratch.
-#define ROWS    BX // the group's first row
-#define LEFT    CX // how many rows are left
-#define SUM     DX // the next running sums, in the frame
-#define WORDS   SI
-#define ITEMS   DI
-#define MARKS   R8
-#define STRIDE  R9 // the bytes of a row
-#define STRIDE3 R10 // and of three
-#define ROW0    R11 // the next columns of the group's first row
-#define ROW4    R12 // and of its fifth
-
-// SETUP_STRIDES expects the width in AX.
-#define SETUP_STRIDES \
-	LEAQ (AX*4), STRIDE              \
-	LEAQ (STRIDE)(STRIDE*2), STRIDE3
+#define WORDS SI
+#define ITEMS DI
+#define MARKS R8
 
 #define FIRST_SUM \
 	LEAQ (const_cacheLine-1)(SP), SUM \
 	ANDQ $-const_cacheLine, SUM
-
-// ADD_COLUMNS transposes each 128 bits of a to d, and adds the columns that the
-// rows have. AX counts their bytes. It goes back to columns, or on to summed.
-#define ADD_COLUMNS(a, b, c, d, tmp, tmp2, size) \
-	VUNPCKLPS b, a, tmp           \
-	VUNPCKLPS d, c, tmp2          \
-	VUNPCKHPS b, a, a             \
-	VUNPCKHPS d, c, c             \
-	VSHUFPS   $0x44, tmp2, tmp, b \
-	ADD_COLUMN(0, b)              \
-	CMPQ      AX, $4              \
-	JEQ       summed              \
-	VSHUFPS   $0xEE, tmp2, tmp, b \
-	ADD_COLUMN(1, b)              \
-	CMPQ      AX, $8              \
-	JEQ       summed              \
-	VSHUFPS   $0x44, c, a, b      \
-	ADD_COLUMN(2, b)              \
-	CMPQ      AX, $12             \
-	JEQ       summed              \
-	VSHUFPS   $0xEE, c, a, b      \
-	ADD_COLUMN(3, b)              \
-	ADDQ      $16, ROW0           \
-	ADDQ      $16, ROW4           \
-	ADDQ      $(4*size), SUM      \
-	SUBQ      $16, AX             \
-	JNZ       columns
 
 // AVX2
 
@@ -67,20 +28,15 @@
 #define MARGIN  Y14
 #define ZERO    Y15
 
-// LOAD4 loads four columns of a row in each half of the eight.
-#define LOAD4(first, second, x, y) \
-	VMOVUPS     first, x         \
-	VINSERTF128 $1, second, y, y
-
 #define ADD_COLUMN(i, y) \
 	VADDPS  y, RUNNING, RUNNING  \
 	VMINPS  y, LEAST, LEAST      \
 	VMOVAPS RUNNING, (32*i)(SUM)
 
-// func guessRowsAVX2(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8)
+// func guessRowsAVX2(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8) (left int)
 //
 // It transposes eight rows, so that a lane is a row, and keeps their running sums in the frame.
-TEXT ·guessRowsAVX2(SB), 0, $4160-64
+TEXT ·guessRowsAVX2(SB), 0, $4160-72
 	MOVQ         weights+0(FP), ROWS
 	MOVQ         width+8(FP), AX
 	SETUP_STRIDES
@@ -102,10 +58,7 @@ group:
 	VPXOR LEAST, LEAST, LEAST
 
 columns:
-	LOAD4((ROW0), (ROW4), X0, Y0)
-	LOAD4((ROW0)(STRIDE*1), (ROW4)(STRIDE*1), X1, Y1)
-	LOAD4((ROW0)(STRIDE*2), (ROW4)(STRIDE*2), X2, Y2)
-	LOAD4((ROW0)(STRIDE3*1), (ROW4)(STRIDE3*1), X3, Y3)
+	LOAD_8_ROWS
 	ADD_COLUMNS(Y0, Y1, Y2, Y3, Y4, Y5, 32)
 
 summed:
@@ -116,7 +69,9 @@ summed:
 	VCVTDQ2PS    LOW, LOW
 	VCVTDQ2PS    HIGH, HIGH
 	VBROADCASTSS STEP, Y0
-	VMULPS       RUNNING, Y0, Y0
+	VBROADCASTSS MIN_TOTAL, Y3
+	VMAXPS       RUNNING, Y3, Y1 // some CPUs are very slow to make a subnormal product
+	VMULPS       Y1, Y0, Y0
 	VMULPS       Y0, LOW, LOW
 	VMULPS       Y0, HIGH, HIGH
 
@@ -126,6 +81,7 @@ summed:
 	VPXOR OTHER, OTHER, OTHER
 	FIRST_SUM
 	LEAQ  (SUM)(STRIDE*8), AX
+	PCALIGN $32
 
 count:
 	VMOVAPS (SUM), Y0
@@ -137,14 +93,16 @@ count:
 	CMPQ    SUM, AX
 	JB      count
 
-	VPCMPEQD     COUNT, OTHER, Y0
-	VBROADCASTSS MIN_TOTAL, Y1
 	VBROADCASTSS MAX_TOTAL, Y2
-	VCMPPS       AT_LEAST, Y1, RUNNING, Y1
+	VCMPPS       AT_LEAST, Y3, RUNNING, Y0
 	VCMPPS       LESS, Y2, RUNNING, Y2
-	VPAND        Y1, Y0, Y0
-	VPAND        Y2, Y0, Y0
 	VCMPPS       EQUAL, ZERO, RUNNING, Y1
+	VPAND        Y2, Y0, Y0
+	VPOR         Y1, Y0, Y0
+	VMOVMSKPS    Y0, AX
+	CMPB         AX, $0xFF
+	JNE          end
+	VPCMPEQD     COUNT, OTHER, Y0
 	VPOR         Y1, Y0, Y0
 	VCMPPS       AT_LEAST, ZERO, LEAST, Y2
 	VPAND        Y2, Y0, Y0
@@ -160,6 +118,9 @@ count:
 	INCQ MARKS
 	SUBQ $8, LEFT
 	JGT  group
+
+end:
+	MOVQ LEFT, left+64(FP)
 	VZEROUPPER
 	RET
 
@@ -172,7 +133,6 @@ count:
 #undef COUNT
 #undef MARGIN
 #undef ZERO
-#undef LOAD4
 #undef ADD_COLUMN
 
 #define RUNNING Z8
@@ -186,22 +146,15 @@ count:
 #define ZERO    Z17
 #define ONES    Z18
 
-// LOAD4 loads four columns of a row in each quarter of the sixteen.
-#define LOAD4(first, second, third, fourth, x, z) \
-	VMOVUPS      first, x         \
-	VINSERTF32X4 $1, second, z, z \
-	VINSERTF32X4 $2, third, z, z  \
-	VINSERTF32X4 $3, fourth, z, z
-
 #define ADD_COLUMN(i, z) \
 	VADDPS  z, RUNNING, RUNNING  \
 	VMINPS  z, LEAST, LEAST      \
 	VMOVAPS RUNNING, (64*i)(SUM)
 
-// func guessRowsAVX512(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8)
+// func guessRowsAVX512(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8) (left int)
 //
 // It transposes sixteen rows, so that a lane is a row, and keeps their running sums in the frame.
-TEXT ·guessRowsAVX512(SB), 0, $8256-64
+TEXT ·guessRowsAVX512(SB), 0, $8256-72
 	MOVQ         weights+0(FP), ROWS
 	MOVQ         width+8(FP), AX
 	VPBROADCASTD AX, WIDTHS
@@ -230,12 +183,7 @@ group:
 	VMOVAPS ZERO, LEAST
 
 columns:
-	LOAD4((ROW0), (ROW4), (SI), (DI), X0, Z0)
-	LOAD4((ROW0)(STRIDE*1), (ROW4)(STRIDE*1), (SI)(STRIDE*1), (DI)(STRIDE*1), X1, Z1)
-	LOAD4((ROW0)(STRIDE*2), (ROW4)(STRIDE*2), (SI)(STRIDE*2), (DI)(STRIDE*2), X2, Z2)
-	LOAD4((ROW0)(STRIDE3*1), (ROW4)(STRIDE3*1), (SI)(STRIDE3*1), (DI)(STRIDE3*1), X3, Z3)
-	ADDQ $16, SI
-	ADDQ $16, DI
+	LOAD_16_ROWS
 	ADD_COLUMNS(Z0, Z1, Z2, Z3, Z4, Z5, 64)
 
 summed:
@@ -245,7 +193,8 @@ summed:
 	VPADDD      MARGIN, HIGH, HIGH
 	VCVTDQ2PS   LOW, LOW
 	VCVTDQ2PS   HIGH, HIGH
-	VMULPS.BCST STEP, RUNNING, Z0
+	VMAXPS.BCST MIN_TOTAL, RUNNING, Z0
+	VMULPS.BCST STEP, Z0, Z0
 	VMULPS      Z0, LOW, LOW
 	VMULPS      Z0, HIGH, HIGH
 
@@ -267,10 +216,12 @@ count:
 	JGE     count
 
 counted:
-	VCMPPS      LESS, FIRST, HIGH, K1
-	VCMPPS.BCST AT_LEAST, MIN_TOTAL, RUNNING, K1, K1
+	VCMPPS.BCST AT_LEAST, MIN_TOTAL, RUNNING, K1
 	VCMPPS.BCST LESS, MAX_TOTAL, RUNNING, K1, K1
 	VCMPPS      EQUAL, ZERO, RUNNING, K2
+	KORTESTW    K1, K2
+	JCC         end
+	VCMPPS      LESS, FIRST, HIGH, K1
 	KORW        K1, K2, K1
 	VCMPPS      AT_LEAST, ZERO, LEAST, K1, K1
 	KNOTW       K1, K1
@@ -285,5 +236,8 @@ counted:
 	ADDQ $2, MARKS
 	SUBQ $16, LEFT
 	JGT  group
+
+end:
+	MOVQ LEFT, left+64(FP)
 	VZEROUPPER
 	RET

@@ -2,32 +2,11 @@
 
 #include "textflag.h"
 #include "float_arm64.h"
+#include "transpose_arm64.h"
 
-#define ROWS   R0 // the group's first row
-#define STRIDE R1 // the bytes of a row
-#define WORDS  R2
-#define LEFT   R3 // how many rows are left
-#define ITEMS  R4
-#define MARKS  R5
-#define SUM    R6 // the next running sums, in the frame
-#define COLUMN R7 // the next columns of the group's first row
-#define BYTES  R8 // of the columns that are left
-#define NEXT   R9
-
-// TRANSPOSE loads four columns of the next four rows, and leaves a column in each register.
-#define TRANSPOSE(a, b, c, d) \
-	VLD1.P (NEXT)(STRIDE), [a.S4] \
-	VLD1.P (NEXT)(STRIDE), [b.S4] \
-	VLD1.P (NEXT)(STRIDE), [c.S4] \
-	VLD1.P (NEXT)(STRIDE), [d.S4] \
-	VTRN1  b.S4, a.S4, V8.S4      \
-	VTRN2  b.S4, a.S4, V9.S4      \
-	VTRN1  d.S4, c.S4, V10.S4     \
-	VTRN2  d.S4, c.S4, V11.S4     \
-	VZIP1  V10.D2, V8.D2, a.D2    \
-	VZIP1  V11.D2, V9.D2, b.D2    \
-	VZIP2  V10.D2, V8.D2, c.D2    \
-	VZIP2  V11.D2, V9.D2, d.D2
+#define WORDS R2
+#define MARKS R5
+#define SUM   R6 // the next running sums, in the frame
 
 // ADD_COLUMN sets the zero flag if the column is the last.
 #define ADD_COLUMN(first, second) \
@@ -52,13 +31,17 @@
 	FCMGE(sums, target, 10)         \
 	VSUB V10.S4, count.S4, count.S4
 
+// IN_RANGE sets the lanes whose totals are 0 or within the limits.
+#define IN_RANGE(total, outV, out) \
+	FCMGE(26, total, out)            \
+	FCMGT(total, 27, 10)             \
+	VAND V10.B16, outV.B16, outV.B16 \
+	FCMEQ(31, total, 10)             \
+	VORR V10.B16, outV.B16, outV.B16
+
 // JUDGE finishes four items, and leaves the bit of each that is sure in other.
 #define JUDGE(total, least, count, other, bits) \
 	VCMEQ count.S4, other.S4, other.S4   \
-	FCMGE(26, total, 10)                 \
-	FCMGT(total, 27, 11)                 \
-	VAND  V10.B16, other.B16, other.B16  \
-	VAND  V11.B16, other.B16, other.B16  \
 	FCMEQ(31, total, 10)                 \
 	VORR  V10.B16, other.B16, other.B16  \
 	VORR  V10.B16, count.B16, count.B16  \
@@ -66,13 +49,13 @@
 	VAND  V11.B16, other.B16, other.B16  \
 	VAND  bits.B16, other.B16, other.B16
 
-// func guessRowsNEON(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8)
+// func guessRowsNEON(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8) (left int)
 //
 // It transposes eight rows, so that a lane is a row, and keeps their running sums in the frame.
 //
 //	V16, V17  running sums      V20, V21  low targets     V24       margin    V28, V29  a bit for each lane
 //	V18, V19  the least weights V22, V23  high targets    V26, V27  limits    V31       zero
-TEXT ·guessRowsNEON(SB), 0, $4112-64
+TEXT ·guessRowsNEON(SB), 0, $4112-72
 	MOVD  weights+0(FP), ROWS
 	MOVD  width+8(FP), STRIDE
 	LSL   $2, STRIDE
@@ -97,20 +80,16 @@ group:
 	ZERO(V19)
 
 columns:
-	MOVD COLUMN, NEXT
-	ADD  $16, COLUMN
-	TRANSPOSE(V0, V1, V2, V3)
-	TRANSPOSE(V4, V5, V6, V7)
-	ADD_COLUMN(0, 4)
-	BEQ  summed
-	ADD_COLUMN(1, 5)
-	BEQ  summed
-	ADD_COLUMN(2, 6)
-	BEQ  summed
-	ADD_COLUMN(3, 7)
-	BNE  columns
+	ADD_COLUMNS
 
 summed:
+	IN_RANGE(16, V0, 0)
+	IN_RANGE(17, V1, 1)
+	VUZP1   V1.H8, V0.H8, V0.H8
+	VUZP1   V0.B16, V0.B16, V0.B16
+	VMOV    V0.D[0], R10
+	CMN     $1, R10
+	BNE     end
 	FLDPQ.P 32(WORDS), (F0, F1)
 	TARGETS(V0, 16, V20, 20, V22, 22)
 	TARGETS(V1, 17, V21, 21, V23, 23)
@@ -144,4 +123,7 @@ count:
 	ADD  STRIDE<<3, ROWS
 	SUBS $8, LEFT
 	BNE  group
+
+end:
+	MOVD LEFT, left+64(FP)
 	RET

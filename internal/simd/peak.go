@@ -1,9 +1,58 @@
 package simd
 
 import (
+	"math"
+
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/race"
 )
+
+var minusInf = float32(math.Inf(-1))
+
+// peakPiece is the most logits that one call of the assembly looks through.
+const peakPiece = 4096
+
+// Peak returns the greatest logit, or NaN if there is a NaN.
+func Peak(logits []float32) float32 {
+	peak, _ := findPeak(logits)
+	return peak
+}
+
+// findPeak also returns the start of the first piece that has the peak.
+func findPeak(logits []float32) (peak float32, start int) {
+	peak = minusInf
+	for at := 0; at < len(logits); {
+		n := min(len(logits)-at, peakPiece)
+		switch p := peakOfPiece(logits[at : at+n]); {
+		case p > peak:
+			peak, start = p, at
+		case math.IsNaN(float64(p)):
+			return p, at
+		}
+		at += n
+	}
+	return peak, start
+}
+
+func peakOfPiece(logits []float32) float32 {
+	race.Read(logits)
+	if kernel.AMD64 && kernel.HasAVX512() && len(logits) >= 64 {
+		return peakAVX512(logits)
+	} else if kernel.AMD64 && kernel.HasVector() && len(logits) >= 32 {
+		return peakAVX2(logits)
+	} else if kernel.ARM64 && kernel.HasVector() && len(logits) >= 32 {
+		return peakNEON(logits)
+	}
+	peak := minusInf
+	for _, logit := range logits {
+		if !(logit <= peak) {
+			if peak = logit; math.IsNaN(float64(logit)) {
+				break
+			}
+		}
+	}
+	return peak
+}
 
 // SubtractPeaks writes each logit less its row's peak: the greatest of the row
 // and floor. It returns the last peak, and may write up to [Slack] elements more.
@@ -44,3 +93,12 @@ func subtractPeaksAVX2(dst *float32, logits []float32, width int, floor float32)
 
 //go:noescape
 func subtractPeaksNEON(dst *float32, logits []float32, width int, floor float32) (peak float32)
+
+//go:noescape
+func peakAVX512(logits []float32) (peak float32)
+
+//go:noescape
+func peakAVX2(logits []float32) (peak float32)
+
+//go:noescape
+func peakNEON(logits []float32) (peak float32)

@@ -118,3 +118,98 @@ lanes:
 	VMOVSS X0, peak+48(FP)
 	VZEROUPPER
 	RET
+
+// The last turn of a search for one peak ends with the logits, and so may overlap the one before.
+#define NEXT_TURN(bytes) \
+	CMPQ    SI, DI       \
+	JEQ     done         \
+	ADDQ    $(bytes), SI \
+	CMPQ    SI, DI       \
+	JLS     loop         \
+	MOVQ    DI, SI       \
+	JMP     loop
+
+// GREATEST_LANE leaves the greatest lane of Y0 in its lowest.
+#define GREATEST_LANE \
+	VEXTRACTF128 $1, Y0, X1    \
+	VMAXPS       X1, X0, X0    \
+	VPERMILPS    $0x4E, X0, X1 \
+	VMAXPS       X1, X0, X0    \
+	VPERMILPS    $0xB1, X0, X1 \
+	VMAXPS       X1, X0, X0
+
+// OR_NAN makes X0 a NaN unless AX is 0.
+#define OR_NAN \
+	NEGL  AX         \
+	SHRL  $1, AX     \
+	VMOVD AX, X1     \
+	VPOR  X1, X0, X0
+
+// func peakAVX2(logits []float32) (peak float32)
+TEXT ·peakAVX2(SB), NOSPLIT, $0-28
+	MOVQ    logits_base+0(FP), SI
+	MOVQ    logits_len+8(FP), CX
+	LEAQ    -128(SI)(CX*4), DI
+	VMOVUPS (SI), Y0
+	VMOVAPS Y0, Y1
+	VPXOR   X2, X2, X2
+	PCALIGN $32
+
+loop:
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
+	VMOVUPS 64(SI), Y6
+	VMOVUPS 96(SI), Y7
+	VCMPPS  UNORDERED, Y5, Y4, Y8
+	VCMPPS  UNORDERED, Y7, Y6, Y9
+	VMAXPS  Y5, Y4, Y4
+	VMAXPS  Y7, Y6, Y6
+	VMAXPS  Y4, Y0, Y0
+	VMAXPS  Y6, Y1, Y1
+	VPOR    Y9, Y8, Y8
+	VPOR    Y8, Y2, Y2
+	NEXT_TURN(128)
+
+done:
+	VMAXPS    Y1, Y0, Y0
+	GREATEST_LANE
+	VMOVMSKPS Y2, AX
+	OR_NAN
+	VMOVSS    X0, peak+24(FP)
+	VZEROUPPER
+	RET
+
+// func peakAVX512(logits []float32) (peak float32)
+TEXT ·peakAVX512(SB), NOSPLIT, $0-28
+	MOVQ    logits_base+0(FP), SI
+	MOVQ    logits_len+8(FP), CX
+	LEAQ    -256(SI)(CX*4), DI
+	VMOVUPS (SI), Z0
+	VMOVAPS Z0, Z1
+	KXORW   K3, K3, K3
+
+loop:
+	VMOVUPS (SI), Z4
+	VMOVUPS 64(SI), Z5
+	VMOVUPS 128(SI), Z6
+	VMOVUPS 192(SI), Z7
+	VCMPPS  UNORDERED, Z5, Z4, K1
+	VCMPPS  UNORDERED, Z7, Z6, K2
+	VMAXPS  Z5, Z4, Z4
+	VMAXPS  Z7, Z6, Z6
+	VMAXPS  Z4, Z0, Z0
+	VMAXPS  Z6, Z1, Z1
+	KORW    K2, K1, K1
+	KORW    K1, K3, K3
+	NEXT_TURN(256)
+
+done:
+	VMAXPS        Z1, Z0, Z0
+	VEXTRACTF32X8 $1, Z0, Y1
+	VMAXPS        Y1, Y0, Y0
+	GREATEST_LANE
+	KMOVW         K3, AX
+	OR_NAN
+	VMOVSS        X0, peak+24(FP)
+	VZEROUPPER
+	RET

@@ -53,3 +53,40 @@ subtract:
 
 	FMOVS F0, peak+48(FP)
 	RET
+
+// func peakNEON(logits []float32) (peak float32)
+//
+// It starts with the last 32 logits, which the loop may take again. FMAX keeps a NaN.
+TEXT ·peakNEON(SB), NOSPLIT, $0-28
+	MOVD   logits_base+0(FP), R0
+	MOVD   logits_len+8(FP), R1
+	ADD    R1<<2, R0, R1
+	SUB    $128, R1
+	MOVD   R1, R2
+	VLD1.P 64(R2), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1   (R2), [V4.S4, V5.S4, V6.S4, V7.S4]
+
+loop:
+	VLD1.P 64(R0), [V8.S4, V9.S4, V10.S4, V11.S4]
+	VLD1.P 64(R0), [V12.S4, V13.S4, V14.S4, V15.S4]
+	FMAX(8, 0, 0)
+	FMAX(9, 1, 1)
+	FMAX(10, 2, 2)
+	FMAX(11, 3, 3)
+	FMAX(12, 4, 4)
+	FMAX(13, 5, 5)
+	FMAX(14, 6, 6)
+	FMAX(15, 7, 7)
+	CMP    R1, R0
+	BLO    loop
+
+	FMAX(4, 0, 0)
+	FMAX(5, 1, 1)
+	FMAX(6, 2, 2)
+	FMAX(7, 3, 3)
+	FMAX(2, 0, 0)
+	FMAX(3, 1, 1)
+	FMAX(1, 0, 0)
+	FMAXV(0, 0)
+	FMOVS F0, peak+24(FP)
+	RET

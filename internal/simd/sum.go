@@ -2,6 +2,7 @@ package simd
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/race"
@@ -11,23 +12,52 @@ const (
 	// Block is how many weights go into each sum of [SumBlocks].
 	Block = 32
 
+	// Run is the most weights that a step sums in one call.
+	Run = 32 * Block
+
 	blockGroup = 4 * Block // what a kernel sums at once
 )
 
-// SumBlocks sums each block of weights, to a relative 5·2⁻²⁴. If a weight is
-// negative, some sum is NaN. sums must have room for a multiple of four.
-func SumBlocks(sums []float64, weights []float32) {
+// BlockSums has a sum for each block of a run.
+type BlockSums [Run / Block]float64
+
+// total adds up the sums of n weights, in the order that docs/accuracy.md defines.
+// It is NaN unless ok.
+func (s *BlockSums) total(n int, ok bool) float64 {
+	if !ok {
+		return math.NaN()
+	}
+	var a, b, c, d float64
+	sums := s[:(n+Block-1)/Block]
+	for ; len(sums) >= 4; sums = sums[4:] {
+		a, b, c, d = a+sums[0], b+sums[1], c+sums[2], d+sums[3]
+	}
+	switch len(sums) {
+	case 3:
+		c += sums[2]
+		fallthrough
+	case 2:
+		b += sums[1]
+		fallthrough
+	case 1:
+		a += sums[0]
+	}
+	return (a + b) + (c + d)
+}
+
+// SumBlocks sums each block of up to [Run] weights, to a relative 5·2⁻²⁴, and returns
+// the total. That is NaN if a weight is negative, and may be +Inf if a sum is too
+// large for a float32.
+func SumBlocks(sums *BlockSums, weights []float32) (total float64) {
 	race.Read(weights)
 	whole := len(weights) &^ (blockGroup - 1)
-	ok := whole == 0 || sumGroups(sums, weights[:whole])
+	ok := whole == 0 || sumGroups(sums[:], weights[:whole])
 	if whole < len(weights) {
 		var last [blockGroup]float32
 		copy(last[:], weights[whole:])
 		ok = sumGroups(sums[whole/Block:], last[:]) && ok
 	}
-	if !ok {
-		sums[0] = math.NaN()
-	}
+	return sums.total(len(weights), ok)
 }
 
 func sumGroups(sums []float64, weights []float32) (noneNegative bool) {
@@ -39,19 +69,34 @@ func sumGroups(sums []float64, weights []float32) (noneNegative bool) {
 	} else if kernel.ARM64 && kernel.HasVector() {
 		return sumBlocksNEON(&sums[0], weights)
 	}
-	SumBlocksAsDefined(sums, weights)
+	sumEachBlock(sums, weights)
 	return true // a negative weight has made its own sum NaN
 }
 
-// SumBlocksAsDefined sums each block in float64, the same on every kernel.
-func SumBlocksAsDefined[F float32 | float64](sums []float64, weights []F) {
+// SumBlocksAsDefined is [SumBlocks] in float64, with the same bits on every kernel.
+func SumBlocksAsDefined[F Float](sums *BlockSums, weights []F) (total float64) {
+	done := 0
+	if unsafe.Sizeof(F(0)) == 4 && kernel.HasVector() && len(weights) >= blockGroup {
+		groups := FloatsAs[float32](weights[:len(weights)&^(blockGroup-1)])
+		race.Read(groups)
+		// The assembly may decline weights that have a sign or are not finite.
+		first := &sums[:len(groups)/Block][0]
+		if kernel.AMD64 && sumAsDefinedAVX2(first, groups) || kernel.ARM64 && sumAsDefinedNEON(first, groups) {
+			done = len(groups)
+		}
+	}
+	sumEachBlock(sums[done/Block:], weights[done:])
+	return sums.total(len(weights), true)
+}
+
+func sumEachBlock[F Float](sums []float64, weights []F) {
 	for j := 0; j*Block < len(weights); j++ {
 		sums[j] = SumBlock(weights[j*Block : min((j+1)*Block, len(weights))])
 	}
 }
 
 // SumBlock returns the sum of some weights, or NaN if one is negative.
-func SumBlock[F float32 | float64](weights []F) float64 {
+func SumBlock[F Float](weights []F) float64 {
 	var a, b float64 // two chains halve the wait
 	i := 0
 	for ; i < len(weights)-1; i += 2 {
@@ -78,3 +123,9 @@ func sumBlocksAVX2(sums *float64, weights []float32) (noneNegative bool)
 
 //go:noescape
 func sumBlocksNEON(sums *float64, weights []float32) (noneNegative bool)
+
+//go:noescape
+func sumAsDefinedAVX2(sums *float64, weights []float32) (ok bool)
+
+//go:noescape
+func sumAsDefinedNEON(sums *float64, weights []float32) (ok bool)

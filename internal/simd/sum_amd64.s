@@ -100,3 +100,72 @@ loop:
 	SETEQ    noneNegative+32(FP)
 	VZEROUPPER
 	RET
+
+// These are a factor of 2²⁹, the bits from that one up, and 2⁸⁹⁶.
+DATA widening<>+0(SB)/8, $(1<<29)
+DATA widening<>+8(SB)/8, $-(1<<29)
+DATA widening<>+16(SB)/8, $((1023+896)<<52)
+GLOBL widening<>(SB), RODATA|NOPTR, $24
+
+// ADD_PAIR adds an even and an odd place of each block to Y0 and Y1.
+#define ADD_PAIR(y) \
+	VPMULUDQ Y10, y, Y6 \
+	VPSRLQ   $3, y, y   \
+	VPAND    Y11, y, y  \
+	VADDPD   Y6, Y0, Y0 \
+	VADDPD   y, Y1, Y1
+
+// ADD_FOUR adds four places of each block, and keeps the greatest bits in Y8.
+#define ADD_FOUR(at) \
+	VMOVUPS     (at)(SI), X2             \
+	VMOVUPS     (at+128)(SI), X3         \
+	VINSERTF128 $1, (at+256)(SI), Y2, Y2 \
+	VINSERTF128 $1, (at+384)(SI), Y3, Y3 \
+	VUNPCKLPD   Y3, Y2, Y4               \
+	VUNPCKHPD   Y3, Y2, Y5               \
+	VPMAXUD     Y3, Y2, Y2               \
+	VPMAXUD     Y2, Y8, Y8               \
+	ADD_PAIR(Y4)                         \
+	ADD_PAIR(Y5)
+
+// func sumAsDefinedAVX2(sums *float64, weights []float32) (ok bool)
+//
+// A lane is a block. The bits of a finite float32 with no sign, moved up 29 places, are
+// those of a float64 that is 2⁻⁸⁹⁶ of it. That is faster than converting, and rounds no
+// sum differently. The additions wait for each other, so wider vectors would not help.
+TEXT ·sumAsDefinedAVX2(SB), NOSPLIT, $0-33
+	MOVQ         sums+0(FP), DI
+	MOVQ         weights_base+8(FP), SI
+	MOVQ         weights_len+16(FP), CX
+	VPBROADCASTQ widening<>+0(SB), Y10
+	VPBROADCASTQ widening<>+8(SB), Y11
+	VPBROADCASTQ widening<>+16(SB), Y12
+	VPXOR        X8, X8, X8
+
+group:
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	MOVL  $(const_Block/8), AX
+
+places:
+	ADD_FOUR(0)
+	ADD_FOUR(16)
+	ADDQ $32, SI
+	DECL AX
+	JNZ  places
+
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y12, Y0, Y0
+	VMOVUPD Y0, (DI)
+	ADDQ    $32, DI
+	ADDQ    $(4*const_blockGroup-128), SI
+	SUBQ    $const_blockGroup, CX
+	JGT     group
+
+	VPBROADCASTD ·infinities+4(SB), Y0
+	VPMAXUD      Y8, Y0, Y0
+	VPCMPEQD     Y8, Y0, Y0
+	VPTEST       Y0, Y0
+	SETEQ        ok+32(FP)
+	VZEROUPPER
+	RET

@@ -21,6 +21,12 @@
 	FADD(6, 7, 6)   \
 	FADD(4, 6, out)
 
+#define NONE_NEGATIVE \
+	FMIN(28, 29, 0)  \
+	FMINV(0, 0)      \
+	FCMPS $(0.0), F0 \
+	CSET  GE, R0
+
 // func sumBlocksNEON(sums *float64, weights []float32) (noneNegative bool)
 TEXT ·sumBlocksNEON(SB), NOSPLIT, $0-33
 	MOVD sums+0(FP), R0
@@ -43,9 +49,50 @@ loop:
 	SUBS    $const_blockGroup, R2
 	BNE     loop
 
-	FMIN(28, 29, 0)
-	FMINV(0, 0)
-	FCMPS $(0.0), F0
-	CSET  GE, R0
+	NONE_NEGATIVE
 	MOVB  R0, noneNegative+32(FP)
+	RET
+
+// ADD_FOUR adds four weights of a block to sums, whose lanes are its even and odd places.
+#define ADD_FOUR(at, sums, least) \
+	FMOVQ at(R1), F0       \
+	FCVTL(0, 1)            \
+	FCVTL2(0, 2)           \
+	FMIN(0, least, least)  \
+	FADD2D(1, sums, sums)  \
+	FADD2D(2, sums, sums)
+
+// func sumAsDefinedNEON(sums *float64, weights []float32) (ok bool)
+TEXT ·sumAsDefinedNEON(SB), NOSPLIT, $0-33
+	MOVD sums+0(FP), R0
+	MOVD weights_base+8(FP), R1
+	MOVD weights_len+16(FP), R2
+	ZERO(V28)
+	ZERO(V29)
+
+group:
+	ZERO(V16)
+	ZERO(V17)
+	ZERO(V18)
+	ZERO(V19)
+	MOVD $(const_Block/4), R3
+
+places:
+	ADD_FOUR(0, 16, 28)
+	ADD_FOUR(128, 17, 29)
+	ADD_FOUR(256, 18, 28)
+	ADD_FOUR(384, 19, 29)
+	ADD  $16, R1
+	SUBS $1, R3
+	BNE  places
+
+	FADDP2D(17, 16, 0)
+	FADDP2D(19, 18, 1)
+	FSTPQ.P (F0, F1), 32(R0)
+	ADD     $(4*const_blockGroup-128), R1
+	SUBS    $const_blockGroup, R2
+	BNE     group
+
+	NONE_NEGATIVE
+	MOVB R0, ok+32(FP)
 	RET

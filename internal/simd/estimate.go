@@ -1,0 +1,102 @@
+package simd
+
+import (
+	"math"
+
+	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/race"
+)
+
+// EstimateBlocks estimates the sum of the [Weight] of the logits in each block, and
+// returns the total. [EstimateError] says how well. There are up to [Run] logits. The
+// peak is finite, and no logit is NaN or above it.
+func EstimateBlocks(sums *BlockSums, logits []float32, peak, temperature float32) (total float64) {
+	// Outside this range, the constants below could overflow or lose bits.
+	if !kernel.HasVector() || temperature < 0x1p-100 || temperature > 0x1p100 {
+		var weights [Run + Slack]float32
+		Weigh(weights[:], logits, peak, temperature)
+		return SumBlocksAsDefined(sums, weights[:len(logits)])
+	}
+	race.Read(logits)
+	floor, scale := -80*temperature, float32(math.Log2E/float64(temperature))
+	whole := len(logits) &^ (blockGroup - 1)
+	if whole > 0 {
+		estimateGroups(sums[:], logits[:whole], peak, floor, scale)
+	}
+	if whole < len(logits) {
+		last := noLogits
+		copy(last[:], logits[whole:])
+		estimateGroups(sums[whole/Block:], last[:], peak, floor, scale)
+	}
+	return sums.total(len(logits), true)
+}
+
+// EstimateError bounds the sum of the errors of all the blocks of a row, as a share of
+// its estimated total.
+//
+// A kernel takes d = logit - peak as the definition does. It splits d·scale into a whole
+// k and a rest f without rounding the product, and estimates the weight as 2ᵏ times a
+// polynomial in f. With x = d/temperature, the relative errors are, in units of 2⁻²⁴:
+//
+//	|x|  from rounding x, in the definition
+//	4    from the definition's formula for eˣ (its test finds 3.2)
+//	|x|  from rounding scale
+//	4    from f and the polynomial (TestEstimatesOfOneWeight)
+//	6    from the additions in a block
+//
+// So the row errs by 14 units, and twice the mean of |x| by weight. An item's
+// probability is eˣ/total, so that mean is the row's entropy less ln total, and the
+// entropy is at most ln width. One more unit covers the products of errors, and the
+// logits that are raised to the floor: each adds e⁻⁸⁰ to a total of at least 1.
+func EstimateError(width int, total float64) float64 {
+	// Read as a number, the bits of a float64 are under its logarithm by less than 0.09.
+	log2 := float64(int64(math.Float64bits(float64(width)/total)))*0x1p-52 - (1023 - 0.09)
+	return (15 + 2*math.Ln2*log2) * 0x1p-24
+}
+
+var noLogits = func() (group [blockGroup]float32) {
+	for i := range group {
+		group[i] = minusInf
+	}
+	return group
+}()
+
+// exp2Formula has the constants of an estimate, where the assembly can read them.
+type exp2Formula struct {
+	rounder            float32
+	c4, c3, c2, c1, c0 float32
+	c5                 float64 // a factor of the whole polynomial, so that its first step only adds
+}
+
+// The polynomial is that of expConstants, with r = f·ln 2.
+var exp2Constants = func() exp2Formula {
+	const ln2, c0 = math.Ln2, 0x1.78f192p+9 // the reciprocal of its leading coefficient
+	return exp2Formula{
+		0x1.8p23 + 127,
+		c0 * 0x1.573b4cp-5 * ln2 * ln2 * ln2 * ln2,
+		c0 * 0x1.555a7p-3 * ln2 * ln2 * ln2,
+		c0 * 0x1.fffdc2p-2 * ln2 * ln2,
+		c0 * 0x1.fffff6p-1 * ln2,
+		c0, 1 / c0,
+	}
+}()
+
+func estimateGroups(sums []float64, logits []float32, peak, floor, scale float32) {
+	sums = sums[:len(logits)/Block]
+	if kernel.AMD64 && kernel.HasAVX512() {
+		estimateAVX512(&sums[0], logits, peak, floor, scale)
+	} else if kernel.AMD64 {
+		estimateAVX2(&sums[0], logits, peak, floor, scale)
+	} else if kernel.ARM64 {
+		estimateNEON(&sums[0], logits, peak, floor, scale)
+	}
+}
+
+//go:noescape
+func estimateAVX512(sums *float64, logits []float32, peak, floor, scale float32)
+
+//go:noescape
+func estimateAVX2(sums *float64, logits []float32, peak, floor, scale float32)
+
+//go:noescape
+func estimateNEON(sums *float64, logits []float32, peak, floor, scale float32)
