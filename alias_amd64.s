@@ -297,7 +297,8 @@ TEXT ·guessTableAVX2(SB), 0, $3136-57
 	CMPQ AX, $const_registerCellsAVX2
 	JA   split
 
-	// Up to 32 cells stay in registers. The array is padded to 16 cells.
+	// Up to 32 cells stay in registers, for a batch too short for byte planes.
+	// The array is padded to 16 cells.
 	VMOVDQU 0(QUICK), Y6
 	VMOVDQU 32(QUICK), Y7
 	CMPQ    AX, $8

@@ -250,7 +250,8 @@ TEXT ·guessTableNEON(SB), 0, $1040-56
 	CMP  $16, SIZE
 	BHI  lookup
 
-	// Up to 16 cells stay in registers. The array is padded to that many.
+	// Up to 16 cells stay in registers, for a batch too short for byte planes.
+	// The array is padded to that many.
 	VLD1  (QUICK), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VMOVI $4, FOURS.B16
 	MOVW  $0x03020100, R10

@@ -134,10 +134,10 @@ GLOBL sixteens<>(SB), RODATA|NOPTR, $4
 	VPCMPEQW cell, coin, coin
 
 #define EMIT64(group) \
-	VMOVDQU to64<>+(32*group)(SB), INDEX \
-	VPSHUFB INDEX, LOW, TMP              \
-	VPSHUFB INDEX, HIGH, TMP2            \
-	VMOVDQU TMP, (64*group)(DST)(I*8)    \
+	VMOVDQU to64<>+(32*group)(SB), INDEX  \
+	VPSHUFB INDEX, LOW, TMP               \
+	VPSHUFB INDEX, HIGH, TMP2             \
+	VMOVDQU TMP, (64*group)(DST)(I*8)     \
 	VMOVDQU TMP2, (64*group+32)(DST)(I*8)
 
 #define EMIT32(group) \

@@ -58,18 +58,18 @@
 
 // SPLIT leaves the coins in V0 and V1, and the columns in COLUMN.
 #define SPLIT \
-	FLDPQ 0(FROM), (F0, F1)   \
-	FLDPQ 32(FROM), (F2, F3)  \
-	VUZP2 V1.H8, V0.H8, V0.H8 \
-	VUZP2 V3.H8, V2.H8, V2.H8 \
-	MULTIPLY_1                \
-	MULTIPLY_2                \
-	MULTIPLY_3                \
-	MULTIPLY_4                \
-	VUZP1 V5.H8, V4.H8, V0.H8 \
-	VUZP1 V7.H8, V6.H8, V1.H8 \
-	VUZP2 V5.H8, V4.H8, V4.H8 \
-	VUZP2 V7.H8, V6.H8, V6.H8 \
+	FLDPQ 0(FROM), (F0, F1)          \
+	FLDPQ 32(FROM), (F2, F3)         \
+	VUZP2 V1.H8, V0.H8, V0.H8        \
+	VUZP2 V3.H8, V2.H8, V2.H8        \
+	MULTIPLY_1                       \
+	MULTIPLY_2                       \
+	MULTIPLY_3                       \
+	MULTIPLY_4                       \
+	VUZP1 V5.H8, V4.H8, V0.H8        \
+	VUZP1 V7.H8, V6.H8, V1.H8        \
+	VUZP2 V5.H8, V4.H8, V4.H8        \
+	VUZP2 V7.H8, V6.H8, V6.H8        \
 	VUZP1 V6.B16, V4.B16, COLUMN.B16
 
 // These look the columns up in the three planes, into V3, V4 and V5.
@@ -131,12 +131,12 @@
 	FSTPQ (F0, F1), at(TO)
 
 #define EMIT32 \
-	WIDEN          \
-	EIGHT32(0, V3) \
+	WIDEN           \
+	EIGHT32(0, V3)  \
 	EIGHT32(32, V4)
 
 #define EMIT16 \
-	WIDEN \
+	WIDEN                \
 	FSTPQ (F3, F4), (TO)
 
 #define EMIT8 \

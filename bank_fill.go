@@ -84,10 +84,11 @@ func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
 		words, n := r.peek(len(dst)), 0
 		if direct && len(words) >= fewestForVector {
 			var m simd.Marks
-			n = m.Before(guessBankVector(&b.cells, b.spans, simd.IntsOf(which), words, simd.IntsOf(dst), &m))
-		}
-		if n < len(words) {
-			n += guessBankUntilMarked(&b.cells, b.spans, which[n:], words[n:], dst[n:])
+			if n = m.Before(guessBankVector(&b.cells, b.spans, simd.IntsOf(which), words, simd.IntsOf(dst), &m)); n < len(words) {
+				n += guessBankUntilMarked(&b.cells, b.spans, which[n:], words[n:], dst[n:])
+			}
+		} else {
+			n = guessBankUntilMarked(&b.cells, b.spans, which, words, dst)
 		}
 		if r.ahead += n; n < len(words) {
 			dst[n] = I(b.sample(r, b.spans[which[n]]))

@@ -111,7 +111,12 @@ func guessTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *simd.Mark
 func guessTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int)
 
 // repaysPlanes reports whether so many draws are worth deriving the planes for.
-func (c *cells) repaysPlanes(draws int) bool { return draws >= 64 && draws >= 2*len(c.quick) }
+func (c *cells) repaysPlanes(draws int) bool {
+	if len(c.quick) <= 8 { // whole cells are quick to look up too
+		return draws >= 128
+	}
+	return draws >= max(64, 2*len(c.quick))
+}
 
 // guessPlanesAVX2 takes 32 words or more. It is guessTable if l is nil and buffers
 // is 1, and otherwise generateAndGuess.
