@@ -76,7 +76,8 @@ func (l *Live) ReloadIf(check func(old, next *Set) error) error {
 //
 //   - A table, a track, a box or a variable is gone.
 //   - A variable has another type, or a track has lost all its entries.
-//   - A table can no longer drop an item, or has lost its entry for [Nothing].
+//   - A table can no longer drop an item, or one of an item's several counts.
+//   - A table has lost its entry for [Nothing].
 //   - Prizes that players took from a box come back.
 //
 // The list ends with the fingerprint to give to [Live.ReloadAccepting].

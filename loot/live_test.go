@@ -76,6 +76,8 @@ tables:
 		{`"fair" can no longer drop "crown"`, []string{"crown", "crown, copies: 0"}},
 		{`"chest" can no longer drop "bone"`, []string{"from: junk", "item: rag"}},
 		{`"chest" can no longer drop "bone"`, []string{"level > 1", "level > 1 and level < 0"}},
+		{`"fair" can no longer drop "gold" with the count 20`, []string{", {item: gold, count: 20}", ""}},
+		{"", []string{"bone", "bone, count: 2"}},
 		{`"chest" has lost its entry for nothing`, []string{", {item: nothing, weight: 9}", ""}},
 		{"", []string{", {item: nothing, weight: 9}", "", "when:", "chance: 10%, when:"}},
 		{"", []string{"{from: junk,", "{item: rag}, {item: bone,"}},

@@ -211,7 +211,7 @@ func (r *reviewer) shortBox(g site) {
 func (r *reviewer) crowdedOut(g site) {
 	crowdedOut := g.CrowdedOut()
 	for i := range g.Entries {
-		if e := &g.Entries[i]; crowdedOut(i) && !e.IsNothing() {
+		if e := &g.Entries[i]; crowdedOut(i) && !e.IsNothing() && (e.Value != plan.Value{} || e.Track != nil) {
 			cause, advice := "the chances in its group add up to 100%", "lower those chances, or give it a chance too"
 			if g.Mode == plan.First {
 				cause, advice = "an entry before it always hits", "give that entry a chance below 100%, or list it last"

@@ -123,14 +123,12 @@ func (c *comparison) changes() (*Changes, error) {
 	skipped := map[string]error{}
 	for _, p := range pairTables(c.a.Plan, c.b.Plan) {
 		t := TableChange{Table: p.name}
-		switch {
-		case p.before == plan.None:
-			t.Kind = Added
+		if p.before == plan.None || p.after == plan.None {
+			if t.Kind = Added; p.after == plan.None {
+				t.Kind = Removed
+			}
 			t.Err = try(func() { c.compareOdds(p, &t) })
-		case p.after == plan.None:
-			t.Kind = Removed
-			t.Err = try(func() { c.compareOdds(p, &t) })
-		default:
+		} else {
 			known := len(changes.Guarantees)
 			c.compareTables(p, &t, changes)
 			if t.Err == nil && c.needsProbes(p) {

@@ -7,28 +7,19 @@ import (
 
 // mostOfAny returns a bound on the count of all that one roll drops. It is looser
 // than mostOf, but never out of reach.
-func (m *model) mostOfAny(root *table) float64 {
-	bounds := map[*table]float64{nil: 1}
+func (m *model) mostOfAny(root *table) float64 { return m.mostRolls(root, nil) }
+
+// mostRolls returns a bound on how often one roll rolls a group or, for nil, pays a copy.
+func (m *model) mostRolls(root *table, target *group) float64 {
+	bounds := map[*table]float64{}
+	if target == nil {
+		bounds[nil] = 1
+	}
 	for _, t := range m.reach(root) {
 		for _, g := range t.groups {
 			most := 0.0
 			for _, c := range g.there {
 				most = g.addMost(most, bounds[g.nested[c.Index]], c.Index)
-			}
-			bounds[t] += most
-		}
-	}
-	return bounds[root]
-}
-
-// mostRolls returns a bound on how often one roll rolls a group.
-func (m *model) mostRolls(root *table, target *group) float64 {
-	bounds := map[*table]float64{}
-	for _, t := range m.reach(root) {
-		for _, g := range t.groups {
-			most := 0.0
-			for entry, nested := range g.nested {
-				most = g.addMost(most, bounds[nested], entry)
 			}
 			if g == target {
 				most = float64(g.rolls.Max)

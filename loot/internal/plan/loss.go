@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"strconv"
 )
 
 // Losses returns a sentence for each thing that a game or its players lose when
@@ -43,7 +44,7 @@ func Losses(old, next *Plan) (losses []string) {
 			continue
 		}
 		for _, item := range lostItems(old, next, t, &next.Tables[j]) {
-			losef("the table %q can no longer drop %q", t.Name, item)
+			losef("the table %q can no longer drop %s", t.Name, item)
 		}
 		if t.hasNothing() && !next.Tables[j].mayPickNothing() {
 			losef("the table %q has lost its entry for nothing, so prizes drop in its place", t.Name)
@@ -84,25 +85,43 @@ func (t *Table) mayPickNothing() bool {
 	})
 }
 
-// lostItems returns the items that went with the entries that t has lost, sorted.
-// What a table that it still rolls has lost is reported for that table.
+// lostItems returns the items that went with the entries that t has lost, quoted and
+// sorted. A table that it still rolls reports its own. A count may be edited, but of
+// an item's several counts, such as a jackpot and the usual one, none may just go.
 func lostItems(old, next *Plan, t, now *Table) (lost []string) {
-	kept := map[string]bool{}
-	for _, e := range now.possible() {
-		kept[next.target(e)] = true
+	before, after := old.countsOf(t), next.countsOf(now)
+	var gone []*Entry
+	for _, e := range t.possible() {
+		switch counts := after[old.target(e)]; {
+		case counts == nil:
+			gone = append(gone, e)
+		case e.Item != None && len(counts) < len(before[old.target(e)]) && !counts[e.Count.String()]:
+			lost = append(lost, fmt.Sprintf("%q with the count %v", old.Items[e.Item].ID, e.Count))
+		}
 	}
-	gone := slices.DeleteFunc(t.possible(), func(e *Entry) bool { return kept[old.target(e)] })
-	if len(gone) == 0 {
-		return nil
-	}
-	left := next.itemsOf(now.possible())
-	for item := range old.itemsOf(gone) {
-		if !left[item] {
-			lost = append(lost, item)
+	if gone != nil {
+		left := next.itemsOf(now.possible())
+		for item := range old.itemsOf(gone) {
+			if !left[item] {
+				lost = append(lost, strconv.Quote(item))
+			}
 		}
 	}
 	slices.Sort(lost)
-	return lost
+	return slices.Compact(lost)
+}
+
+// countsOf returns the counts in which a table can pay each of its targets.
+func (p *Plan) countsOf(t *Table) map[string]map[string]bool {
+	counts := map[string]map[string]bool{}
+	for _, e := range t.possible() {
+		target := p.target(e)
+		if counts[target] == nil {
+			counts[target] = map[string]bool{}
+		}
+		counts[target][e.Count.String()] = true
+	}
+	return counts
 }
 
 // itemsOf returns the items that some entries may drop, through any tables.
