@@ -50,9 +50,9 @@ var chinese = map[string]string{
 	"Of your first %s drops of %s here, at least one is %s.":                              "在此最先获得的 %s 次%s中，至少一次为%s。",
 	"* This holds if you make no other kind of draw that shares or resets this progress.": "* 前提是未进行会共用或重置此进度的其他抽取。",
 
-	"Soft pity counts each draw that can give its prize. A chance stops at 100%%, and a rarer or guaranteed prize can take its place.": "概率递增按每次可能获得该奖品的判定计数。概率最高为 100%%，更稀有或保底的奖品可优先产出。",
-	"Soft pity: in a run of %s without %s, each one %s adds %s to the chance of %s.":                                                   "概率递增：连续%[1]s未获得%[2]s时，%[3]s，每次获得%[5]s的概率提高%[4]s。",
-	"Soft pity: a run of misses raises the chance of %s.":                                                                              "概率递增：连续未命中后，获得%s的概率会提高。",
+	"Soft pity counts each draw that can give its prize. A chance stops at 100%%, and other prizes may be served first.": "概率递增按每次可能获得该奖品的判定计数。概率最高为 100%%，其他奖品可能优先判定。",
+	"Soft pity: in a run of %s without %s, each one %s adds %s to the chance of %s.":                                     "概率递增：连续%[1]s未获得%[2]s时，%[3]s，每次获得%[5]s的概率提高%[4]s。",
+	"Soft pity: a run of misses raises the chance of %s.":                                                                "概率递增：连续未命中后，获得%s的概率会提高。",
 	"from number %s on":    "从第 %s 次起",
 	"from number %s to %s": "第 %s 至 %s 次",
 	"%s percentage points": " %s 个百分点",
