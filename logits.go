@@ -28,6 +28,9 @@ func FillLogits[S Source, I Index](src S, dst []I, logits []float32, temperature
 		mustNotOverlapInPart("logProbs", simd.IntsOf(logProbs), "logits", simd.IntsOf(logits))
 	}
 	items := simd.IntsOf(dst)
+	if temperature == 0 {
+		return fillGreedily(sourceOf(&src, items), items, logits, width, logProbs)
+	}
 	return fillLogits(sourceOf(&src, items), items, logits, width, temperature, logProbs)
 }
 
@@ -39,8 +42,26 @@ func fillLogits(src source, dst simd.Ints, logits []float32, width int, temperat
 	var items simd.Chunk
 	var scratch rows.Scratch
 	for at := 0; at < dst.Len; {
-		n := src.ready(min(dst.Len-at, rows.Fit(width)))
+		n := src.ready(min(dst.Len-at, rows.FitLogits(width)))
 		drawn := scratch.DrawLogits(&items, logProbs, logits[at*width:], width, temperature, src.peek(at, n), src.moreFrom(at))
+		if at = src.emit(dst, at, items[:drawn]); drawn < n {
+			return badRow(logits, width, at, true)
+		}
+		if logProbs != nil {
+			logProbs = logProbs[n:]
+		}
+	}
+	return nil
+}
+
+// fillGreedily needs no scratch, and looks at no word. Each row still takes one.
+func fillGreedily(src source, dst simd.Ints, logits []float32, width int, logProbs []float32) error {
+	src = src.start()
+	var items simd.Chunk
+	for at := 0; at < dst.Len; {
+		n := src.ready(dst.Len - at)
+		src.peek(at, n)
+		drawn := rows.DrawGreedily(items[:n], logProbs, logits[at*width:], width)
 		if at = src.emit(dst, at, items[:drawn]); drawn < n {
 			return badRow(logits, width, at, true)
 		}

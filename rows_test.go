@@ -76,6 +76,29 @@ func TestRowsWhoseSumsDrift(t *testing.T) {
 	}
 }
 
+// The portable kernel has code of its own for each short width.
+func TestEveryItemOfEveryShortRow(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
+		for width := 1; width <= 25; width++ {
+			row, dst := make([]float64, width), make([]int, 1)
+			for j := range row {
+				row[j] = float64(2*j + 1) // the running sums are squares
+			}
+			for j := range row {
+				word := uint32((float64(j*j) + 0.5) / float64(width*width) * 0x1p32)
+				require.Equal(t, []int{j}, drawsOn(t, row, word))
+				require.Equal(t, []int{j}, drawsOn(t, singles(row), word))
+			}
+			for j := range row {
+				row[j] = -0x1p-60
+				require.ErrorIs(t, FillRows(NewRand(1), dst, row), ErrWeight)
+				require.ErrorIs(t, FillRows(NewRand(1), dst, singles(row)), ErrWeight)
+				row[j] = 1
+			}
+		}
+	})
+}
+
 func TestRowsFitTheirWeights(t *testing.T) {
 	for _, width := range []int{3, 40, 200} {
 		weights, dst := varied(width), make([]int, 4000+300*width)

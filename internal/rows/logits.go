@@ -8,13 +8,13 @@ import (
 	"github.com/alias/alias/internal/simd"
 )
 
-// DrawLogits draws from the softmax of rows of logits, up to [Fit] of them.
+// DrawLogits draws from the softmax of rows of logits, up to [FitLogits] of them.
 // logProbs is nil, or gets the log-probability of each item drawn.
 func (s *Scratch) DrawLogits(items *simd.Chunk, logProbs, logits []float32, width int, temperature float32, words []uint32, more More) (drawn int) {
 	temperature = min(temperature, math.MaxFloat32) // dividing -Inf by +Inf would give NaN
 	switch {
 	case temperature == 0:
-		return drawGreedily(items[:len(words)], logProbs, logits, width)
+		return DrawGreedily(items[:len(words)], logProbs, logits, width)
 	case width > weighedRow:
 		return s.drawWideLogits(items, logProbs, logits, width, temperature, words, more)
 	}
@@ -31,6 +31,14 @@ func (s *Scratch) DrawLogits(items *simd.Chunk, logProbs, logits []float32, widt
 
 // weighedRow is the widest row of logits that is faster to weigh whole, among others.
 const weighedRow = 256
+
+// FitLogits is [Fit] for rows of logits, of which wide ones take turns in the scratch.
+func FitLogits(width int) int {
+	if width > weighedRow {
+		return simd.ChunkSize
+	}
+	return Fit(width)
+}
 
 // leastPeak gives a row of -Inf the weights 0.
 const leastPeak = -math.MaxFloat32
@@ -119,8 +127,8 @@ func (r *softmax) draw(room []float32, word uint32, i int, more More) (item int,
 	return item, weight(item) / total
 }
 
-// drawGreedily draws at temperature 0.
-func drawGreedily(items []uint32, logProbs, logits []float32, width int) (drawn int) {
+// DrawGreedily is [Scratch.DrawLogits] at temperature 0, for any number of rows up to a chunk.
+func DrawGreedily(items []uint32, logProbs, logits []float32, width int) (drawn int) {
 	drawn = simd.ArgMax(items, logits, width)
 	if logProbs != nil {
 		for i, item := range items[:drawn] {

@@ -36,6 +36,22 @@ func scan[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, width int
 		scanShort[[7]byte](items, m, weights, words, from)
 	case 8:
 		scanShort[[8]byte](items, m, weights, words, from)
+	case 9:
+		scanShort[[9]byte](items, m, weights, words, from)
+	case 10:
+		scanShort[[10]byte](items, m, weights, words, from)
+	case 11:
+		scanShort[[11]byte](items, m, weights, words, from)
+	case 12:
+		scanShort[[12]byte](items, m, weights, words, from)
+	case 13:
+		scanShort[[13]byte](items, m, weights, words, from)
+	case 14:
+		scanShort[[14]byte](items, m, weights, words, from)
+	case 15:
+		scanShort[[15]byte](items, m, weights, words, from)
+	case 16:
+		scanShort[[16]byte](items, m, weights, words, from)
 	default:
 		scanLong(items, m, weights, width, words, from)
 	}
@@ -44,7 +60,8 @@ func scan[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, width int
 // A shortWidth gives a width by its length. The compiler makes code for each, in which
 // the width is a constant.
 type shortWidth interface {
-	[1]byte | [2]byte | [3]byte | [4]byte | [5]byte | [6]byte | [7]byte | [8]byte
+	[1]byte | [2]byte | [3]byte | [4]byte | [5]byte | [6]byte | [7]byte | [8]byte |
+		[9]byte | [10]byte | [11]byte | [12]byte | [13]byte | [14]byte | [15]byte | [16]byte
 }
 
 func scanShort[W shortWidth, F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, words []uint32, from int) {
@@ -66,20 +83,32 @@ func scanShort[W shortWidth, F simd.Float](items *simd.Chunk, m *simd.Marks, wei
 		add(5)
 		add(6)
 		add(7)
+		add(8)
+		add(9)
+		add(10)
+		add(11)
+		add(12)
+		add(13)
+		add(14)
+		add(15)
 		sums[width-1] = bitsOf(total)
 		if !isOrdinary(total, signs) {
-			scanUnusual(items, m, i, row, words[i], &sums)
+			scanUnusual(items, m, i, row, words[i], &sums, signs)
 			continue
 		}
 		low, high := ordinaryTargets(words[i], total, sumMargin(width))
-		target := bitsOf(low)
+		// Of more than eight items, one comparison leaves the first eight or the last.
+		target, item := bitsOf(low), 0
+		if width > 8 {
+			item = (width - 8) * isBelow(sums[(width-9)&lastSum], target)
+		}
 		passed := func(j int) int {
 			if j < width-1 {
-				return isBelow(sums[j], target)
+				return isBelow(sums[item&15+j], target)
 			}
 			return 0
 		}
-		item := passed(0) + passed(1) + passed(2) + passed(3) + passed(4) + passed(5) + passed(6)
+		item += passed(0) + passed(1) + passed(2) + passed(3) + passed(4) + passed(5) + passed(6)
 		if items[uint8(i)] = uint32(item); target < 0 || sums[item&lastSum] <= bitsOf(high) {
 			m.Add(i)
 		}
@@ -115,7 +144,7 @@ func scanLong[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, width
 			sums[j&lastSum] = bitsOf(total)
 		}
 		if !isOrdinary(total, signs) {
-			scanUnusual(items, m, i, row, words[i], &sums)
+			scanUnusual(items, m, i, row, words[i], &sums, signs)
 			continue
 		}
 		// Count the sums below the target: by eights, and then within one eight.
@@ -134,7 +163,7 @@ func scanLong[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, width
 }
 
 // scanUnusual finishes row i, whose total is 0 or extreme, or whose weights have a sign.
-func scanUnusual[F simd.Float](items *simd.Chunk, m *simd.Marks, i int, row []F, word uint32, sums *runningSums) {
+func scanUnusual[F simd.Float](items *simd.Chunk, m *simd.Marks, i int, row []F, word uint32, sums *runningSums, signs int64) {
 	total := math.Float64frombits(uint64(sums[len(row)-1]))
 	if total > math.MaxFloat64 {
 		total = 0
@@ -143,19 +172,19 @@ func scanUnusual[F simd.Float](items *simd.Chunk, m *simd.Marks, i int, row []F,
 			sums[j&lastSum] = bitsOf(total)
 		}
 	}
-	bad := !(total <= math.MaxFloat64)
-	for _, w := range row {
-		if w < 0 {
-			bad = true
+	item, sure := simd.NoItem, total <= math.MaxFloat64
+	if signs < 0 {
+		for _, w := range row {
+			sure = sure && w >= 0
 		}
 	}
-	item, sure := simd.NoItem, !bad
 	if sure && total > 0 {
 		low, high := targets(word, total, sumMargin(len(row)))
 		target := max(bitsOf(low), 0) + 1
 		item = 0
-		for _, sum := range sums[:len(row)-1] {
-			item += isBelow(max(sum, 0), target) // the bits of -0 are below 0
+		for n := uint(len(row)); n > 1; n -= n / 2 {
+			half := int(n / 2)
+			item += half & -isBelow(max(sums[(item+half-1)&lastSum], 0), target) // the bits of -0 are below 0
 		}
 		sure = sums[item&lastSum] > bitsOf(high)
 	}

@@ -87,8 +87,8 @@ func pick[F simd.Float](s *search, block []F) (item int, sure bool) {
 // has weights and sections.
 func sumMargin(width int) float64 { return (float64(width) + 256) * 0x1p-51 }
 
-// From this total on, no product in targets underflows.
-const leastOrdinary = 0x1p-900
+// From this total on, what a target can lose to underflow is nothing beside its margin.
+const leastOrdinary = 0x1p-1000
 
 // targets returns the least and the most that U·total can be, for a finite total above 0.
 func targets(word uint32, total, margin float64) (low, high float64) {

@@ -21,7 +21,7 @@ func TestGuessesAreSureAtAnyScale(t *testing.T) {
 }
 
 func requireSure[F simd.Float](t *testing.T, scales []F) {
-	for _, width := range []int{1, 3, 8, 20, 64, 100, 2000} {
+	for _, width := range []int{1, 3, 8, 13, 20, 64, 100, 2000} {
 		var weights []F
 		var words, want []uint32
 		for i := range 24 {

@@ -99,6 +99,14 @@ func sumEachBlock[F Float](sums []float64, weights []F) {
 func SumBlock[F Float](weights []F) float64 {
 	var a, b float64 // two chains halve the wait
 	i := 0
+	for ; i < len(weights)-7; i += 8 {
+		w := (*[8]F)(weights[i : i+8])
+		if w[0] < 0 || w[1] < 0 || w[2] < 0 || w[3] < 0 || w[4] < 0 || w[5] < 0 || w[6] < 0 || w[7] < 0 {
+			return math.NaN()
+		}
+		a = a + float64(w[0]) + float64(w[2]) + float64(w[4]) + float64(w[6])
+		b = b + float64(w[1]) + float64(w[3]) + float64(w[5]) + float64(w[7])
+	}
 	for ; i < len(weights)-1; i += 2 {
 		x, y := weights[i], weights[i+1]
 		if x < 0 || y < 0 {
