@@ -259,6 +259,40 @@ func ExampleFillRows() {
 	// [0 2 -1]
 }
 
+func ExampleFillColumns() {
+	// Each slice has one action's score for three NPCs.
+	attack := []float32{0.9, 0.0, 0.0}
+	flee := []float32{0.0, 0.0, 0.0}
+	rest := []float32{0.0, 0.4, 0.0}
+	dst := make([]int, 3)
+	if err := alias.FillColumns(alias.NewRand(1), dst, [][]float32{attack, flee, rest}); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(dst)
+	// Output:
+	// [0 2 -1]
+}
+
+func ExampleFilter() {
+	scores := []float32{
+		9, 5, 4, 1,
+		9, 5, 4, 1,
+	}
+	ready := []uint64{0b1111, 0b1100} // the second NPC's two best actions are cooling down
+	r, dst := alias.NewRand(1), make([]int, 2)
+	for range 3 {
+		// The first NPC takes action 0 or 1, and the second 2 or 3.
+		if err := alias.FillRows(r, dst, scores, alias.Allow(ready), alias.TopK(2)); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(dst)
+	}
+	// Output:
+	// [1 2]
+	// [0 3]
+	// [0 2]
+}
+
 func ExampleFillLogits() {
 	never := float32(math.Inf(-1))
 	logits := []float32{

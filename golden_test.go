@@ -112,7 +112,34 @@ func goldenResults(t *testing.T) string {
 	for _, n := range []int{8, 16, 17, 33, 64, 112} {
 		record(fmt.Sprint("small table of ", n), 100_003, fill(mustNew(t, varied(n))))
 	}
+	recordFilters(t, r, record)
 	return b.String()
+}
+
+func recordFilters(t *testing.T, r *Rand, record func(name string, n int, draw func(dst []int))) {
+	for _, width := range []int{12, 100, 3000} {
+		n := min(300, 30_000/width)
+		weights, masks, logProbs := varied(n*width), make([]uint64, n*((width+63)/64)), make([]float32, n)
+		for i := range masks {
+			masks[i] = uint64(i+1) * 0x9e3779b97f4a7c15
+		}
+		short, filters := singles(weights), []Filter{Allow(masks), TopK(width / 3), TopP(0.8), MinP(0.7)}
+		record(fmt.Sprint("filtered rows of ", width), n, func(dst []int) { require.NoError(t, FillRows(r, dst, short, filters...)) })
+		record(fmt.Sprint("filtered columns of ", width), n, func(dst []int) {
+			require.NoError(t, FillColumns(r, dst, asColumns(weights, width), TopP(0.3)))
+		})
+		record(fmt.Sprint("filtered logits of ", width), n, func(dst []int) {
+			require.NoError(t, FillLogits(r, dst, short, 30, logProbs, filters[:3]...))
+			addBits(dst, logProbs)
+		})
+	}
+}
+
+// addBits lets the digest of items cover some floats too.
+func addBits(dst []int, floats []float32) {
+	for i, x := range floats {
+		dst[i] += int(math.Float32bits(x) >> 1)
+	}
 }
 
 // recordCrowds makes each draw for a crowd with a Rand, and then with Keys.
@@ -127,11 +154,6 @@ func recordCrowds(t *testing.T, r *Rand, record func(name string, n int, draw fu
 	both := func(name string, withRand, withKeys func(dst []int)) {
 		record(name, n, withRand)
 		record(name+", keyed", n, withKeys)
-	}
-	addBits := func(dst []int, floats []float32) {
-		for i, x := range floats {
-			dst[i] += int(math.Float32bits(x) >> 1)
-		}
 	}
 	floats := make([]float32, n)
 	both("FillTable", func(dst []int) { FillTable(r, dst, table) }, func(dst []int) { FillTable(keys, dst, table) })

@@ -11,7 +11,7 @@ import (
 // which lie end to end. Item j has the weight exp((logit j - the row's greatest
 // logit) / temperature), by a float32 formula that is the same everywhere and
 // within a relative 2⁻²⁰. Where that argument is below -87, as for a logit of
-// -Inf, the weight is 0. The rest is as for [FillRows].
+// -Inf, the weight is 0. The rest is as for [FillRows], filters included.
 //
 // Temperature 0 takes the first greatest logit. A negative or NaN temperature
 // is an error, and so is a logit of NaN or +Inf.
@@ -20,7 +20,7 @@ import (
 // logarithm of the probability of each drawn item, or -Inf where there is none.
 // At temperature 0 that probability is 1. FillLogits panics if logProbs overlaps
 // logits in part.
-func FillLogits[S Source, I Index](src S, dst []I, logits []float32, temperature float32, logProbs []float32) error {
+func FillLogits[S Source, I Index](src S, dst []I, logits []float32, temperature float32, logProbs []float32, filters ...Filter) error {
 	width := rowWidth(len(dst), "logits", len(logits))
 	mustHold[I](width, true)
 	if logProbs != nil {
@@ -28,16 +28,18 @@ func FillLogits[S Source, I Index](src S, dst []I, logits []float32, temperature
 		mustNotOverlapInPart("logProbs", simd.IntsOf(logProbs), "logits", simd.IntsOf(logits))
 	}
 	items := simd.IntsOf(dst)
-	if temperature == 0 {
+	switch {
+	case !(temperature >= 0):
+		return fmt.Errorf("alias: temperature %v: it must be 0 or more", temperature)
+	case len(filters) > 0:
+		return fillFilteredLogits(sourceOf(&src, items), items, logits, width, temperature, logProbs, filters)
+	case temperature == 0:
 		return fillGreedily(sourceOf(&src, items), items, logits, width, logProbs)
 	}
 	return fillLogits(sourceOf(&src, items), items, logits, width, temperature, logProbs)
 }
 
 func fillLogits(src source, dst simd.Ints, logits []float32, width int, temperature float32, logProbs []float32) error {
-	if !(temperature >= 0) {
-		return fmt.Errorf("alias: temperature %v: it must be 0 or more", temperature)
-	}
 	src = src.start()
 	var items simd.Chunk
 	var scratch rows.Scratch
@@ -45,7 +47,7 @@ func fillLogits(src source, dst simd.Ints, logits []float32, width int, temperat
 		n := src.ready(min(dst.Len-at, rows.FitLogits(width)))
 		drawn := scratch.DrawLogits(&items, logProbs, logits[at*width:], width, temperature, src.peek(at, n), src.moreFrom(at))
 		if at = src.emit(dst, at, items[:drawn]); drawn < n {
-			return badRow(logits, width, at, true)
+			return badRow(logits[at*width:][:width], nil, at, true)
 		}
 		if logProbs != nil {
 			logProbs = logProbs[n:]
@@ -63,7 +65,7 @@ func fillGreedily(src source, dst simd.Ints, logits []float32, width int, logPro
 		src.peek(at, n)
 		drawn := rows.DrawGreedily(items[:n], logProbs, logits[at*width:], width)
 		if at = src.emit(dst, at, items[:drawn]); drawn < n {
-			return badRow(logits, width, at, true)
+			return badRow(logits[at*width:][:width], nil, at, true)
 		}
 		if logProbs != nil {
 			logProbs = logProbs[n:]

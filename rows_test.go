@@ -27,7 +27,7 @@ func singles(s []float64) []float32 {
 }
 
 // drawsOn returns what a row gives on each word, with enough rows for every kernel.
-func drawsOn[F float](t *testing.T, row []F, words ...uint32) []int {
+func drawsOn[F ~float32 | ~float64](t *testing.T, row []F, words ...uint32) []int {
 	t.Helper()
 	r, dst := NewRand(1), make([]int, 17*len(words))
 	inject(r, slices.Repeat(words, 17))

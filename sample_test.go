@@ -212,6 +212,8 @@ func TestHotCallsDoNotAllocate(t *testing.T) {
 			"FillUniform":    func() { FillUniform(Keys{IDs: ids}, make([]float32, 100)) },
 			"FillMasked":     func() { FillMasked(r, make([]int, 100), small, make([]int, 100), make([]uint64, 100)) },
 			"FillRows":       func() { _ = FillRows(r, make([]int, 100), make([]float32, 800)) },
+			"filtered rows":  func() { _ = FillRows(r, make([]int, 100), make([]float32, 800), Allow(make([]uint64, 100))) },
+			"FillColumns":    func() { _ = FillColumns(r, make([]int, 100), [][]float32{make([]float32, 100)}) },
 			"wide rows":      func() { _ = FillRows(r, make([]int, 2), short) },
 			"settled rows":   func() { _ = FillRows(Keys{IDs: ids}, make([]int, 100), huge) },
 			"FillLogits":     func() { _ = FillLogits(r, make([]int, 100), make([]float32, 800), 1, make([]float32, 100)) },

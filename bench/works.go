@@ -23,6 +23,13 @@ func init() {
 		atSizes(workload.Rows64, "# float64", batch, workload.Rows64.Sizes...),
 	)})
 	register(suite{"logits", "row", atSizes(workload.Logits, "# logits", batch, workload.Logits.Sizes...)})
+	register(suite{"filters", "row", slices.Concat(
+		atSizes(workload.Allow, "masked rows of #", batch, workload.Allow.Sizes...),
+		atSizes(workload.Columns, "# masked columns", batch, workload.Columns.Sizes...),
+		atSizes(workload.TopThree, "top 3 of #", batch, workload.TopThree.Sizes...),
+		atSizes(workload.TopK, "top 40 of # logits", batch, workload.TopK.Sizes...),
+		atSizes(workload.TopP, "TopP(0.9) of # logits", batch, workload.TopP.Sizes...),
+	)})
 	register(suite{"uniform", "number", atSizes(workload.Uniform, "FillUniform", batch, 0)})
 	register(suite{"bankrows", "row", atSizes(workload.BankRows, "# rows", batch, workload.BankRows.Sizes...)})
 	register(suite{"replace", "replacement", atSizes(workload.Replace, "one of # tables of 5,000", batch, 1e3)})

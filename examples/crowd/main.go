@@ -41,10 +41,10 @@ func run(size, workers int) error {
 
 func report(w *world) {
 	var counts [moves]int
-	for _, n := range w.npcs {
-		counts[n.move]++
+	for _, move := range w.move {
+		counts[move]++
 	}
-	fmt.Printf("tick %3d: %d alive, %d dead;", w.tick, len(w.npcs), w.spawned-uint64(len(w.npcs)))
+	fmt.Printf("tick %3d: %d alive, %d dead;", w.tick, len(w.ids), w.spawned-uint64(len(w.ids)))
 	for move, count := range counts {
 		fmt.Printf(" %s %d", moveNames[move], count)
 	}

@@ -31,7 +31,7 @@ func TestRollbackWithAnyNumberOfWorkers(t *testing.T) {
 	want := w.clone()
 	born := int(want.spawned - snapshot.spawned)
 	require.Positive(t, born)
-	require.Less(t, len(want.npcs), len(snapshot.npcs)+born, "nobody died")
+	require.Less(t, len(want.ids), len(snapshot.ids)+born, "nobody died")
 
 	for _, workers := range []int{1, 2, 7, 100} {
 		w = snapshot.clone()
@@ -42,31 +42,37 @@ func TestRollbackWithAnyNumberOfWorkers(t *testing.T) {
 
 func TestRemovingAndReorderingChangesNobodyElse(t *testing.T) {
 	g, w := start(t)
-	removed, other := w.npcs[0].id, w.clone()
-	other.npcs = other.npcs[1:]
-	slices.Reverse(other.npcs)
+	removed, other := w.ids[0], w
+	var backwards []int
+	for i := len(w.ids) - 1; i > 0; i-- {
+		backwards = append(backwards, i)
+	}
+	other.crowd = w.at(backwards)
 	play(t, g, &w, 10, 2)
 	play(t, g, &other, 10, 2)
 
-	slices.SortFunc(other.npcs, func(a, b npc) int { return int(a.id) - int(b.id) })
-	require.Equal(t, slices.DeleteFunc(w.npcs, func(n npc) bool { return n.id == removed }), other.npcs)
+	var places []int
+	for _, id := range slices.Sorted(slices.Values(other.ids)) {
+		places = append(places, slices.Index(other.ids, id))
+	}
+	require.Equal(t, w.only(func(i int) bool { return w.ids[i] != removed }), other.at(places))
 }
 
 func TestCooldownsAreKept(t *testing.T) {
 	g, w := start(t)
-	lastUsed, shortest := map[[2]uint64]uint64{}, map[uint8]uint64{}
+	lastUsed, shortest := map[[2]uint64]uint64{}, map[int8]uint64{}
 	for range 30 {
 		require.NoError(t, g.step(&w, 2))
-		for _, n := range w.npcs {
-			key := [2]uint64{n.id, uint64(n.move)}
-			if last, ok := lastUsed[key]; ok && (shortest[n.move] == 0 || w.tick-last < shortest[n.move]) {
-				shortest[n.move] = w.tick - last
+		for i, move := range w.move {
+			key := [2]uint64{uint64(w.ids[i]), uint64(move)}
+			if last, ok := lastUsed[key]; ok && (shortest[move] == 0 || w.tick-last < shortest[move]) {
+				shortest[move] = w.tick - last
 			}
 			lastUsed[key] = w.tick
 		}
 	}
 	for move, ticks := range cooldowns {
-		require.Equal(t, uint64(ticks)+1, shortest[uint8(move)], moveNames[move])
+		require.Equal(t, uint64(ticks)+1, shortest[int8(move)], moveNames[move])
 	}
 }
 
@@ -75,8 +81,8 @@ func Example() {
 		panic(err)
 	}
 	// Output:
-	// tick  25: 2119 alive, 121 dead; wait 1477 heal 217 strike 115 fireball 110 dash 200
-	// tick  50: 2150 alive, 340 dead; wait 1563 heal 158 strike 88 fireball 125 dash 216
-	// tick  75: 2264 alive, 476 dead; wait 1634 heal 204 strike 109 fireball 112 dash 205
-	// tick 100: 2384 alive, 606 dead; wait 1735 heal 192 strike 89 fireball 151 dash 217
+	// tick  25: 2140 alive, 100 dead; wait 1560 heal 199 strike 114 fireball 147 dash 120
+	// tick  50: 2190 alive, 300 dead; wait 1630 heal 205 strike 84 fireball 150 dash 121
+	// tick  75: 2285 alive, 455 dead; wait 1712 heal 200 strike 90 fireball 153 dash 130
+	// tick 100: 2392 alive, 598 dead; wait 1783 heal 224 strike 94 fireball 149 dash 142
 }

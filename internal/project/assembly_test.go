@@ -3,8 +3,8 @@ package project
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,18 +19,15 @@ func TestAssemblyKeepsTheRules(t *testing.T) {
 			"arm64": regexp.MustCompile(`\b(R18|R18_PLATFORM|R27|R28|R29|R30)\b`),
 		}
 		// Every instruction that starts with V is VEX-encoded. These others take no vector.
-		scalar      = regexp.MustCompile(`^(MOV[BLQ]|MOVBLZX|(ADD|AND|BSF|BTS|BZHI|CMP|DEC|IMUL|INC|LEA|NEG|NOT|OR|SHL|SHR|SUB|TEST|XOR)[BLQ]|(J|SET|CMOV)[A-Z]+|K[A-Z]+[BWDQ]|PREFETCHT[01]|CALL|RET|PCALIGN|TEXT|DATA|GLOBL)$`)
+		scalar      = regexp.MustCompile(`^(MOV[BLQ]|MOV[BW]LZX|(POPCNT|ADD|AND|BSF|BTS|BZHI|CMP|DEC|IMUL|INC|LEA|NEG|NOT|OR|SHL|SHR|SUB|TEST|XOR)[BLQ]|(J|SET|CMOV)[A-Z]+|K[A-Z]+[BWDQ]|PREFETCHT[01]|CALL|RET|PCALIGN|TEXT|DATA|GLOBL)$`)
 		instruction = regexp.MustCompile(`^([A-Z][A-Z0-9]*)(\s+(.*))?$`)
 		vector      = regexp.MustCompile(`\b([XY]\d+|[xy])\b`)
 	)
 	for arch, forbidden := range reserved {
-		sources, headers := files(t, "_"+arch+".s"), files(t, "_"+arch+".h")
-		maps.Copy(sources, headers)
+		sources := files(t, "_"+arch+".s")
+		maps.Copy(sources, files(t, "_"+arch+".h"))
+		macros := strings.Join(slices.Collect(maps.Values(sources)), "") // each is checked where it is defined
 		for file, source := range sources {
-			macros := source
-			for _, include := range regexp.MustCompile(`#include "(.*)"`).FindAllStringSubmatch(source, -1) {
-				macros += headers[filepath.Join(filepath.Dir(file), include[1])]
-			}
 			previous := ""
 			for line := range strings.Lines(source) {
 				line, _, _ = strings.Cut(line, "//")

@@ -2,6 +2,9 @@
 
 package race
 
+// Enabled says whether the race detector is in the build.
+const Enabled = false
+
 // Read does nothing without the race detector.
 func Read[E any]([]E) {}
 

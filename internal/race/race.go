@@ -2,6 +2,9 @@
 
 package race
 
+// Enabled says whether the race detector is in the build.
+const Enabled = true
+
 // Read reads s. runtime.RaceReadRange would move users' slices to the heap.
 func Read[E any](s []E) {
 	var sink [16]E

@@ -39,13 +39,18 @@ func KeyedWord(seed, stream, tick, id uint64) uint32 {
 	return word
 }
 
-// runningSums returns the exact running sums of weights, in units of 2⁻¹⁰⁷⁴.
+// units returns a weight in units of 2⁻¹⁰⁷⁴.
+func units(weight float64) *big.Int {
+	whole, _ := new(big.Float).SetMantExp(big.NewFloat(weight), 1074).Int(nil)
+	return whole
+}
+
+// runningSums returns the exact running sums of weights, in those units.
 func runningSums(weights []float64) []*big.Int {
 	sums := make([]*big.Int, len(weights))
 	sum := new(big.Int)
 	for i, w := range weights {
-		units, _ := new(big.Float).SetMantExp(big.NewFloat(w), 1074).Int(nil)
-		sum = units.Add(units, sum)
+		sum = new(big.Int).Add(sum, units(w))
 		sums[i] = sum
 	}
 	return sums

@@ -18,15 +18,20 @@ func (s *Scratch) DrawLogits(items *simd.Chunk, logProbs, logits []float32, widt
 	case width > weighedRow:
 		return s.drawWideLogits(items, logProbs, logits, width, temperature, words, more)
 	}
-	logits = logits[:len(words)*width]
-	weights := s.Weights()
-	simd.SubtractPeaks(weights, logits, width, leastPeak)
-	simd.Exp(weights[:len(logits)], temperature)
+	weights := s.weighRows(logits[:len(words)*width], width, temperature)
 	drawn = Draw(items, weights, width, words, more)
 	if logProbs != nil {
 		writeLogProbs(logProbs, items[:drawn], weights, width)
 	}
 	return drawn
+}
+
+// weighRows returns the weights of rows of logits, with slack.
+func (s *Scratch) weighRows(logits []float32, width int, temperature float32) []float32 {
+	weights := s.Weights()
+	simd.SubtractPeaks(weights, logits, width, leastPeak)
+	simd.Exp(weights[:len(logits)], temperature)
+	return weights
 }
 
 // weighedRow is the widest row of logits that is faster to weigh whole, among others.

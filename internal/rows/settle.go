@@ -93,3 +93,23 @@ func (x *fixed) addProduct(total *fixed, value uint64, limb int) bool {
 	}
 	return carry != 0
 }
+
+// addMultiple adds n·w·2^shift to a total.
+func (x *fixed) addMultiple(w float64, n uint64, shift uint) {
+	low, high, i := place(w, shift)
+	top, high := bits.Mul64(high, n)
+	middle, low := bits.Mul64(low, n)
+	middle, carry := bits.Add64(middle, high, 0)
+	for top, carry = top+carry, 0; low|middle|top|carry != 0; i++ {
+		x[i], carry = bits.Add64(x[i], low, carry)
+		low, middle, top = middle, top, 0
+	}
+}
+
+func (x *fixed) less(y *fixed) bool {
+	i := len(x) - 1
+	for i > 0 && x[i] == y[i] {
+		i--
+	}
+	return x[i] < y[i]
+}

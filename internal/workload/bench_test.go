@@ -21,6 +21,11 @@ func BenchmarkFillMasked(b *testing.B)    { overSizes(b, Masked, Batch) }
 func BenchmarkFillRows(b *testing.B)      { overSizes(b, Rows, Batch) }
 func BenchmarkFillRows64(b *testing.B)    { overSizes(b, Rows64, Batch) }
 func BenchmarkFillLogits(b *testing.B)    { overSizes(b, Logits, Batch) }
+func BenchmarkAllow(b *testing.B)         { overSizes(b, Allow, Batch) }
+func BenchmarkFillColumns(b *testing.B)   { overSizes(b, Columns, Batch) }
+func BenchmarkTopThree(b *testing.B)      { overSizes(b, TopThree, Batch) }
+func BenchmarkTopK(b *testing.B)          { overSizes(b, TopK, Batch) }
+func BenchmarkTopP(b *testing.B)          { overSizes(b, TopP, Batch) }
 func BenchmarkFillUniform(b *testing.B)   { overSizes(b, Uniform, Batch) }
 func BenchmarkCounts(b *testing.B)        { overSizes(b, Counts, Batch) }
 func BenchmarkBuilder(b *testing.B)       { overSizes(b, Build, Batch) }

@@ -16,7 +16,8 @@ const Batch = 4096
 
 // All lists the works.
 var All = []*Work{
-	Batches, Single, Narrow, Bank, Keyed, Masked, Rows, Rows64, Logits, Uniform, Counts, Build, BankRows, Replace,
+	Batches, Single, Narrow, Bank, Keyed, Masked, Rows, Rows64, Logits, Allow, Columns, TopThree, TopK, TopP,
+	Uniform, Counts, Build, BankRows, Replace,
 }
 
 // A Work is one kind of call.

@@ -1,0 +1,139 @@
+package rows
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/alias/alias/internal/simd"
+)
+
+// A filtered draw is the plain draw from a copy of the row in which the dropped items
+// weigh nothing. A kernel guesses that for narrow rows. For the others, and for those
+// that it marks, a sieve makes the copy exactly.
+
+// DrawFiltered draws from filtered rows: up to [Fit64] of them if they are float64s,
+// which alone need the scratch.
+func DrawFiltered[F simd.Float](scratch *Scratch, items *simd.Chunk, weights []F, f simd.Filter, words []uint32, more More) (drawn int) {
+	var m simd.Marks
+	done := 0
+	if f.Rounded = unsafe.Sizeof(weights[0]) == 8; !f.Rounded {
+		done = f.GuessRows(items, &m, simd.FloatsAs[float32](weights), words)
+	} else if f.Takes(len(words)) {
+		simd.ToFloat32(scratch.Weights(), simd.FloatsAs[float64](weights[:len(words)*f.Width]))
+		done = f.GuessRows(items, &m, scratch.Weights(), words)
+	}
+	if done == len(words) && !m.Any() {
+		return done
+	}
+	pooled := borrow[F](f.Width)
+	defer giveBack(pooled)
+	s := newSieve(new(stackSpace[F]), pooled, f, 0, 0)
+	for rest := (unsettled{m, done, len(words)}); rest.any(); {
+		from, to := rest.next(s.fit())
+		allowed := s.allow(weights[from*f.Width:to*f.Width], from)
+		if n := s.draw(scratch, items, from, allowed, words[from:to], more); n < to-from {
+			return from + n
+		}
+	}
+	return len(words)
+}
+
+// DrawColumns is DrawFiltered where item j of row i weighs columns[j][first+i].
+func DrawColumns[F simd.Float](scratch *Scratch, items *simd.Chunk, columns [][]F, first int, f simd.Filter, words []uint32, more More) (drawn int) {
+	var m simd.Marks
+	done := 0
+	if f.Rounded = unsafe.Sizeof(F(0)) == 8; !f.Rounded {
+		done = f.GuessColumns(items, &m, *(*[][]float32)(unsafe.Pointer(&columns)), first, words)
+	} else if n := len(words); f.Takes(n) {
+		var rounded [simd.FilteredRow][]float32
+		for j, column := range columns {
+			rounded[j] = scratch.Weights()[j*n:][:n]
+			simd.ToFloat32(rounded[j], simd.FloatsAs[float64](column[first:][:n]))
+		}
+		done = f.GuessColumns(items, &m, rounded[:], 0, words)
+	}
+	if done == len(words) && !m.Any() {
+		return done
+	}
+	pooled := borrow[F](f.Width)
+	defer giveBack(pooled)
+	s := newSieve(new(stackSpace[F]), pooled, f, 0, 0)
+	for rest := (unsettled{m, done, len(words)}); rest.any(); {
+		from, to := rest.next(s.fit())
+		rows := s.copies[:(to-from)*f.Width]
+		simd.Transpose(rows, columns, first+from)
+		allowed := s.allow(rows, from)
+		if n := s.draw(scratch, items, from, allowed, words[from:to], more); n < to-from {
+			return from + n
+		}
+	}
+	return len(words)
+}
+
+// DrawFilteredLogits is [Scratch.DrawLogits] for filtered rows: as many as fit in
+// the scratch, or one. It needs a second scratch.
+func (s *Scratch) DrawFilteredLogits(spare *Scratch, items *simd.Chunk, logProbs, logits []float32, f simd.Filter, temperature float32, words []uint32, more More) (drawn int) {
+	logits, temperature = logits[:len(words)*f.Width], min(temperature, math.MaxFloat32)
+	if !f.Any(f.Width) || temperature == 0 { // no cut drops the first greatest logit
+		return s.drawAllowedLogits(spare, items, logProbs, logits, f, temperature, words, more)
+	}
+	var m simd.Marks
+	done := 0
+	if f.Rounded = true; f.Takes(len(words)) && logProbs == nil {
+		allowed, cuts := logits, f
+		if f.Masks != nil {
+			allowed, cuts.Masks = spare.Weights()[:len(logits)], nil
+			simd.Allow(allowed, logits, f.Width, f.Masks, minusInf)
+		}
+		done = cuts.GuessRows(items, &m, s.weighRows(allowed, f.Width, temperature), words)
+	}
+	if done == len(words) && !m.Any() {
+		return done
+	}
+	pooled := borrow[float32](f.Width)
+	defer giveBack(pooled)
+	sieve := newSieve(new(stackSpace[float32]), pooled, f, minusInf, temperature)
+	for rest := (unsettled{m, done, len(words)}); rest.any(); {
+		i, _ := rest.next(1)
+		allowed := sieve.allow(logits[i*f.Width:][:f.Width], i)
+		if !sieve.drawShortlist(s, items, logProbs, i, allowed, words[i], more) {
+			return i
+		}
+	}
+	return len(words)
+}
+
+// drawAllowedLogits draws from copies of the rows in which only the masks have dropped items.
+func (s *Scratch) drawAllowedLogits(spare *Scratch, items *simd.Chunk, logProbs, logits []float32, f simd.Filter, temperature float32, words []uint32, more More) (drawn int) {
+	if f.Masks != nil {
+		copies := spare.Weights()
+		if f.Width > ScratchWeights {
+			pooled := borrow[float32](f.Width)
+			defer giveBack(pooled)
+			copies = floatsIn[float32](pooled)
+		}
+		simd.Allow(copies, logits, f.Width, f.Masks, minusInf)
+		logits = copies
+	}
+	return s.DrawLogits(items, logProbs, logits, f.Width, temperature, words, more)
+}
+
+// unsettled is the rows of a chunk that a kernel marked, and those from done on.
+type unsettled struct {
+	marked  simd.Marks
+	done, n int
+}
+
+func (u *unsettled) any() bool { return u.done < u.n || u.marked.Any() }
+
+// next takes the first stretch of those rows, of at most the given length.
+func (u *unsettled) next(most int) (from, to int) {
+	if from = u.marked.Before(u.done); from < u.done {
+		for to = from; to < min(from+most, u.done) && u.marked.Before(u.done) == to; to++ {
+			u.marked[to/64] &^= 1 << (to % 64)
+		}
+		return from, to
+	}
+	u.done = min(from+most, u.n)
+	return from, u.done
+}
