@@ -13,7 +13,8 @@ import (
 
 func init() {
 	register(suite{"dynamic", "draw", overWeights(families, []int{10, 1e3, 1e6}, dynamicDraws)})
-	register(suite{"updating", "update and draw", overWeights(families, []int{10, 100, 1e3, 1e6}, updateAndDraw)})
+	register(suite{"updating", "update and draw", overWeights(families, []int{10, 100, 1e3, 1e6}, updateAndDraw(1))})
+	register(suite{"simulating", "three updates and a draw", overWeights(families, []int{8, 32, 64, 128, 256, 1e3}, updateAndDraw(3))})
 	register(suite{"reweighting", "weight changed", overWeights(families, []int{1e6}, changeOnePercent)})
 }
 
@@ -47,25 +48,32 @@ func changes(weights []float64, size int) func() (items []int, to []float64) {
 	}
 }
 
-func updateAndDraw(weights []float64) []timing.Case {
-	table, r := must(dynamic.New(weights)), alias.NewRand(1)
-	peer := distuv.NewCategorical(weights, rand.NewPCG(1, 2))
-	next, dst := changes(weights, batch), make([]int, batch)
-	return []timing.Case{
-		{Name: "Set and Sample", Ops: batch, Run: func() {
-			items, to := next()
-			for k, item := range items {
-				must(0, table.Set(item, to[k]))
-				dst[k], _ = table.Sample(r)
-			}
-		}},
-		{Name: "gonum", Ops: batch, Run: func() {
-			items, to := next()
-			for k, item := range items {
-				peer.Reweight(item, to[k])
-				dst[k] = int(peer.Rand())
-			}
-		}},
+// updateAndDraw makes a number of updates before each draw.
+func updateAndDraw(updates int) func(weights []float64) []timing.Case {
+	return func(weights []float64) []timing.Case {
+		table, r := must(dynamic.New(weights)), alias.NewRand(1)
+		peer := distuv.NewCategorical(weights, rand.NewPCG(1, 2))
+		next, dst := changes(weights, updates*batch), make([]int, batch)
+		return []timing.Case{
+			{Name: "Set and Sample", Ops: batch, Run: func() {
+				items, to := next()
+				for draw := range dst {
+					for k := updates * draw; k < updates*(draw+1); k++ {
+						must(0, table.Set(items[k], to[k]))
+					}
+					dst[draw], _ = table.Sample(r)
+				}
+			}},
+			{Name: "gonum", Ops: batch, Run: func() {
+				items, to := next()
+				for draw := range dst {
+					for k := updates * draw; k < updates*(draw+1); k++ {
+						peer.Reweight(items[k], to[k])
+					}
+					dst[draw] = int(peer.Rand())
+				}
+			}},
+		}
 	}
 }
 

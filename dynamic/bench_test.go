@@ -10,7 +10,7 @@ import (
 
 // These are for profiling. The comparisons with other samplers are in bench/.
 func benchmark(b *testing.B, run func(b *testing.B, table *Table, items []int, weights []float64)) {
-	for _, n := range []int{10, 1000, 1_000_000} {
+	for _, n := range []int{8, 64, 1000, 1_000_000} {
 		for _, name := range []string{"uniform", "zipf"} {
 			b.Run(fmt.Sprintf("n=%d/%s", n, name), func(b *testing.B) {
 				r := rand.New(rand.NewPCG(1, 2))
@@ -54,6 +54,14 @@ func BenchmarkFill(b *testing.B) {
 	})
 }
 
+func BenchmarkTotal(b *testing.B) {
+	benchmark(b, func(b *testing.B, table *Table, _ []int, _ []float64) {
+		for b.Loop() {
+			table.Total()
+		}
+	})
+}
+
 func BenchmarkSet(b *testing.B) {
 	benchmark(b, func(b *testing.B, table *Table, items []int, weights []float64) {
 		for k := range b.N {
@@ -61,6 +69,21 @@ func BenchmarkSet(b *testing.B) {
 			if err := table.Set(items[k%updates], weights[(k+k/updates)%updates]); err != nil {
 				b.Fatal(err)
 			}
+		}
+	})
+}
+
+// A simulation's step: a draw, and the three weights that it changes.
+func BenchmarkThreeSetsAndSample(b *testing.B) {
+	benchmark(b, func(b *testing.B, table *Table, items []int, weights []float64) {
+		r := alias.NewRand(1)
+		for step := range b.N {
+			for k := 3 * step; k < 3*step+3; k++ {
+				if err := table.Set(items[k%updates], weights[(k+k/updates)%updates]); err != nil {
+					b.Fatal(err)
+				}
+			}
+			table.Sample(r)
 		}
 	})
 }

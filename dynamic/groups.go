@@ -19,6 +19,12 @@ type group struct {
 	room     uint64 // what its tickets are worth: see roomBits
 }
 
+// tailIndex is the place in Table.groups of the tail, which counts the items of
+// the lightest groups and holds their tickets. It has no members of its own.
+const tailIndex = 0
+
+func (t *Table) tail() *group { return &t.groups[tailIndex] }
+
 // member packs an item's index under as much of its weight's head as fits, so
 // that nearly every draw is settled by one load.
 func (t *Table) member(i int, r rank) uint32 { return r.head()&^t.indexMask | uint32(i) }
@@ -41,15 +47,25 @@ func (t *Table) span(l level) {
 	}
 	groups := make([]group, last-base+1)
 	if len(t.groups) > 0 {
-		copy(groups[t.base-base:], t.groups)
+		groups[tailIndex] = *t.tail()
+		copy(groups[t.base-base+1:], t.groups[1:])
 	}
 	for i, index := range t.tickets {
-		if index != 0 {
+		if index != tailIndex {
 			t.tickets[i] += uint16(t.base - base)
 		}
 	}
 	t.base, t.groups = base, groups
+	t.findShortcuts()
+	t.inUse = make([]uint64, (len(groups)+63)/64)
+	for index := 1; index < len(groups); index++ {
+		if g := &groups[index]; g.len != 0 || g.room != 0 {
+			t.markInUse(uint(index))
+		}
+	}
 }
+
+func (t *Table) markInUse(index uint) { t.inUse[index/64] |= 1 << (index % 64) }
 
 // putMember writes item i, of rank r, at its place in its group.
 func (t *Table) putMember(i int, r rank) {
@@ -71,6 +87,7 @@ func (t *Table) join(it *item, l level) {
 	if !t.spans(l) {
 		t.span(l)
 	}
+	t.markInUse(uint(l - t.base))
 	g := t.group(l)
 	it.place = g.len
 	if g.len++; g.len <= g.cap {
@@ -86,18 +103,27 @@ func (t *Table) join(it *item, l level) {
 	t.used += int(size)
 }
 
-// repack lays the groups out afresh, each with a quarter to spare, and so wins
-// back the space that they left behind as they grew or shrank. Items keep their
-// places, so no draw can tell. About a third of t.members is then free, which
-// takes a number of updates proportional to its size to use up.
+// membersFor returns the size of Table.members. Small groups vary most in size,
+// so a small table gets more to spare, up to 4 KB.
+func membersFor(items, groups int) int {
+	const small = 1024
+	return max(2*(items+groups), min(2*items+groups*min(items, 8), small))
+}
+
+// repack lays the groups out afresh, each with a quarter or a few places to
+// spare, and so wins back the space that they left behind as they grew or shrank.
+// Items keep their places, so no draw can tell. About a third of t.members is then
+// free, which takes a number of updates proportional to its size to use up.
 func (t *Table) repack() {
-	if size := 2 * (len(t.items) + len(t.groups)); size > len(t.members) {
-		t.members = make([]uint32, 2*(cap(t.items)+len(t.groups)))
+	if 2*(len(t.items)+len(t.groups)) > len(t.members) {
+		t.members = make([]uint32, membersFor(cap(t.items), len(t.groups)))
 	}
+	unclaimed := max(len(t.members)/3*2-len(t.items)-(len(t.items)+3)/4, 0)
+	spare := uint32(min(unclaimed/max(len(t.groups), 1), 6))
 	t.used = 0
-	for i := range t.groups {
-		g := &t.groups[i]
-		g.start, g.cap = t.used, g.len+(g.len+3)/4
+	for index := 1; index < len(t.groups); index++ {
+		g := &t.groups[index]
+		g.start, g.cap = t.used, g.len+max((g.len+3)/4, spare)
 		t.used += int(g.cap)
 	}
 	t.indexMask = 1<<bits.Len(uint(max(len(t.items), 1)-1)) - 1

@@ -11,14 +11,13 @@ const (
 
 	fracBits = 52 // of a float64
 
-	// The bits of the smallest normal float64, and of +Inf.
-	minNormal = 1 << fracBits
-	infinity  = 0x7ff << fracBits
+	minNormal = 1 << fracBits // the bits of the smallest normal float64
 
 	// Octave k holds the weights above 2^(k-octaveBias), up to twice that.
 	octaveBias = 1075
 
-	topLevel level = (octaveBias+1024)*steps - 1
+	firstNormalLevel level = (octaveBias - 1022) * steps
+	topLevel         level = (octaveBias+1024)*steps - 1
 )
 
 // A rank is a positive weight in a form that treats subnormals like any other
@@ -36,9 +35,8 @@ func rankOf(weight uint64) rank {
 	return normalRank(weight)
 }
 
-// isNormal reports whether bits are a positive, finite float64 that is not subnormal.
-func isNormal(bits uint64) bool { return bits-minNormal < infinity-minNormal }
-
+// normalRank is rankOf for a normal number. Any other bits get a level that is
+// below firstNormalLevel, or topLevel or above.
 func normalRank(weight uint64) rank { return rank(weight + (octaveBias-1023)<<fracBits - 1) }
 
 func (r rank) level() level { return level(r >> (fracBits - stepBits)) }
@@ -57,6 +55,16 @@ func (l level) step() int   { return int(l & (steps - 1)) }
 
 // bound returns the level's greatest weight, counted in steps of its octave.
 func (l level) bound() uint64 { return uint64(steps + l.step() + 1) }
+
+// A levelRange is count levels, from first on.
+type levelRange struct {
+	first level
+	count uint
+}
+
+func levelsBetween(first, end level) levelRange { return levelRange{first, uint(max(end-first, 0))} }
+
+func (r levelRange) has(l level) bool { return uint(l-r.first) < r.count }
 
 // weightBits returns the bits of a valid weight, with -0 as 0.
 func weightBits(weight float64) uint64 { return math.Float64bits(math.Abs(weight)) }

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/alias/alias"
 )
@@ -136,16 +134,9 @@ func (p *Picker[K]) All() iter.Seq2[K, float64] {
 	}
 }
 
-// spareRands serve the picks that bring no Rand of their own.
-var spareRands = sync.Pool{New: func() any { return alias.NewStream(rand.Uint64(), rand.Uint64()) }}
-
-// Pick draws a key. If no key has weight, ok is false. As with [alias.Picker],
-// r may be nil, for fresh randomness on any goroutine.
+// Pick draws a key. If no key has weight, ok is false.
+// A nil r means fresh randomness, on any goroutine.
 func (p *Picker[K]) Pick(r *alias.Rand) (key K, ok bool) {
-	if r == nil {
-		r = spareRands.Get().(*alias.Rand)
-		defer spareRands.Put(r)
-	}
 	i, ok := p.table.Sample(r)
 	if !ok {
 		return key, false

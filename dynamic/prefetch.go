@@ -1,5 +1,11 @@
 package dynamic
 
+import (
+	"runtime"
+
+	"github.com/alias/alias/internal/kernel"
+)
+
 // A batch on a large table asks for its memory before it needs it, so that the
 // cache misses overlap. None of these numbers changes any result.
 const (
@@ -8,6 +14,23 @@ const (
 	chunk         = 128     // attempts at a draw between prefetches
 	stride        = 16      // updates between prefetches
 )
+
+// prefetch starts loading the cells into the cache. There must be at least one.
+func prefetch(cells []*uint32) {
+	if kernel.AMD64 || kernel.ARM64 {
+		prefetchCells(cells)
+		return
+	}
+	// This loop is so short that the cache misses overlap.
+	var seen uint32
+	for _, cell := range cells {
+		seen += *cell
+	}
+	runtime.KeepAlive(seen)
+}
+
+//go:noescape
+func prefetchCells(cells []*uint32)
 
 // prefetchMembers starts loading the members that these values choose.
 func (t *Table) prefetchMembers(values []uint64) {

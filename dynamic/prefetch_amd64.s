@@ -2,8 +2,8 @@
 
 #include "textflag.h"
 
-// func prefetch(cells []*uint32)
-TEXT ·prefetch(SB), NOSPLIT, $0-24
+// func prefetchCells(cells []*uint32)
+TEXT ·prefetchCells(SB), NOSPLIT, $0-24
 	MOVQ cells_base+0(FP), SI
 	MOVQ cells_len+8(FP), CX
 

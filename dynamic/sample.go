@@ -2,6 +2,8 @@ package dynamic
 
 import (
 	"math/bits"
+	"math/rand/v2"
+	"sync"
 
 	"github.com/alias/alias"
 )
@@ -15,10 +17,13 @@ const (
 
 // Sample draws an item, each with probability exactly its weight over the sum
 // of all weights. If nothing has weight it returns 0, false and leaves r alone.
-// Unlike that of [Picker.Pick], r must not be nil.
+// A nil r means fresh randomness, on any goroutine.
 func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 	if len(t.tickets) == 0 {
 		return 0, false
+	}
+	if r == nil {
+		return t.sampleFresh()
 	}
 	for {
 		// The common cases of attempt, as in quickAttempts. Calls would cost a
@@ -26,10 +31,11 @@ func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 		x := uint64(r.Uint32()) | uint64(r.Uint32())<<32
 		n := uint64(len(t.tickets))
 		ticket := x >> (64 - ticketWidth) * n
-		g := &t.groups[t.tickets[ticket>>ticketWidth]]
+		index := t.tickets[ticket>>ticketWidth]
+		g := &t.groups[index]
 		count := uint64(g.len)
 		place := uint64(uint32(x)) * count
-		if ticket%(1<<ticketWidth) >= n && uint32(place) > g.len {
+		if ticket%(1<<ticketWidth) >= n && uint32(place) > g.len && index != tailIndex {
 			m := t.members[g.start+int(place>>32)]
 			coinEnd := (x>>32%(1<<coinBits) + 1) * g.room
 			if coinEnd <= uint64(m&^t.indexMask)*count {
@@ -38,7 +44,7 @@ func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 			if coinEnd-g.room > (uint64(m|t.indexMask)+1)*count {
 				continue
 			}
-		} else if count == 0 && t.tickets[ticket>>ticketWidth] != 0 {
+		} else if count == 0 {
 			continue
 		}
 		if i, ok := t.attempt(x, &source{rand: r}); ok {
@@ -47,13 +53,28 @@ func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 	}
 }
 
+// spareRands serve the calls that bring no Rand of their own.
+var spareRands = sync.Pool{New: func() any { return alias.NewStream(rand.Uint64(), rand.Uint64()) }}
+
+func (t *Table) sampleFresh() (i int, ok bool) {
+	r := spareRands.Get().(*alias.Rand)
+	i, ok = t.Sample(r)
+	spareRands.Put(r)
+	return i, ok
+}
+
 // Fill sets each element of dst to a draw. It gives the same items as a loop of
 // [Table.Sample] and leaves r in the same state, but is faster on a table too
 // large for the caches. If nothing has weight it returns false and changes
-// neither dst nor r.
+// neither dst nor r. A nil r means fresh randomness, on any goroutine.
 func (t *Table) Fill(r *alias.Rand, dst []int) (ok bool) {
 	if len(t.tickets) == 0 {
 		return false
+	}
+	if r == nil {
+		spare := spareRands.Get().(*alias.Rand)
+		defer spareRands.Put(spare)
+		r = spare
 	}
 	const worthReadingAhead = 8
 	if len(t.items) > cachedMembers && len(dst) >= worthReadingAhead {
@@ -95,10 +116,11 @@ func (t *Table) quickAttempts(values []uint64, dst []int) (used, drawn int) {
 	for k, x := range values {
 		n, mask := uint64(len(t.tickets)), uint64(t.indexMask)
 		ticket := x >> (64 - ticketWidth) * n
-		g := &t.groups[t.tickets[ticket>>ticketWidth]]
+		index := t.tickets[ticket>>ticketWidth]
+		g := &t.groups[index]
 		count := uint64(g.len)
 		place := uint64(uint32(x)) * count
-		if ticket%(1<<ticketWidth) < n || uint32(place) <= g.len {
+		if ticket%(1<<ticketWidth) < n || uint32(place) <= g.len || index == tailIndex {
 			return k, drawn
 		}
 		m := uint64(t.members[g.start+int(place>>32)])
@@ -144,9 +166,6 @@ func (t *Table) attempt(x uint64, src *source) (i int, ok bool) {
 	}
 	index := t.tickets[ticket>>ticketWidth]
 	g := &t.groups[index]
-	if index == 0 {
-		g = &t.tail
-	}
 	if g.len == 0 {
 		return 0, false
 	}
@@ -157,7 +176,7 @@ func (t *Table) attempt(x uint64, src *source) (i int, ok bool) {
 	place >>= 32
 
 	coin := x >> 32 % (1 << coinBits)
-	if index != 0 {
+	if index != tailIndex {
 		i = int(t.members[g.start+int(place)] & t.indexMask)
 	} else if i, ok = t.tailItem(uint32(place), coin); !ok {
 		return 0, false

@@ -85,7 +85,7 @@ func TestOddsInTheTail(t *testing.T) {
 		_, err := table.Append(w / 400)
 		require.NoError(t, err)
 	}
-	require.GreaterOrEqual(t, table.tail.len, uint32(8))
+	require.GreaterOrEqual(t, table.tail().len, uint32(8))
 	requireOdds(t, table, exactOdds(weights))
 }
 

@@ -40,12 +40,16 @@ type Table struct {
 	used      int    // members[used:] belongs to no group
 	indexMask uint32 // the bits of a member that are its item's index
 
-	// groups[k] is the group of level base+k. groups[0] stays empty.
+	// groups[k] is the group of level base+k, except for groups[tailIndex].
 	groups []group
 	base   level
 
+	// inUse has a bit for each group, so that a deal can skip most empty ones.
+	// A group whose bit is clear has neither items nor room.
+	inUse []uint64
+
 	lottery
-	sum exactSum // of all weights, but for lottery.change
+	sum exactSum // with the lottery's changes, the sum of all weights
 }
 
 // New returns a table of the given weights, which it neither keeps nor changes.
@@ -67,10 +71,11 @@ func New[W alias.Weight](weights []W) (*Table, error) {
 		t.items[i].setWeight(weightBits(weight))
 	}
 	t.build()
+	t.deal()
 	return t, nil
 }
 
-// build derives the rest of a new table from the weights of its items.
+// build derives the groups and the sum of a new table from the weights of its items.
 func (t *Table) build() {
 	for i := range t.items {
 		it := &t.items[i]
@@ -81,6 +86,7 @@ func (t *Table) build() {
 		if !t.spans(l) {
 			t.span(l)
 		}
+		t.markInUse(uint(l - t.base))
 		g := t.group(l)
 		it.place = g.len
 		g.len++
@@ -88,7 +94,6 @@ func (t *Table) build() {
 		t.sum.addWeight(rankOf(it.weight()))
 	}
 	t.repack()
-	t.deal()
 }
 
 // Len returns the number of items, those of weight zero included.
@@ -101,8 +106,8 @@ func (t *Table) Weight(i int) float64 { return math.Float64frombits(t.items[i].w
 // float64. It is 0 only if all are 0. It is +Inf if the sum is too large for a
 // float64, which does no harm to draws or to [Table.Probability].
 func (t *Table) Total() float64 {
-	// A subnormal sum has under 53 significant bits, so Ldexp never rounds.
-	return math.Ldexp(t.total())
+	// A subnormal sum has under 53 significant bits, so ldexp never rounds.
+	return ldexp(t.total())
 }
 
 // Probability returns the chance that a draw gives item i, within two

@@ -80,21 +80,24 @@ func audit(t *testing.T, table *Table) {
 	}
 	kept := table.sum
 	table.settle(&kept)
-	check(sum == kept && live == table.live && tail == table.tail.len, "a total has drifted")
+	check(sum == kept && live == table.live && (len(lens) == 0 || tail == table.tail().len), "a total has drifted")
 	for _, index := range table.tickets {
 		held[index]++
 	}
 	for index, g := range table.groups {
-		check(g.len == lens[index] && g.len <= g.cap && g.start+int(g.cap) <= table.used, "a group has the wrong size")
-		l := table.base + level(index)
-		if index == 0 {
-			g, l = table.tail, table.tailLevel
-		} else if l <= table.tailLevel {
-			check(held[index] == 0 && g.room == 0, "a group in the tail holds tickets")
-			continue
+		l := table.tailLevel
+		if index != tailIndex {
+			l = table.base + level(index)
+			check(g.len == lens[index] && g.len <= g.cap && g.start+int(g.cap) <= table.used, "a group has the wrong size")
+			check(table.inUse[index/64]>>(index%64)&1 == 1 || g.len == 0 && g.room == 0, "a deal would miss a group")
+			if l <= table.tailLevel {
+				check(held[index] == 0, "a group in the tail holds tickets")
+				continue
+			}
 		}
 		check(g.room == held[index]<<max(table.roomShift(l), 0) && g.room >= need(l, g.len), "tickets do not cover a group")
 	}
+	check(table.used <= len(table.members), "the groups overrun their memory")
 	check(mass >= 0.15*float64(len(table.tickets)), "most attempts would fail")
 }
 

@@ -2,45 +2,9 @@ package dynamic
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/alias/alias"
 )
-
-// Set changes the weight of item i. An item of weight zero is never drawn.
-//
-// If the weight is negative, infinite or NaN, the error is an
-// [*alias.WeightError]. An i out of range is an error too. Neither changes the table.
-func (t *Table) Set(i int, weight float64) error {
-	// This is a shortcut through set, for normal numbers above the tail when
-	// the new group has space and tickets to spare.
-	next := math.Float64bits(weight)
-	to := normalRank(next)
-	index := uint(to.level() - t.base)
-	if uint(i) >= uint(len(t.items)) || !isNormal(next) || index >= uint(len(t.groups)) {
-		return t.checkAndSet(i, weight)
-	}
-	it, g := &t.items[i], &t.groups[index]
-	from, place := normalRank(it.weight()), it.place
-	if it.weight() < minNormal || from.level() <= t.tailLevel {
-		return t.checkAndSet(i, weight)
-	}
-	if from.level() != to.level() {
-		if g.len == g.cap || need(to.level(), g.len+1) > g.room {
-			return t.checkAndSet(i, weight)
-		}
-		t.leave(from.level(), place)
-		place = g.len
-		g.len++
-	}
-	*it = item{uint32(next), uint32(next >> 32), place}
-	t.members[g.start+int(place)] = t.member(i, to)
-	t.change = t.change.plus(t.scaled(to)).minus(t.scaled(from))
-	if t.fallen() {
-		t.deal()
-	}
-	return nil
-}
 
 func (t *Table) checkAndSet(i int, weight float64) error {
 	if !t.accepts(i, weight) {
@@ -79,10 +43,14 @@ func (t *Table) set(i int, weight uint64) {
 // debit takes a weight out of the counts and sums.
 func (t *Table) debit(r rank) {
 	t.live--
-	if r.level() > t.tailLevel {
-		t.change = t.change.minus(t.scaled(r))
-	} else {
-		t.tail.len--
+	switch l := r.level(); {
+	case l > t.tailLevel:
+		t.change = t.change.minus(t.inTickets(r))
+	case t.near(l):
+		t.tail().len--
+		t.tailChange = t.tailChange.minus(t.inTickets(r))
+	default:
+		t.tail().len--
 		t.sum.subWeight(r)
 	}
 }
@@ -91,15 +59,20 @@ func (t *Table) debit(r rank) {
 // It reports whether there were tickets enough to cover it.
 func (t *Table) credit(r rank) (covered bool) {
 	t.live++
-	if l := r.level(); l <= t.tailLevel {
-		t.tail.len++
-		covered = t.cover(&t.tail, 0, t.tailLevel)
-	} else if t.cover(t.group(l), l-t.base, l) {
-		t.change = t.change.plus(t.scaled(r))
-		return true
+	l, inTail := r.level(), r.level() <= t.tailLevel
+	switch {
+	case !t.near(l):
+		t.sum.addWeight(r)
+	case inTail:
+		t.tailChange = t.tailChange.plus(t.inTickets(r))
+	default:
+		t.change = t.change.plus(t.inTickets(r))
 	}
-	t.sum.addWeight(r)
-	return covered
+	if !inTail {
+		return t.near(l) && t.cover(uint(l-t.base), l)
+	}
+	t.tail().len++
+	return need(t.tailLevel, t.tail().len) <= t.tail().room || t.cover(tailIndex, t.tailLevel)
 }
 
 // SetBatch has the effect of Set(items[k], weights[k]) for each k in order,
