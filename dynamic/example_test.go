@@ -1,6 +1,7 @@
 package dynamic_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -65,6 +66,35 @@ func ExampleTable_Snapshot() {
 	}
 	fmt.Println(fixed.Probabilities()[0], table.Probability(0))
 	// Output: 0.25 0.75
+}
+
+// A table that is saved with its Rand goes on as the original does.
+func Example_saving() {
+	type simulation struct {
+		Rates dynamic.Table
+		Rand  alias.Rand
+	}
+	var running, loaded simulation
+	for _, rate := range []float64{1, 2, 3} {
+		if _, err := running.Rates.Append(rate); err != nil {
+			log.Fatal(err)
+		}
+	}
+	data, err := json.Marshal(running)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := json.Unmarshal(data, &loaded); err != nil {
+		log.Fatal(err)
+	}
+	for _, s := range []*simulation{&running, &loaded} {
+		items := make([]int, 8)
+		s.Rates.Fill(&s.Rand, items)
+		fmt.Println(items)
+	}
+	// Output:
+	// [2 2 1 2 1 1 2 2]
+	// [2 2 1 2 1 1 2 2]
 }
 
 func ExamplePicker() {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"weak"
 
@@ -52,26 +51,41 @@ func TestPickerFollowsChanges(t *testing.T) {
 	assert.Empty(t, key)
 }
 
-func TestPickWithoutRand(t *testing.T) {
+func TestNilRandIsFreshRandomness(t *testing.T) {
 	var p Picker[int]
 	require.NoError(t, p.Add(0, 1))
 	require.NoError(t, p.Add(1, 3))
-	var (
-		wg   sync.WaitGroup
-		ones atomic.Int64
-	)
-	for range 4 {
-		wg.Add(1)
-		go func() {
-			defer wg.Done()
-			for range 2500 {
-				key, _ := p.Pick(nil)
-				ones.Add(int64(key))
+	each := func(draw func(*alias.Rand) (int, bool)) func([]int) {
+		return func(dst []int) {
+			for k := range dst {
+				dst[k], _ = draw(nil)
 			}
-		}()
+		}
 	}
-	wg.Wait()
-	assert.InDelta(t, 7500, ones.Load(), 500) // over 11 standard deviations
+	for name, fill := range map[string]func([]int){
+		"Pick":   each(p.Pick),
+		"Sample": each(p.table.Sample),
+		"Fill":   func(dst []int) { p.table.Fill(nil, dst) },
+	} {
+		var (
+			wg    sync.WaitGroup
+			items [4][2500]int
+		)
+		for g := range items {
+			wg.Go(func() { fill(items[g][:]) })
+		}
+		wg.Wait()
+		ones := 0
+		for g := range items {
+			for _, item := range items[g] {
+				ones += item
+			}
+		}
+		assert.InDelta(t, 7500, ones, 500, name) // over 11 standard deviations
+		assert.NotEqual(t, items[0], items[1], name)
+	}
+	_, ok := new(Table).Sample(nil)
+	assert.False(t, ok)
 }
 
 func TestPickerErrorsChangeNothing(t *testing.T) {

@@ -7,14 +7,17 @@
 // Now and then one update takes O(n) time, as an append to a slice does.
 //
 // Any number of goroutines may draw and read at once, each with its own
-// [alias.Rand], but a change needs the table to itself, as under a
-// [sync.RWMutex]. For weights that seldom change, [alias.Table] is faster and
-// needs no lock.
+// [alias.Rand], or with nil for fresh randomness. A change needs the table to
+// itself, as under a [sync.RWMutex].
+//
+// For weights that seldom change, [alias.Table] is faster and needs no lock. For
+// up to 16 weights that change before every draw, [alias.Choose] is faster.
 //
 // The same seed, weights and changes give the same items on every platform and
 // in every release. The order of the changes counts: two tables that reached
 // the same weights by different routes have the same odds, but draw different
-// items from one seed.
+// items from one seed. So to resume a run, save the table itself and not just its
+// weights. JSON, YAML, XML and gob can save a Table or a Picker.
 package dynamic
 
 import (
@@ -53,8 +56,8 @@ type Table struct {
 }
 
 // New returns a table of the given weights, which it neither keeps nor changes.
-// There may be none, and all may be zero. Integers above 2^53 are rounded to
-// the nearest float64.
+// The slice may be empty, and every weight may be zero. Integers above 2^53 are
+// rounded to the nearest float64.
 //
 // A negative, infinite or NaN weight gives an [*alias.WeightError], and more
 // than 2^31-1 weights give [alias.ErrTooMany].
@@ -70,13 +73,14 @@ func New[W alias.Weight](weights []W) (*Table, error) {
 		}
 		t.items[i].setWeight(weightBits(weight))
 	}
-	t.build()
+	t.countItems()
+	t.repack()
 	t.deal()
 	return t, nil
 }
 
-// build derives the groups and the sum of a new table from the weights of its items.
-func (t *Table) build() {
+// countItems gives the items of a new table their places, and sums their weights.
+func (t *Table) countItems() {
 	for i := range t.items {
 		it := &t.items[i]
 		if it.weight() == 0 {
@@ -93,7 +97,6 @@ func (t *Table) build() {
 		t.live++
 		t.sum.addWeight(rankOf(it.weight()))
 	}
-	t.repack()
 }
 
 // Len returns the number of items, those of weight zero included.
@@ -102,16 +105,16 @@ func (t *Table) Len() int { return len(t.items) }
 // Weight returns the weight of item i. It panics if i is out of range.
 func (t *Table) Weight(i int) float64 { return math.Float64frombits(t.items[i].weight()) }
 
-// Total returns the exact sum of the weights, rounded once to the nearest
-// float64. It is 0 only if all are 0. It is +Inf if the sum is too large for a
+// Total returns the exact sum of the weights, rounded once to the nearest float64.
+// It is 0 only if every weight is. It is +Inf if the sum is too large for a
 // float64, which does no harm to draws or to [Table.Probability].
 func (t *Table) Total() float64 {
 	// A subnormal sum has under 53 significant bits, so ldexp never rounds.
 	return ldexp(t.total())
 }
 
-// Probability returns the chance that a draw gives item i, within two
-// roundings. It panics if i is out of range.
+// Probability returns the chance that a draw gives item i: its weight over the
+// rounded total. It panics if i is out of range.
 func (t *Table) Probability(i int) float64 { return t.share(t.Weight(i)) }
 
 // Snapshot returns an immutable table of the current weights, in O(n) time.

@@ -1,6 +1,7 @@
 package fuzz_test
 
 import (
+	"encoding"
 	"encoding/binary"
 	"math"
 	"math/big"
@@ -15,7 +16,7 @@ import (
 	"github.com/alias/alias/dynamic"
 )
 
-// dynModel is docs/dynamic.md written out in big integers, over a plain slice
+// dynModel is docs/spec/dynamic.md written out in big integers, over a plain slice
 // of weights. Its integers count multiples of 2^-dynScale.
 type dynModel struct {
 	weights []float64
@@ -276,6 +277,16 @@ func dynCheckTotal(t *testing.T, m *dynModel, got float64) {
 	require.Equal(t, want, got, "total of %v", m.weights)
 }
 
+// dynReload saves a value and loads it again, which the model must never notice.
+func dynReload(t *testing.T, value interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}) {
+	data, err := value.MarshalBinary()
+	require.NoError(t, err)
+	require.NoError(t, value.UnmarshalBinary(data))
+}
+
 func runDynamicTable(t *testing.T, seed uint64, s dynScript) {
 	weights := s.goodWeights(s.byte())
 	m := newDynModel(weights)
@@ -316,6 +327,9 @@ func runDynamicTable(t *testing.T, seed uint64, s dynScript) {
 			if ok {
 				m.set(i, w)
 			}
+		}
+		if seed%3 == 0 && step%7 == 6 {
+			dynReload(t, table)
 		}
 		dynCheckTotal(t, m, table.Total())
 
@@ -377,6 +391,9 @@ func runDynamicPicker(t *testing.T, seed uint64, s dynScript) {
 				m.set(len(keys)-1, w)
 			}
 		}
+		if seed%3 == 0 && step%7 == 6 {
+			dynReload(t, &p)
+		}
 		require.Equal(t, len(keys), p.Len())
 		dynCheckTotal(t, m, p.Total())
 		for range 8 {
@@ -405,7 +422,7 @@ func FuzzDynamicPicker(f *testing.F) {
 // Random bytes soon put one vast weight in charge, so half of these scripts
 // keep to everyday weights, which fill many groups and the tail at once.
 func TestDynamicFollowsItsDefinition(t *testing.T) {
-	scripts := uint64(12)
+	scripts := uint64(18)
 	if testing.Short() {
 		scripts = 2
 	}

@@ -23,6 +23,9 @@ var (
 	Table   = Format{"Table", "ALIAS-T", 1}
 	Bank    = Format{"Bank", "ALIAS-B", 1}
 	Sampler = Format{"Sampler", "ALIAS-S", 1}
+
+	DynamicTable  = Format{"dynamic.Table", "ALIAS-D", 1}
+	DynamicPicker = Format{"dynamic.Picker", "ALIAS-K", 1}
 )
 
 // Begin returns the start of a saved value, with room for a body of this size.
@@ -39,7 +42,7 @@ func Seal(data []byte) []byte {
 // Open checks a saved value, and returns its body.
 func (f Format) Open(data []byte) (body []byte, err error) {
 	if !bytes.HasPrefix(data, []byte(f.Magic)) {
-		for _, other := range []Format{Rand, Table, Bank, Sampler} {
+		for _, other := range []Format{Rand, Table, Bank, Sampler, DynamicTable, DynamicPicker} {
 			if bytes.HasPrefix(data, []byte(other.Magic)) {
 				return nil, fmt.Errorf("alias: not a saved %s, but a saved %s", f.Name, other.Name)
 			}
@@ -80,4 +83,15 @@ func (f Format) FromText(dst encoding.BinaryUnmarshaler, text []byte) error {
 		return fmt.Errorf("alias: not a saved %s: %w", f.Name, err)
 	}
 	return dst.UnmarshalBinary(data)
+}
+
+// FromYAML is UnmarshalYAML, in the form that YAML decoders accept without an
+// import. They call UnmarshalText only for a scalar, and would load a mapping such
+// as {} as a zero value.
+func (f Format) FromYAML(dst encoding.BinaryUnmarshaler, decode func(any) error) error {
+	var text string
+	if err := decode(&text); err != nil {
+		return fmt.Errorf("alias: not a saved %s: %w", f.Name, err)
+	}
+	return f.FromText(dst, []byte(text))
 }
