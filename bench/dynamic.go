@@ -14,7 +14,7 @@ import (
 func init() {
 	register(suite{"dynamic", "draw", overWeights(families, []int{10, 1e3, 1e6}, dynamicDraws)})
 	register(suite{"updating", "update and draw", overWeights(families, []int{10, 100, 1e3, 1e6}, updateAndDraw(1))})
-	register(suite{"simulating", "three updates and a draw", overWeights(families, []int{8, 32, 64, 128, 256, 1e3}, updateAndDraw(3))})
+	register(suite{"simulating", "three updates and a draw", overWeights(families, []int{8, 16, 32, 64, 128, 256, 1e3}, simulate)})
 	register(suite{"reweighting", "weight changed", overWeights(families, []int{1e6}, changeOnePercent)})
 }
 
@@ -75,6 +75,23 @@ func updateAndDraw(updates int) func(weights []float64) []timing.Case {
 			}},
 		}
 	}
+}
+
+// simulate makes three updates a draw, as a simulation of reactions might. Among
+// few items, a plain slice is the rival to beat.
+func simulate(weights []float64) []timing.Case {
+	const updates = 3
+	current, r := slices.Clone(weights), alias.NewRand(1)
+	next, dst := changes(weights, updates*batch), make([]int, batch)
+	return append(updateAndDraw(updates)(weights), timing.Case{Name: "a slice and Choose", Ops: batch, Run: func() {
+		items, to := next()
+		for draw := range dst {
+			for k := updates * draw; k < updates*(draw+1); k++ {
+				current[items[k]] = to[k]
+			}
+			dst[draw] = must(alias.Choose(r, current))
+		}
+	}})
 }
 
 // changeOnePercent changes 1% of the weights, and leaves a table ready to draw.
