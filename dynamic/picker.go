@@ -35,9 +35,9 @@ func (p *Picker[K]) Len() int { return len(p.keys) }
 // Total returns the sum of the weights, as [Table.Total] does.
 func (p *Picker[K]) Total() float64 { return p.table.Total() }
 
-// Add adds a key. It fails, and adds nothing, with [ErrDuplicateKey], with the
-// errors of [Table.Append], or if the key is or holds a NaN, which could never
-// be found again.
+// Add adds a key. It returns [ErrDuplicateKey] if the key is already there, and
+// the errors of [Table.Append] for a bad weight. A key that is or holds a NaN is an
+// error too, since it could never be found again. On an error, nothing is added.
 func (p *Picker[K]) Add(key K, weight float64) error {
 	if _, ok := p.index[key]; ok {
 		return fmt.Errorf("%w %v", ErrDuplicateKey, key)
@@ -58,8 +58,8 @@ func (p *Picker[K]) Add(key K, weight float64) error {
 }
 
 // SetWeight changes the weight of a key. A key of weight zero stays, but is
-// never picked. It fails, and changes nothing, with [ErrUnknownKey] or an
-// [*alias.WeightError].
+// never picked. The error is [ErrUnknownKey] or an [*alias.WeightError], and
+// leaves the picker unchanged.
 func (p *Picker[K]) SetWeight(key K, weight float64) error {
 	i, ok := p.index[key]
 	if !ok {

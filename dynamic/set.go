@@ -2,9 +2,9 @@ package dynamic
 
 import "math"
 
-// Set has two shortcuts through set, which is the definition. Each moves a weight
-// within a range of levels that have groups and hold only normal numbers, so that
-// one comparison a weight stands for all checks. Neither changes any result.
+// Set has two shortcuts through set, which is the definition. Each applies when
+// the old and new weights are in a range of levels. Those levels all have groups
+// and hold only normal numbers, so a weight in range needs no other check.
 type shortcuts struct {
 	nearLevels levelRange // near a ticket's worth
 	headLevels levelRange // of those, the ones above the tail
@@ -19,7 +19,8 @@ func (t *Table) findShortcuts() {
 // Set changes the weight of item i. An item of weight zero is never drawn.
 //
 // If the weight is negative, infinite or NaN, the error is an
-// [*alias.WeightError]. An i out of range is an error too. Neither changes the table.
+// [*alias.WeightError]. An i out of range is an error too. On an error, the table
+// is unchanged.
 func (t *Table) Set(i int, weight float64) error {
 	// In a large table, the new group nearly always has space and tickets to spare.
 	// Every instruction here counts, since it limits how many cache misses overlap.

@@ -76,9 +76,9 @@ func (t *Table) credit(r rank) (covered bool) {
 }
 
 // SetBatch has the effect of Set(items[k], weights[k]) for each k in order,
-// and is faster on a large table. If any of those would fail, or the lengths
-// differ, it returns an error and changes nothing. The Index of an
-// [*alias.WeightError] is the item, not k.
+// and is faster on a large table. If any of those calls would fail, or the slices
+// differ in length, it returns an error and changes nothing. The Index of an
+// [*alias.WeightError] is items[k], not k.
 func (t *Table) SetBatch(items []int, weights []float64) error {
 	if len(items) != len(weights) {
 		return fmt.Errorf("dynamic: batch has %d items but %d weights", len(items), len(weights))
@@ -97,8 +97,8 @@ func (t *Table) SetBatch(items []int, weights []float64) error {
 	return nil
 }
 
-// Append adds an item and returns its index. It fails as [New] does, and then
-// adds nothing.
+// Append adds an item and returns its index. The errors are those of [New], and
+// leave the table unchanged.
 func (t *Table) Append(weight float64) (int, error) {
 	i := len(t.items)
 	if i == maxItems {

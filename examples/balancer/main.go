@@ -70,11 +70,7 @@ func serve(b *balancer, latency map[string]time.Duration) (map[string]float64, e
 		errs   [workers]error
 	)
 	for w := range workers {
-		wg.Add(1)
-		go func() {
-			defer wg.Done()
-			served[w], errs[w] = work(b, latency)
-		}()
+		wg.Go(func() { served[w], errs[w] = work(b, latency) })
 	}
 	wg.Wait()
 	shares := make(map[string]float64)
