@@ -2,13 +2,11 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"time"
 
 	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot/lootfile"
@@ -16,110 +14,80 @@ import (
 
 // An app is one run of the command: its streams, and what they can show.
 type app struct {
-	ctx       context.Context // cancelled by Ctrl-C
+	ctx       context.Context
 	stdin     io.Reader
-	stdout    *outputStream // unbuffered
-	out       *bufio.Writer // on stdout; run flushes it and reports its error
+	stdout    io.Writer     // for what it is; write to the app itself, or to out
+	out       *bufio.Writer // run flushes it and reports its error
 	stderr    io.Writer
 	screen    term.Screen
 	errScreen term.Screen
+	bar       *term.Progress // the last that was started, if any
 
 	format format          // from formatFlag
 	loader lootfile.Loader // from fileFlags
 
 	started   bool // the command line was understood
 	stdinUsed bool
-	noted     map[string]bool // the notes of the loader, which it has printed
+	noted     map[string]bool // the notes and warnings that were printed
 }
 
 func newApp(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *app {
-	stream := &outputStream{ctx, stdout}
-	return &app{
+	a := &app{
 		ctx:       ctx,
 		stdin:     stdin,
-		stdout:    stream,
-		out:       bufio.NewWriterSize(stream, 64<<10),
+		stdout:    stdout,
 		stderr:    stderr,
 		screen:    term.Detect(stdout),
 		errScreen: term.Detect(stderr),
 		format:    formatText,
 		noted:     map[string]bool{},
 	}
+	a.out = bufio.NewWriterSize(a, 64<<10)
+	return a
 }
 
-// notef prints a message on standard error.
-func (a *app) notef(format string, args ...any) {
-	_ = a.out.Flush() // keeps the order on a screen; run reports the error
-	fmt.Fprintln(a.stderr, a.errScreen.Paint(term.Faint, "lots: "+fmt.Sprintf(format, args...)))
-}
-
-// progress starts a bar on standard error, or a spinner if total is 0.
-func (a *app) progress(label string, total int64) *term.Progress {
-	return term.StartProgress(a.stderr, a.errScreen, label, total)
-}
-
-// streamProgress is progress for work that prints as it goes. Unless the output
-// goes to a file, it or what a pipeline makes of it would run through the bar.
-func (a *app) streamProgress(label string, total int64) *term.Progress {
-	if f, ok := a.stdout.w.(fs.File); ok {
-		if info, err := f.Stat(); err == nil && !a.screen.Terminal && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
-			return a.progress(label, total)
-		}
+// Write writes to standard output at once. Unless that is a file, the text or what
+// a pipeline makes of it would run through the progress bar, so the bar goes.
+func (a *app) Write(p []byte) (int, error) {
+	if a.errScreen.Terminal && sizeOf(a.stdout) < 0 {
+		a.bar.Stop()
 	}
-	return term.StartProgress(a.stderr, term.Screen{}, label, total)
-}
-
-// await returns the result of work that cannot be cancelled, such as a read of
-// standard input. If ctx ends first, the work has the grace period to finish
-// and is then abandoned, since the process is about to exit.
-func await[T any](ctx context.Context, grace time.Duration, work func() (T, error)) (T, error) {
-	type result struct {
-		value T
-		err   error
-	}
-	var none T
-	if err := ctx.Err(); err != nil && grace == 0 {
-		return none, err
-	}
-	done := make(chan result, 1)
-	go func() {
-		value, err := work()
-		done <- result{value, err}
-	}()
-	select {
-	case r := <-done:
-		return r.value, r.err
-	case <-ctx.Done():
-	}
-	select {
-	case r := <-done:
-		return r.value, r.err
-	case <-time.After(grace):
-		return none, ctx.Err()
-	}
-}
-
-// compute awaits work that prints nothing, with a spinner if it proves long.
-func compute[T any](a *app, label string, work func() (T, error)) (T, error) {
-	defer a.progress(label, 0).Stop()
-	return await(a.ctx, 0, work)
-}
-
-// An outputStream is standard output, made to give way to Ctrl-C even when its
-// reader has stopped reading.
-type outputStream struct {
-	ctx context.Context
-	w   io.Writer
-}
-
-// writeGrace lets one last write finish after Ctrl-C, so that the rolls which were
-// saved are also shown.
-const writeGrace = time.Second
-
-func (s *outputStream) Write(p []byte) (int, error) {
-	n, err := await(s.ctx, writeGrace, func() (int, error) { return s.w.Write(p) })
+	n, err := a.stdout.Write(p)
 	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
 		err = fmt.Errorf("cannot write the output: %w", pathErr.Err)
 	}
-	return n, cmp.Or(err, s.ctx.Err())
+	return n, err
+}
+
+// sizeOf returns the size of a stream that is a regular file, and otherwise -1.
+func sizeOf(stream any) int64 {
+	if f, ok := stream.(fs.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return -1
+}
+
+// message prints a line on standard error.
+func (a *app) message(line string) {
+	a.bar.Stop()
+	_ = a.out.Flush() // keeps the order on a screen; run reports the error
+	fmt.Fprintln(a.stderr, line)
+}
+
+// notef prints a note, unless this run has printed it before.
+func (a *app) notef(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !a.noted[note] {
+		a.noted[note] = true
+		a.message(a.errScreen.Paint(term.Faint, "lots: "+note))
+	}
+}
+
+// progress starts a bar on standard error, or a spinner unless total is positive.
+// It stays until the next one starts, or something is printed.
+func (a *app) progress(label string, total int64) *term.Progress {
+	a.bar.Stop()
+	a.bar = term.StartProgress(a.stderr, a.errScreen, label, max(total, 0))
+	return a.bar
 }

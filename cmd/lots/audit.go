@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/alias/alias/cmd/lots/internal/ledger"
-	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
 )
@@ -84,7 +83,7 @@ type rejection struct {
 }
 
 func (a *app) auditReceipts(path string, rulePaths []string, table string) error {
-	file, err := await(a.ctx, 0, func() (io.ReadCloser, error) { return a.open(path) })
+	file, err := a.open(path)
 	if err != nil {
 		return err
 	}
@@ -99,14 +98,7 @@ func (a *app) auditReceipts(path string, rulePaths []string, table string) error
 
 	audit := &receiptAudit{Audit: odds.NewAudit(set), table: table}
 	progress := a.progress("auditing, bytes", sizeOf(file))
-	findings, err := await(a.ctx, 0, func() (*odds.Findings, error) {
-		err := a.readLog(audit, ledger.NewReader(io.TeeReader(file, progressWriter{progress})))
-		return audit.Findings(), err
-	})
-	progress.Stop()
-	switch {
-	case a.ctx.Err() != nil:
-		return a.ctx.Err()
+	switch err := a.readLog(audit, ledger.NewReader(io.TeeReader(file, progress))); {
 	case err != nil:
 		return fmt.Errorf("%s: %w", displayName(path), err)
 	case audit.read == 0:
@@ -119,7 +111,7 @@ func (a *app) auditReceipts(path string, rulePaths []string, table string) error
 	if audit.cutShort {
 		a.notef("nothing after receipt %d could be read", audit.read)
 	}
-	result := newAuditResult(set, findings)
+	result := newAuditResult(set, audit.Findings())
 	result.FirstBroken = audit.firstBroken
 	if result.Receipts, result.Rejected = audit.read-audit.skipped, audit.rejected; audit.rejected > 0 {
 		result.Rejections, result.Verdict = audit.firstRejected, odds.Disagrees.String()
@@ -137,7 +129,7 @@ func (audit *receiptAudit) reject(reason string) {
 // up on a log that starts with nothing but such.
 func (a *app) readLog(audit *receiptAudit, log *ledger.Reader) error {
 	anyRead := false
-	for more := true; more && a.ctx.Err() == nil && (anyRead || audit.read < maxNamed); {
+	for more := true; more && (anyRead || audit.read < maxNamed); {
 		receipt, err := log.Next()
 		if errors.Is(err, io.EOF) {
 			break
@@ -170,24 +162,6 @@ func (a *app) readLog(audit *receiptAudit, log *ledger.Reader) error {
 	return nil
 }
 
-// sizeOf returns the size of a file, or 0 for a stream.
-func sizeOf(r io.Reader) int64 {
-	if f, ok := r.(fs.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			return info.Size()
-		}
-	}
-	return 0
-}
-
-// A progressWriter counts the bytes written to it as work done.
-type progressWriter struct{ *term.Progress }
-
-func (w progressWriter) Write(p []byte) (int, error) {
-	w.Add(int64(len(p)))
-	return len(p), nil
-}
-
 func (a *app) auditTotals(path string, rulePaths []string, f auditFlags) error {
 	counts, err := a.loadTotals(path)
 	if err != nil {
@@ -197,9 +171,8 @@ func (a *app) auditTotals(path string, rulePaths []string, f auditFlags) error {
 	if err != nil {
 		return err
 	}
-	findings, err := compute(a, "computing", func() (*odds.Findings, error) {
-		return odds.AuditTotals(a.ctx, q, odds.Totals{Rolls: int64(f.rolls), Counts: counts, Players: int(f.players)})
-	})
+	a.progress("computing", 0)
+	findings, err := odds.AuditTotals(a.ctx, q, odds.Totals{Rolls: int64(f.rolls), Counts: counts, Players: int(f.players)})
 	if err != nil {
 		return err
 	}

@@ -193,7 +193,7 @@ func (a *app) bench(paths []string, o benchOptions) error {
 	}
 	chartOnly := a.isStdout(string(o.chart))
 	if o.chart != "" && !chartOnly {
-		err := a.refuseOverwrite("--chart", string(o.chart), fileKind{"a chart made by lots", timing.IsChart}, nil)
+		err := refuseOverwrite("--chart", string(o.chart), fileKind{"a chart made by lots", timing.IsChart}, nil)
 		if err != nil {
 			return err
 		}
@@ -201,11 +201,7 @@ func (a *app) bench(paths []string, o benchOptions) error {
 
 	run := benchRun{machine: timing.ThisMachine(), batch: int(o.batch), goroutines: int(o.goroutines)}
 	for _, w := range o.works {
-		series, err := a.timeWork(w, o, weights)
-		if err != nil {
-			return err
-		}
-		run.series = append(run.series, series)
+		run.series = append(run.series, a.timeWork(w, o, weights))
 	}
 	if chartOnly {
 		_, err := a.out.WriteString(run.chart().SVG())
@@ -219,35 +215,24 @@ func (a *app) bench(paths []string, o benchOptions) error {
 
 // timeWork takes every size in turn in each round, so that a figure's rounds
 // span the whole run. A slow spell then shows as spread, and not as a slow size.
-func (a *app) timeWork(w *workload.Work, o benchOptions, weights func(n int, seed uint64) []float64) (benchSeries, error) {
+func (a *app) timeWork(w *workload.Work, o benchOptions, weights func(n int, seed uint64) []float64) benchSeries {
 	series := benchSeries{work: w, sizes: o.sizesOf(w)}
 	progress := a.progress("timing "+w.Name, int64(1+benchRounds)*int64(len(series.sizes)))
-	defer progress.Stop()
-	step := func(work func()) error {
-		defer progress.Add(1)
-		_, err := await(a.ctx, 0, func() (done bool, _ error) { work(); return true, nil })
-		return err
-	}
-
 	races := make([]*timing.Race, len(series.sizes))
 	for i, size := range series.sizes {
-		if err := step(func() {
-			f := w.Prepare(workload.Params{Size: size, Batch: int(o.batch), Weights: weights}, int(o.goroutines))
-			series.baseline = len(f.Ours) + len(f.Beside)
-			series.fastest = len(f.Ours) - 1
-			races[i] = timing.NewRace(slices.Concat(f.Ours, f.Beside, []timing.Case{f.Baseline}, f.Limit), w.Slice(size, int(o.goroutines)))
-			runtime.GC() // not during a round
-		}); err != nil {
-			return benchSeries{}, err
-		}
+		f := w.Prepare(workload.Params{Size: size, Batch: int(o.batch), Weights: weights}, int(o.goroutines))
+		series.baseline = len(f.Ours) + len(f.Beside)
+		series.fastest = len(f.Ours) - 1
+		races[i] = timing.NewRace(slices.Concat(f.Ours, f.Beside, []timing.Case{f.Baseline}, f.Limit), w.Slice(size, int(o.goroutines)))
+		runtime.GC() // not during a round
+		progress.Add(1)
 	}
 	for _, race := range slices.Repeat(races, benchRounds) {
-		if err := step(race.Round); err != nil {
-			return benchSeries{}, err
-		}
+		race.Round()
+		progress.Add(1)
 	}
 	for _, race := range races {
 		series.results = append(series.results, race.Results)
 	}
-	return series, nil
+	return series
 }

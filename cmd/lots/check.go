@@ -57,7 +57,7 @@ func faultAt(pos loot.Pos, message string) checkFault {
 
 func (a *app) check(paths []string, strict bool) error {
 	set, failure := a.loadRules(paths...)
-	if a.ctx.Err() != nil || errors.As(failure, new(usageError)) {
+	if errors.As(failure, new(usageError)) {
 		return failure
 	}
 	result := checkResult{Tables: []string{}, Tracks: []string{}, Boxes: []string{}, Errors: []checkFault{}, Warnings: []checkFault{}}
@@ -74,7 +74,7 @@ func (a *app) check(paths []string, strict bool) error {
 		for _, w := range set.Warnings() {
 			result.Warnings = append(result.Warnings, faultAt(w.Pos, warningText(w)))
 		}
-		if a.printWarnings(set); strict && len(result.Warnings) > 0 {
+		if strict && len(result.Warnings) > 0 {
 			failure = fmt.Errorf("%s, and --strict allows none", plural(len(result.Warnings), "warning"))
 		}
 	}
@@ -91,11 +91,10 @@ func warningText(w loot.Warning) string {
 // printWarnings starts each line with its place, as printError does.
 func (a *app) printWarnings(set *loot.Set) {
 	for _, w := range set.Warnings() {
-		if a.noted[w.String()] {
-			continue
+		if !a.noted[w.String()] {
+			a.noted[w.String()] = true
+			a.message(term.Clean(w.Pos.String()) + ": " + a.errScreen.Paint(term.Yellow, "warning:") + " " + term.Clean(warningText(w)))
 		}
-		a.noted[w.String()] = true
-		fmt.Fprintf(a.stderr, "%s: %s %s\n", term.Clean(w.Pos.String()), a.errScreen.Paint(term.Yellow, "warning:"), term.Clean(warningText(w)))
 	}
 }
 

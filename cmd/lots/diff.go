@@ -101,13 +101,13 @@ func (a *app) diff(oldPath, newPath string, f diffFlags) error {
 	if err != nil {
 		return err
 	}
-	all, err := compute(a, "computing", func() ([]*odds.Changes, error) {
-		if sweep.values != nil {
-			return odds.DiffAcross(a.ctx, before, after, sweep.name, sweep.values)
-		}
-		changes, err := odds.Diff(a.ctx, before, after)
-		return []*odds.Changes{changes}, err
-	})
+	a.progress("computing", 0)
+	all := make([]*odds.Changes, 1)
+	if sweep.values != nil {
+		all, err = odds.DiffAcross(a.ctx, before, after, sweep.name, sweep.values)
+	} else {
+		all[0], err = odds.Diff(a.ctx, before, after)
+	}
 	if err != nil {
 		return err
 	}

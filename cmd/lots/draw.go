@@ -72,14 +72,11 @@ func (a *app) draw(path string, f drawFlags) error {
 
 	switch {
 	case f.counts:
-		counts, err := a.countDraws(table, r, n)
-		if err != nil {
-			return err
-		}
-		return a.printCounts(list, table.Probabilities(), counts, n)
+		return a.printCounts(list, table.Probabilities(), a.countDraws(table, r, n), n)
 	case f.distinct:
 		drawn := make([]int, n)
-		if _, err := compute(a, "drawing", func() (bool, error) { return true, table.SampleDistinct(r, drawn) }); err != nil {
+		a.progress("drawing", 0)
+		if err := table.SampleDistinct(r, drawn); err != nil {
 			return err
 		}
 		return a.printDraws(list, n, func(batch []int) { drawn = drawn[copy(batch, drawn):] })
@@ -99,9 +96,7 @@ func countPositive(weights []float64) (n int64) {
 // printDraws prints n draws from fill. It writes whole lines only, so that an
 // interrupted run does not end in half a name.
 func (a *app) printDraws(list *lootfile.List, n int64, fill func(batch []int)) error {
-	progress := a.streamProgress("drawing", n)
-	defer progress.Stop()
-
+	progress := a.progress("drawing", n)
 	var chunk []byte
 	if a.format == formatCSV {
 		chunk = append(chunk, "item\n"...)
@@ -116,7 +111,7 @@ func (a *app) printDraws(list *lootfile.List, n int64, fill func(batch []int)) e
 				lines[i] = a.drawLine(list.Items[i])
 			}
 			if chunk = append(chunk, lines[i]...); len(chunk) >= drawChunk {
-				if _, err := a.stdout.Write(chunk); err != nil {
+				if _, err := a.Write(chunk); err != nil {
 					return err
 				}
 				chunk = chunk[:0]
@@ -147,13 +142,11 @@ func (a *app) drawLine(item string) string {
 }
 
 // countDraws tallies the very draws that printDraws would print.
-func (a *app) countDraws(table *alias.Table, r *alias.Rand, n int64) ([]int64, error) {
+func (a *app) countDraws(table *alias.Table, r *alias.Rand, n int64) []int64 {
 	progress := a.progress("drawing", n)
-	defer progress.Stop()
-
 	counts := make([]int64, table.Len())
 	batch := make([]int, drawBatch)
-	for n > 0 && a.ctx.Err() == nil {
+	for n > 0 {
 		batch = batch[:min(n, drawBatch)]
 		table.Fill(r, batch)
 		for _, i := range batch {
@@ -162,7 +155,7 @@ func (a *app) countDraws(table *alias.Table, r *alias.Rand, n int64) ([]int64, e
 		n -= int64(len(batch))
 		progress.Add(int64(len(batch)))
 	}
-	return counts, a.ctx.Err()
+	return counts
 }
 
 type countsResult struct {

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"context"
+	"io"
 	"runtime"
 	"strconv"
 	"strings"
@@ -85,29 +85,26 @@ func TestWorkbooks(t *testing.T) {
 	assert.Contains(t, o.stdout, `"sheet":"Notes"`)
 }
 
-// A cancellingWriter discards its input, and presses Ctrl-C after enough. It notes
+// A measuringWriter discards its input, and presses Ctrl-C after enough. It notes
 // the allocations from its first write on: those of starting up vary, with sync.Pool.
-type cancellingWriter struct {
+type measuringWriter struct {
 	left        int
-	cancel      func()
 	first, last runtime.MemStats
 }
 
-func (w *cancellingWriter) Write(p []byte) (int, error) {
+func (w *measuringWriter) Write(p []byte) (int, error) {
 	if w.first.TotalAlloc == 0 {
 		runtime.ReadMemStats(&w.first)
 	}
 	if w.left -= len(p); w.left < 0 {
 		runtime.ReadMemStats(&w.last)
-		w.cancel()
+		return 0, io.ErrShortWrite
 	}
 	return len(p), nil
 }
 
 func TestDrawStreamsInConstantMemory(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	out := &cancellingWriter{left: 8 << 20, cancel: cancel}
-	assert.Equal(t, exitInterrupted, run(ctx, []string{"draw", monsters, "-n", "1e18"}, nil, out, new(strings.Builder)))
+	out := &measuringWriter{left: 8 << 20}
+	assert.Equal(t, exitFailed, run(t.Context(), []string{"draw", monsters, "-n", "1e18"}, nil, out, new(strings.Builder)))
 	assert.Less(t, out.last.TotalAlloc-out.first.TotalAlloc, uint64(256<<10))
 }

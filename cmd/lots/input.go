@@ -84,14 +84,13 @@ func (a *app) loadSet(paths []string, forReplay bool) (*loot.Set, error) {
 	return set, nil
 }
 
-// load has read load paths, and then prints the loader's notes.
+// load gives read a loader for the paths, which prints its notes.
 func load[T any](a *app, paths []string, read func(lootfile.Loader) (T, error)) (value T, err error) {
 	if err := (sheet.Options{Encoding: a.loader.Encoding, Decimal: a.loader.Decimal}).Check(); err != nil {
 		return value, usageError{err}
 	}
-	var notes []string
 	loader := a.loader
-	loader.Note = func(message string) { notes = append(notes, message) }
+	loader.Note = func(message string) { a.notef("%s", message) }
 	for _, path := range paths {
 		if path == "-" {
 			if loader.Stdin, err = a.takeStdin(); err != nil {
@@ -100,18 +99,8 @@ func load[T any](a *app, paths []string, read func(lootfile.Loader) (T, error)) 
 		}
 	}
 
-	work := func() (T, error) { return read(loader) }
-	if loader.Stdin != nil {
-		value, err = await(a.ctx, 0, work) // no spinner: someone may be typing
-	} else {
-		value, err = compute(a, "reading", work)
+	if loader.Stdin == nil { // or else someone may be typing
+		defer a.progress("reading", 0).Stop()
 	}
-	if a.ctx.Err() != nil {
-		return value, a.ctx.Err() // an abandoned loader still owns the notes
-	}
-	for _, note := range notes {
-		a.notef("%s", note)
-		a.noted[note] = true
-	}
-	return value, err
+	return read(loader)
 }

@@ -8,35 +8,9 @@ package main
 import (
 	"context"
 	"os"
-	"os/signal"
-	"time"
 )
 
 func main() {
 	keepRunningOnClosedPipe()
-	signals := make(chan os.Signal, 1)
-	for _, sig := range stopSignals {
-		if !signal.Ignored(sig) { // as under nohup
-			signal.Notify(signals, sig)
-		}
-	}
-
-	ctx, cancel := context.WithCancel(context.Background())
-	caught := make(chan os.Signal, 1)
-	go func() {
-		caught <- <-signals
-		cancel()
-		// An impatient second Ctrl-C must not cut the saving short, but a later
-		// one still ends a process that is stuck.
-		time.Sleep(5 * time.Second)
-		signal.Stop(signals)
-	}()
-
-	status := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	select {
-	case sig := <-caught:
-		dieOf(sig)
-	default:
-		os.Exit(status)
-	}
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

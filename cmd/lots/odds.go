@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -50,8 +51,8 @@ type oddsResult struct {
 	Value *figure            `json:"value,omitempty"`
 	Goal  *goalOdds          `json:"goal,omitempty"`
 
-	query odds.Query
-	all   []odds.Item
+	query     odds.Query
+	all, tags []odds.Item
 }
 
 type itemOdds struct {
@@ -74,6 +75,8 @@ type goalOdds struct {
 	Needed  rollsNeeded `json:"rolls_needed"`
 	Mean    *figure     `json:"mean_rolls,omitempty"` // nil if it alone is out of reach
 	Chance  *figure     `json:"chance,omitempty"`
+
+	wait odds.GoalWait
 }
 
 type rollsNeeded struct {
@@ -92,28 +95,17 @@ func (a *app) odds(paths []string, f queryFlags) error {
 		return usagef("--publish is for one value of each variable; --html can chart a range")
 	}
 
-	var notes []string
-	results, err := compute(a, "computing", func() ([]*oddsResult, error) {
-		results := make([]*oddsResult, sweep.size())
-		return results, sweep.each(q, func(i int, q odds.Query) error {
-			results[i] = &oddsResult{Table: q.Roller.Name(), Vars: sweep.vars(i), Rolls: int64(f.rolls), query: q}
-			return a.answer(results[i], f, func(note string) {
-				if !slices.Contains(notes, note) {
-					notes = append(notes, note)
-				}
-			})
-		})
+	a.progress("computing", 0)
+	results := make([]*oddsResult, sweep.size())
+	err = sweep.each(q, func(i int, q odds.Query) error {
+		results[i] = &oddsResult{Table: q.Roller.Name(), Vars: sweep.vars(i), Rolls: int64(f.rolls), query: q}
+		return a.answer(results[i], f)
 	})
 	if errors.Is(err, odds.ErrLimit) {
 		return fmt.Errorf("%w\nfor estimates with their intervals, run lots simulate with the same flags", err)
 	} else if err != nil {
 		return err
 	}
-	for _, note := range notes {
-		a.notef("%s", note)
-	}
-
-	basis := describeBasis(q.Roller.Set(), int64(f.rolls), f.state)
 	if err := page.write(&report.Page{Query: results[0].query}, f, sweep, results); err != nil || page.replacesOutput() {
 		return err
 	}
@@ -123,34 +115,33 @@ func (a *app) odds(paths []string, f queryFlags) error {
 	case formatCSV:
 		a.printOddsCSV(sweep, results)
 	default:
-		a.printOdds(basis, f, sweep, results)
+		a.printOdds(f, sweep, results)
 	}
 	return nil
 }
 
 // answer fills in a result.
-func (a *app) answer(r *oddsResult, f queryFlags, note func(string)) (err error) {
+func (a *app) answer(r *oddsResult, f queryFlags) (err error) {
 	q, set := r.query, r.query.Roller.Set()
 	if f.until != nil { // first, as a target may be misspelt
-		if r.Goal, err = a.answerGoal(q, f, note); err != nil {
+		if r.Goal, err = a.answerGoal(q, f); err != nil {
 			return err
 		}
 	}
-	var tags []odds.Item
 	var tagErr error
 	if r.Rolls > 0 {
 		if r.all, err = odds.Next(a.ctx, q, r.Rolls); err == nil {
-			tags, tagErr = odds.NextByTag(a.ctx, q, r.Rolls)
+			r.tags, tagErr = odds.NextByTag(a.ctx, q, r.Rolls)
 		}
 	} else if r.all, err = odds.LongRun(a.ctx, q); err == nil {
-		tags, tagErr = odds.LongRunByTag(a.ctx, q)
+		r.tags, tagErr = odds.LongRunByTag(a.ctx, q)
 	}
 	if errors.Is(tagErr, odds.ErrLimit) {
-		note(fmt.Sprintf("tags are left out, and lots simulate can estimate them: %v", tagErr))
+		a.notef("tags are left out, and lots simulate can estimate them: %v", tagErr)
 	} else if err = errors.Join(err, tagErr); err != nil {
 		return err
 	}
-	for _, tag := range tags {
+	for _, tag := range r.tags {
 		r.Tags = append(r.Tags, tagOdds{tag.ID, tag.Chance, tag.Mean})
 	}
 	if value, ok := odds.Value(set, r.all); ok {
@@ -168,15 +159,15 @@ func (a *app) answer(r *oddsResult, f queryFlags, note func(string)) (err error)
 			r.Items = append(r.Items, row)
 		}
 		if f.until == nil && item.ID == a.loader.Item {
-			note(fmt.Sprintf("--item names a column of a weight list; for the rolls needed to get %s, use --until", item.ID))
+			a.notef("--item names a column of a weight list; for the rolls needed to get %s, use --until", item.ID)
 		}
 	}
 	switch {
 	case r.Rolls > 0:
 	case a.runsOut(q, r.all):
-		note(runsOutNote)
+		a.notef(runsOutNote)
 	case f.state != "" && f.until == nil:
-		note("these are long-run odds; add --rolls N for what this player can expect next")
+		a.notef("these are long-run odds; add --rolls N for what this player can expect next")
 	}
 	return nil
 }
@@ -209,21 +200,21 @@ func (a *app) runsOut(q odds.Query, later []odds.Item) bool {
 	return false
 }
 
-func (a *app) answerGoal(q odds.Query, f queryFlags, note func(string)) (*goalOdds, error) {
+func (a *app) answerGoal(q odds.Query, f queryFlags) (*goalOdds, error) {
 	g := &goalOdds{Targets: f.until, Copies: int64(f.copies)}
 	w, err := odds.WaitForGoal(a.ctx, q, f.goal())
-	g.Mean = (*figure)(&w.Mean)
+	g.Mean = (*figure)(&g.wait.Mean)
 	// Only the mean needs one chain for all the groups that drop an item.
 	if errors.Is(err, odds.ErrLimit) && len(f.until) == 1 && f.copies == 1 {
 		if rest, restErr := odds.WaitFor(a.ctx, q, f.until[0]); restErr == nil {
-			note(fmt.Sprintf("the mean wait is left out, and lots simulate can estimate it: %v", err))
-			w.Wait, g.Mean, err = rest, nil, nil
+			a.notef("the mean wait is left out, and lots simulate can estimate it: %v", err)
+			w, g.Mean, err = odds.GoalWait{Wait: rest, Mean: math.NaN()}, nil, nil
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	g.Needed = rollsNeeded{figure(w.P50), figure(w.P90), figure(w.P99), figure(w.Most)}
+	g.wait, g.Needed = w, rollsNeeded{figure(w.P50), figure(w.P90), figure(w.P99), figure(w.Most)}
 	if f.rolls > 0 {
 		chances, err := odds.GoalChances(a.ctx, q, f.goal(), []int64{int64(f.rolls)})
 		if err != nil {

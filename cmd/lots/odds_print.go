@@ -55,9 +55,9 @@ func (a *app) printOddsCSV(s sweep, results []*oddsResult) {
 	}
 }
 
-func (a *app) printOdds(basis string, f queryFlags, s sweep, results []*oddsResult) {
+func (a *app) printOdds(f queryFlags, s sweep, results []*oddsResult) {
 	first := results[0]
-	a.printLine(term.Plain, "Table %s. %s", first.Table, basis)
+	a.printLine(term.Plain, "Table %s. %s", first.Table, describeBasis(first.query.Roller.Set(), first.Rolls, f.state))
 	fmt.Fprintln(a.out)
 	if s.values == nil {
 		a.printOddsTable(first)

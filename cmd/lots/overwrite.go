@@ -23,7 +23,7 @@ func (a *app) isStdout(path string) bool {
 	if path == "-" {
 		return true
 	}
-	stream, ok := a.stdout.w.(fs.File)
+	stream, ok := a.stdout.(fs.File)
 	if !ok {
 		return false
 	}
@@ -36,7 +36,7 @@ func (a *app) isStdout(path string) bool {
 // It goes by content: in "--html rules/*.json", the shell gives the flag a file
 // of rules that no other argument names. It also reports a path that cannot be
 // written, so that this does not come out only after long work.
-func (a *app) refuseOverwrite(flag, path string, kind fileKind, others []string) error {
+func refuseOverwrite(flag, path string, kind fileKind, others []string) error {
 	if err := refuseInput(flag, path, others); err != nil || path == "" {
 		return err
 	}
@@ -46,18 +46,15 @@ func (a *app) refuseOverwrite(flag, path string, kind fileKind, others []string)
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
 		return nil // nothing to lose here
 	}
-	ours, err := compute(a, "reading", func() (bool, error) {
-		file, err := os.Open(path)
-		if err != nil {
-			return false, err
-		}
-		defer file.Close() //nolint:errcheck // only read
-		return kind.matches(file), nil
-	})
-	if err == nil && !ours {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	if !kind.matches(file) {
 		return usagef("%s %s would overwrite what is not %s; choose another name, or remove it first", flag, path, kind.name)
 	}
-	return err
+	return nil
 }
 
 // refuseInput keeps a flag from writing to a file that the command uses otherwise.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -67,7 +66,7 @@ func (a *app) checkPages(f pageFlags, inputs []string) (p *pages, err error) {
 
 func (a *app) checkPage(flag, path string, others []string) (string, error) {
 	if !a.isStdout(path) {
-		return path, a.refuseOverwrite(flag, path, htmlPage, others)
+		return path, refuseOverwrite(flag, path, htmlPage, others)
 	}
 	if a.format != formatText {
 		return "", usagef("%s %s and --format both want standard output", flag, path)
@@ -86,7 +85,7 @@ func (p *pages) write(page *report.Page, f queryFlags, s sweep, results []*oddsR
 	}
 	page.Options, page.Rolls, page.Saved = p.options, int64(f.rolls), f.state != ""
 	if results != nil {
-		page.Odds, page.Tags = results[0].all, results[0].tagItems()
+		page.Odds, page.Tags = results[0].all, results[0].tags
 	}
 	if s.values != nil {
 		page.Sweep = sweepChart(f.goal(), s, results)
@@ -119,26 +118,22 @@ func (p *pages) addParts(page *report.Page, goal odds.Goal, results []*oddsResul
 		}
 		return err
 	}
-	page.Disclosure, err = compute(a, "computing", func() (*odds.Disclosure, error) { return odds.Disclose(a.ctx, q) })
+	a.progress("computing", 0)
+	page.Disclosure, err = odds.Disclose(a.ctx, q)
 	if err != nil && p.players != "" {
 		return fmt.Errorf("--publish: %w", err)
 	}
 	if err = optional("base rates or guarantees", err); err != nil || p.designer == "" || page.Sweep != nil {
 		return err
 	}
-	page.Curves, err = compute(a, "computing", func() ([]odds.Curve, error) { return odds.Curves(a.ctx, q) })
+	page.Curves, err = odds.Curves(a.ctx, q)
 	if err = optional("pity curves", err); err != nil || results == nil || results[0].Goal == nil {
 		return err
 	}
-	page.Goal, err = compute(a, "computing", func() (*report.Goal, error) {
-		wait := results[0].Goal.wait()
-		rolls := report.GoalRolls(wait, page.Rolls)
-		chances, err := odds.GoalChances(a.ctx, q, goal, rolls)
-		if err != nil {
-			return nil, err
-		}
-		return &report.Goal{Goal: goal, Wait: wait, Rolls: rolls, Chances: chances}, nil
-	})
+	chart := &report.Goal{Goal: goal, Wait: results[0].Goal.wait, Rolls: report.GoalRolls(results[0].Goal.wait, page.Rolls)}
+	if chart.Chances, err = odds.GoalChances(a.ctx, q, goal, chart.Rolls); err == nil {
+		page.Goal = chart
+	}
 	return optional("curve of the goal", err)
 }
 
@@ -150,7 +145,7 @@ func (p *pages) save(path string, write func(io.Writer) error) error {
 		return write(p.a.out)
 	}
 	var page bytes.Buffer
-	if _, err := compute(p.a, "writing", func() (bool, error) { return true, write(&page) }); err != nil {
+	if err := write(&page); err != nil {
 		return err
 	}
 	return atomicfile.Write(path, page.Bytes())
@@ -163,31 +158,12 @@ func sweepChart(goal odds.Goal, s sweep, results []*oddsResult) *report.Sweep {
 	for i, r := range results {
 		point := report.Point{At: s.values[i], Odds: r.all}
 		if tagged {
-			point.Tags = r.tagItems()
+			point.Tags = r.tags
 		}
 		if r.Goal != nil {
-			point.MeanRolls, point.GoalChance = r.Goal.Mean.orNaN(), r.Goal.Chance.orNaN()
+			point.MeanRolls, point.GoalChance = r.Goal.wait.Mean, float64(*cmp.Or(r.Goal.Chance, new(figure)))
 		}
 		chart.Points = append(chart.Points, point)
 	}
 	return chart
-}
-
-func (r *oddsResult) tagItems() (tags []odds.Item) {
-	for _, t := range r.Tags {
-		tags = append(tags, odds.Item{ID: t.Tag, Chance: t.Chance, Mean: t.Mean})
-	}
-	return tags
-}
-
-func (g *goalOdds) wait() odds.GoalWait {
-	n := g.Needed
-	return odds.GoalWait{Wait: odds.Wait{P50: float64(n.P50), P90: float64(n.P90), P99: float64(n.P99), Most: float64(n.Most)}, Mean: g.Mean.orNaN()}
-}
-
-func (f *figure) orNaN() float64 {
-	if f == nil {
-		return math.NaN()
-	}
-	return float64(*f)
 }

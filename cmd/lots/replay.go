@@ -36,7 +36,7 @@ func (a *app) replay(path string, rulePaths []string, detail detailFlags) error 
 	if detail.explain && a.format == formatCSV {
 		return errExplainCSV
 	}
-	file, err := await(a.ctx, 0, func() (io.ReadCloser, error) { return a.open(path) })
+	file, err := a.open(path)
 	if err != nil {
 		return err
 	}
@@ -46,12 +46,10 @@ func (a *app) replay(path string, rulePaths []string, detail detailFlags) error 
 		return err
 	}
 
-	receipts := ledger.NewReader(file)
-	progress := a.streamProgress("replaying", 0)
-	defer progress.Stop()
+	receipts := ledger.NewReader(io.TeeReader(file, a.progress("replaying, bytes", sizeOf(file))))
 	var done int64
 	for ; ; done++ {
-		receipt, err := await(a.ctx, 0, receipts.Next)
+		receipt, err := receipts.Next()
 		if errors.Is(err, io.EOF) {
 			break
 		}
@@ -76,7 +74,6 @@ func (a *app) replay(path string, rulePaths []string, detail detailFlags) error 
 	if done == 0 {
 		return fmt.Errorf("%s holds no receipt", displayName(path))
 	}
-	progress.Stop()
 	a.notef("%s reproduced", plural(done, "receipt"))
 	return nil
 }

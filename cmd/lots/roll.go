@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 
@@ -71,16 +72,19 @@ func (a *app) roll(paths []string, f rollFlags) error {
 	if err != nil {
 		return err
 	}
-	book, err := ledger.Open(a.ctx, a.stdout, f.state, f.receipt, a.notef)
+	ctx, release := catchSignals(a.ctx)
+	defer release()
+	book, err := ledger.Open(ctx, impatientWriter{ctx, a}, f.state, f.receipt, a.notef)
 	if err != nil {
-		return err
+		return cmp.Or(context.Cause(ctx), err)
 	}
 	defer book.Close()
 	if q.State, err = a.loadPlayer(f.state); err != nil {
 		return err
 	}
 
-	err = a.rollInto(book, q, f)
+	err = a.rollInto(ctx, book, q, f)
+	err = cmp.Or(context.Cause(ctx), err)
 	switch saved, printed := book.Rolls(); {
 	case err == nil || f.state+f.receipt == "":
 	case saved > printed:
@@ -96,14 +100,12 @@ func (a *app) roll(paths []string, f rollFlags) error {
 const maxRollSize = 64 << 20
 
 // rollInto makes the rolls, and prints them through the ledger.
-func (a *app) rollInto(book *ledger.Ledger, q odds.Query, f rollFlags) error {
+func (a *app) rollInto(ctx context.Context, book *ledger.Ledger, q odds.Query, f rollFlags) error {
 	src := alias.NewRand(a.resolveSeed(f.seed))
-	progress := a.streamProgress("rolling", int64(f.times))
-	defer progress.Stop()
-
+	progress := a.progress("rolling", int64(f.times))
 	a.printRollHeader(&book.Text, f.detail)
 	var outcome loot.Outcome
-	for done := int64(0); done < int64(f.times) && a.ctx.Err() == nil; done++ {
+	for done := int64(0); done < int64(f.times) && ctx.Err() == nil; done++ {
 		receipt, err := f.rollOnce(&outcome, src, q)
 		if err != nil { // the state is as the last roll left it
 			return cmp.Or(book.Flush(q.State), fmt.Errorf("roll %d: %w", done+1, err))
@@ -116,7 +118,7 @@ func (a *app) rollInto(book *ledger.Ledger, q odds.Query, f rollFlags) error {
 		}
 		progress.Add(1)
 	}
-	return cmp.Or(book.Flush(q.State), a.ctx.Err())
+	return book.Flush(q.State)
 }
 
 // rollOnce returns a receipt if the flags need one, and otherwise fills outcome.

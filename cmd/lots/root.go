@@ -46,6 +46,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	cmd, err := root.ExecuteC()
+	a.bar.Stop()
 
 	// Flush repeats the first write error, wherever it happened. A reader that
 	// has seen enough is no failure, but it does not hide one either.
@@ -57,9 +58,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		writeErr = nil
 	}
 
+	var caught interruption
 	switch {
-	case errors.Is(err, context.Canceled) || errors.Is(writeErr, context.Canceled):
-		return exitInterrupted
+	case errors.As(err, &caught):
+		dieOf(caught.Signal)
 	case err == nil && writeErr == nil:
 		return exitOK
 	case err != nil && (!a.started || errors.As(err, new(usageError))):

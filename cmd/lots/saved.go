@@ -14,14 +14,12 @@ import (
 
 // readAtMost returns the start of a file's text, in UTF-8.
 func (a *app) readAtMost(path string, size int64) ([]byte, error) {
-	return await(a.ctx, 0, func() ([]byte, error) {
-		r, err := a.open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer r.Close() //nolint:errcheck // only read
-		return io.ReadAll(io.LimitReader(ledger.WithoutBOM(r), size))
-	})
+	r, err := a.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close() //nolint:errcheck // only read
+	return io.ReadAll(io.LimitReader(ledger.WithoutBOM(r), size))
 }
 
 // loadState reads a player's pity counters and boxes. An empty path is a new player.

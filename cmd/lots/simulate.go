@@ -76,16 +76,13 @@ func (a *app) simulate(paths []string, f simulateFlags) error {
 			before += done
 		}
 	}
-	results, err := await(a.ctx, 0, func() ([]*simulateResult, error) {
-		results := make([]*simulateResult, sweep.size())
-		return results, sweep.each(q, func(i int, q odds.Query) (err error) {
-			if results[i], err = a.simulateOnce(q, f.goal(), sim); err == nil {
-				results[i].Vars = sweep.vars(i)
-			}
-			return err
-		})
+	results := make([]*simulateResult, sweep.size())
+	err = sweep.each(q, func(i int, q odds.Query) (err error) {
+		if results[i], err = a.simulateOnce(q, f.goal(), sim); err == nil {
+			results[i].Vars = sweep.vars(i)
+		}
+		return err
 	})
-	progress.Stop()
 	if err != nil {
 		return err
 	}
@@ -183,14 +180,11 @@ func (a *app) noteUnchecked(results []*simulateResult) {
 }
 
 func (a *app) writeSimulationPage(page *pages, f queryFlags, r *simulateResult, seed uint64) error {
-	exact, err := compute(a, "computing", func() ([]*oddsResult, error) {
-		exact := &oddsResult{Rolls: int64(f.rolls), query: r.query}
-		if err := a.answer(exact, f, func(string) {}); err != nil {
-			return nil, err
-		}
-		return []*oddsResult{exact}, nil
-	})
-	if err != nil && !errors.Is(err, odds.ErrLimit) {
+	a.progress("computing", 0)
+	exact := []*oddsResult{{Rolls: int64(f.rolls), query: r.query}}
+	if err := a.answer(exact[0], f); errors.Is(err, odds.ErrLimit) {
+		exact = nil
+	} else if err != nil {
 		return err
 	}
 	return page.write(&report.Page{Query: r.query, Simulation: r.report, Seed: seed}, f, sweep{}, exact)

@@ -44,7 +44,7 @@ func (a *app) completeFromRules(cmd *cobra.Command, flag string, directive cobra
 		if len(paths) == 0 {
 			return nil, directive
 		}
-		set, err := await(a.ctx, 0, func() (*loot.Set, error) { return a.loader.Load(paths...) })
+		set, err := a.loader.Load(paths...)
 		if err != nil {
 			return nil, directive
 		}

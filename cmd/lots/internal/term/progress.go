@@ -54,8 +54,18 @@ func (p *Progress) Add(n int64) { p.done.Add(n) }
 // Set records the units of work done so far.
 func (p *Progress) Set(n int64) { p.done.Store(n) }
 
-// Stop erases the bar. Further calls do nothing.
-func (p *Progress) Stop() { p.stop() }
+// Write counts bytes as units of work.
+func (p *Progress) Write(data []byte) (int, error) {
+	p.Add(int64(len(data)))
+	return len(data), nil
+}
+
+// Stop erases the bar. Further calls do nothing, nor does one on a nil Progress.
+func (p *Progress) Stop() {
+	if p != nil {
+		p.stop()
+	}
+}
 
 // draw keeps the bar up to date until quit is closed. A bar that cannot be
 // written is no reason to fail the work, so errors are dropped.
