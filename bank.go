@@ -33,8 +33,8 @@ func columnsFor(size int) int { return max(size, 1) }
 // NewBank returns a bank of copies of the tables. It keeps 8 bytes an item and
 // 8 a table.
 //
-// A [Builder] returns the same table each time, so a list of its results gives
-// a bank of copies of the last. Use [NewBankRows] to build many tables at once.
+// A [Builder] overwrites its table each time, so two results of one Builder are
+// an error. Use [NewBankRows] to build many tables at once.
 //
 // The error matches [ErrEmpty] if there is no table or one is nil, and
 // [ErrTooMany] if they have over 2³¹-1 items in all.
@@ -46,9 +46,30 @@ func NewBank(tables ...*Table) (*Bank, error) {
 		}
 		items += uint64(t.Len())
 	}
+	if err := checkNotOverwritten(tables); err != nil {
+		return nil, err
+	}
 	return makeBank(len(tables), items, func(i int, accept []float32, alias []int32) (int, error) {
 		return tables[i].copyTo(accept, alias), nil
 	})
+}
+
+// checkNotOverwritten looks for two results of one Builder. It compares their
+// memory, which a copy of the Table struct shares too.
+func checkNotOverwritten(tables []*Table) error {
+	last := map[*uint32]int{}
+	for i, t := range tables {
+		if t.rebuilt {
+			last[&t.quick[0]] = i
+		}
+	}
+	for i, t := range tables {
+		if j, ok := last[&t.quick[0]]; ok && j != i {
+			return fmt.Errorf("alias: tables %d and %d of the bank come from one Builder, which keeps only its last table; "+
+				"make each with New, or use NewBankRows", min(i, j), max(i, j))
+		}
+	}
+	return nil
 }
 
 // NewBankRows returns a bank whose table i is the one that [New] builds from

@@ -125,6 +125,28 @@ func TestBankCopiesItsTables(t *testing.T) {
 	assert.Equal(t, slices.Repeat([]int{1}, 20), dst)
 }
 
+func TestTwoResultsOfOneBuilderAreRefused(t *testing.T) {
+	var builder, other Builder[int]
+	build := func(b *Builder[int], weights ...int) *Table {
+		table, err := b.Build(weights)
+		require.NoError(t, err)
+		return table
+	}
+	first, kept := build(&builder, 0, 1), mustNew(t, []int{1})
+	copied := *first
+	_, err := NewBank(first, kept, first, kept)
+	require.NoError(t, err, "nothing has been overwritten yet")
+
+	second := build(&builder, 1, 0)
+	for _, tables := range [][]*Table{{first, kept, second}, {&copied, kept, second}, {second, kept, &copied}} {
+		_, err = NewBank(tables...)
+		assert.ErrorContains(t, err, "tables 0 and 2 of the bank come from one Builder")
+	}
+	build(&other, 1)
+	_, err = NewBank(second, build(&other, 2))
+	assert.NoError(t, err, "each builder's last result is whole")
+}
+
 func TestBadBanks(t *testing.T) {
 	_, err := NewBank()
 	assert.ErrorIs(t, err, ErrEmpty)

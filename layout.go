@@ -18,7 +18,8 @@ type Table struct {
 	cells    // derived from accept and alias
 	accept   []float32
 	alias    []int32
-	drawable int // how many items have a positive weight
+	drawable int  // how many items have a positive weight
+	rebuilt  bool // whether a Builder has overwritten an earlier result with this one
 }
 
 // cells is all that a kernel sees of a table or a bank.

@@ -44,9 +44,9 @@ type Builder[W Weight] struct {
 // The table is valid until the next Build that succeeds, and nothing may be
 // drawing from it during that call.
 //
-// Every call returns the same *Table, so do not collect the results, as for
-// [NewBank]: each would be the last one built. [NewBankRows] builds many tables,
-// and [BankBuilder.Replace] copies one at a time.
+// Every call returns the same *Table. So do not collect the results: each would
+// be the last table built, and [NewBank] refuses such a list. For many tables,
+// use [NewBankRows], or pass each result to [BankBuilder.Replace] before the next Build.
 func (b *Builder[W]) Build(weights []W) (*Table, error) {
 	if err := checkCount(uint64(len(weights))); err != nil {
 		return nil, err
@@ -58,6 +58,7 @@ func (b *Builder[W]) Build(weights []W) (*Table, error) {
 	if !ok {
 		return nil, weightsError(weights)
 	}
+	b.table.rebuilt = b.table.Len() > 0
 	b.table.build(floats, total, b.scratch)
 	return &b.table, nil
 }

@@ -170,7 +170,9 @@ func TestBuilder(t *testing.T) {
 	for _, n := range []int{100, 3, 17, 1000, 1, 999} {
 		table, err := builder.Build(varied(n))
 		require.NoError(t, err)
-		require.Equal(t, mustNew(t, varied(n)), table)
+		want := mustNew(t, varied(n))
+		want.rebuilt = table.rebuilt
+		require.Equal(t, want, table)
 	}
 	weights := varied(500)
 	assert.Zero(t, testing.AllocsPerRun(10, func() { _, _ = builder.Build(weights) }))
