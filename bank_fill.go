@@ -17,12 +17,23 @@ func (b *Bank) Sample(r *Rand, table int) int {
 }
 
 func (b *Bank) sample(r *Rand, s span) int {
+	if r == nil {
+		return b.sampleFresh(s)
+	}
 	word := r.Uint32()
 	product := uint64(word) * uint64(s.Size)
 	if item, marked := b.guess(product, b.quick[uint64(s.Start)+product>>32]); !marked {
 		return int(item)
 	}
 	return b.columns(s).settle(word, source{rand: r}, 0)
+}
+
+func (b *Bank) sampleFresh(s span) int {
+	if s.Size == 0 {
+		return simd.NoItem
+	}
+	var fresh *Rand
+	return b.columns(s).sampleFrom(fresh.Uint64(), fresh)
 }
 
 // Fill sets dst[i] to a draw from table which[i], exactly as
@@ -79,6 +90,7 @@ func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
 			return
 		}
 	}
+	r = r.orFresh()
 	for len(dst) > 0 {
 		b.mustBeBuilt()
 		words, n := r.peek(len(dst)), 0

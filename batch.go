@@ -15,6 +15,8 @@ import (
 
 // A Source is where a batch gets its randomness: a [Rand], whose words go to
 // the elements in order, or [Keys]. Either way, each element takes one word.
+//
+// For fresh randomness, pass (*alias.Rand)(nil). A bare nil has no type to infer.
 type Source interface{ *Rand | Keys }
 
 // A source hands a batch its words. It is not an interface, which would move the
@@ -59,6 +61,8 @@ func (s source) start() source {
 			words = make([]uint32, simd.ChunkSize)
 		}
 		s.cipher = &cipher{words: words}
+	} else {
+		s.rand = s.rand.orFresh()
 	}
 	return s
 }

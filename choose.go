@@ -3,14 +3,13 @@ package alias
 import (
 	"math"
 	"math/bits"
-	"math/rand/v2"
 
 	"github.com/alias/alias/internal/build"
 )
 
 // Choose draws one index by weight, exactly, in O(n) time and without building
 // anything. For more than a few draws from the same weights, use a [Table].
-// If r is nil, the randomness is that of [rand.Uint64].
+// A nil r means fresh randomness.
 //
 // The errors are those of [New].
 func Choose[W Weight](r *Rand, weights []W) (int, error) {
@@ -56,7 +55,7 @@ func powerOfTwo(exponent int) float64 { return math.Float64frombits(uint64(1023+
 // uint64n returns a uniform integer in [0,n), by Lemire's method.
 func uint64n(n uint64, r *Rand) uint64 {
 	for {
-		result, low := bits.Mul64(uint64From(r), n)
+		result, low := bits.Mul64(r.Uint64(), n)
 		if low >= n || low >= -n%n {
 			return result
 		}
@@ -68,17 +67,10 @@ func bernoulli(p float64, r *Rand) bool {
 	for p > 0 {
 		p = float64(p * 0x1p64)
 		whole := uint64(p)
-		if u := uint64From(r); u != whole {
+		if u := r.Uint64(); u != whole {
 			return u < whole
 		}
 		p -= float64(whole)
 	}
 	return false
-}
-
-func uint64From(r *Rand) uint64 {
-	if r == nil {
-		return rand.Uint64()
-	}
-	return r.Uint64()
 }

@@ -30,6 +30,7 @@ func (t *Table) SampleDistinct(r *Rand, dst []int) error {
 	if err := t.checkDistinct(len(dst)); err != nil {
 		return err
 	}
+	r = r.orFresh()
 	if len(dst) > fewDistinct {
 		t.sampleMany(r, dst)
 		return nil

@@ -2,6 +2,7 @@ package alias
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 
@@ -9,7 +10,8 @@ import (
 )
 
 // The Marshal methods have value receivers, or JSON would write {} for a field
-// that is not a pointer.
+// that is not a pointer. The IsZero methods are for YAML's omitempty, which would
+// otherwise look only at exported fields, and leave out a value that holds data.
 
 // The body of a saved Rand is the number of words already read from the current
 // step, the eight lanes before that step, and the side generator. Nothing in it
@@ -147,7 +149,7 @@ func (s *Sampler) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	s.table, s.rand = t, r
+	s.table, s.rand = t, *r
 	return nil
 }
 
@@ -218,6 +220,36 @@ func (b Bank) MarshalText() ([]byte, error) { return envelope.AsText(b.MarshalBi
 
 // UnmarshalText is [Bank.UnmarshalBinary] for what [Bank.MarshalText] saved.
 func (b *Bank) UnmarshalText(text []byte) error { return envelope.Bank.FromText(b, text) }
+
+// IsZero reports whether r is the zero Rand. Encoders use it to omit empty fields.
+func (r Rand) IsZero() bool { return r.side == xoshiro{} }
+
+// IsZero reports whether t is the zero Table. Encoders use it to omit empty fields.
+func (t Table) IsZero() bool { return t.Len() == 0 }
+
+// IsZero reports whether s is the zero Sampler. Encoders use it to omit empty fields.
+func (s Sampler) IsZero() bool { return s.table == nil }
+
+// IsZero reports whether b is the zero Bank. Encoders use it to omit empty fields.
+func (b Bank) IsZero() bool { return b.Len() == 0 }
+
+// MarshalText always fails, so that an encoder does not save a Picker as {}.
+// Save its items and weights: [NewPicker] makes the same picker from them.
+func (Picker[T]) MarshalText() ([]byte, error) {
+	return nil, errors.New("alias: cannot save a Picker; save the items and weights that it was made from")
+}
+
+// MarshalText always fails, so that an encoder does not save a BankBuilder as {}.
+// Save its [BankBuilder.Bank], and give the loaded bank to [NewBankBuilder].
+func (BankBuilder) MarshalText() ([]byte, error) {
+	return nil, errors.New("alias: cannot save a BankBuilder; save its Bank")
+}
+
+// MarshalText always fails, so that an encoder does not save a Filter as {}.
+// Save the argument that it was made from.
+func (Filter) MarshalText() ([]byte, error) {
+	return nil, errors.New("alias: cannot save a Filter; save the argument that it was made from")
+}
 
 // Sizes in a saved form, in bytes.
 const (

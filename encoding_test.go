@@ -15,6 +15,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/alias/alias/internal/envelope"
 )
@@ -65,9 +66,9 @@ func TestABuildersBankIsSavedWithoutItsGaps(t *testing.T) {
 
 // A saveGame holds its parts by value, which encoders are likelier to get wrong.
 type saveGame struct {
-	Table   Table
-	Bank    Bank
-	Sampler Sampler
+	Table   Table   `yaml:",omitempty"`
+	Bank    Bank    `yaml:",omitempty"`
+	Sampler Sampler `yaml:",omitempty"`
 }
 
 func newSaveGame(t *testing.T) saveGame {
@@ -86,22 +87,59 @@ func (g *saveGame) draws() []int {
 	return items
 }
 
-func TestEncoders(t *testing.T) {
-	for name, c := range map[string]struct {
-		marshal   func(any) ([]byte, error)
-		unmarshal func([]byte, any) error
-	}{
-		"json": {json.Marshal, json.Unmarshal},
-		"xml":  {xml.Marshal, xml.Unmarshal},
-		"gob": {
-			func(v any) ([]byte, error) {
-				var b bytes.Buffer
-				err := gob.NewEncoder(&b).Encode(v)
-				return b.Bytes(), err
-			},
-			func(data []byte, v any) error { return gob.NewDecoder(bytes.NewReader(data)).Decode(v) },
+var encoders = map[string]struct {
+	marshal   func(any) ([]byte, error)
+	unmarshal func([]byte, any) error
+}{
+	"json": {json.Marshal, json.Unmarshal},
+	"xml":  {xml.Marshal, xml.Unmarshal},
+	"yaml": {yaml.Marshal, yaml.Unmarshal},
+	"gob": {
+		func(v any) ([]byte, error) {
+			var b bytes.Buffer
+			err := gob.NewEncoder(&b).Encode(v)
+			return b.Bytes(), err
 		},
-	} {
+		func(data []byte, v any) error { return gob.NewDecoder(bytes.NewReader(data)).Decode(v) },
+	},
+}
+
+func TestOnlyAZeroRandIsOmitted(t *testing.T) {
+	type save struct {
+		Used, Unused Rand `yaml:",omitempty"`
+	}
+	data, err := yaml.Marshal(save{Used: *NewRand(5)})
+	require.NoError(t, err)
+	assert.NotContains(t, string(data), "unused")
+	var loaded save
+	require.NoError(t, yaml.Unmarshal(data, &loaded))
+	assert.Equal(t, NewRand(5).Uint64(), loaded.Used.Uint64())
+}
+
+func TestWhatHasNoSavedFormIsAnError(t *testing.T) {
+	type save struct {
+		Level int
+		Value any
+	}
+	picker, err := NewPicker([]string{"a"}, []int{1})
+	require.NoError(t, err)
+	bank, _ := testBank(t, 3)
+	builder := NewBankBuilder(bank)
+	for _, value := range []any{picker, *picker, builder, *builder, TopK(2)} {
+		for name, c := range encoders {
+			if name == "gob" { // it needs the type, and refuses one with no exported field
+				_, err = c.marshal(value)
+				assert.ErrorContains(t, err, "no exported fields", "%T", value)
+				continue
+			}
+			_, err = c.marshal(save{1, value})
+			assert.ErrorContains(t, err, "alias: cannot save a", "%T in %s", value, name)
+		}
+	}
+}
+
+func TestEncoders(t *testing.T) {
+	for name, c := range encoders {
 		game, loaded := newSaveGame(t), saveGame{}
 		data, err := c.marshal(game)
 		require.NoError(t, err, name)

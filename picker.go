@@ -2,7 +2,6 @@ package alias
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"sync"
 )
@@ -38,9 +37,6 @@ func (p *Picker[T]) Len() int { return len(p.items) }
 // Pick draws one item.
 func (p *Picker[T]) Pick(r *Rand) T {
 	p.mustBeBuilt()
-	if r == nil {
-		return p.items[p.table.SampleFrom(runtimeSource{})]
-	}
 	return p.items[p.table.Sample(r)]
 }
 
@@ -55,9 +51,7 @@ func (p *Picker[T]) Fill(r *Rand, dst []T) {
 		return
 	}
 	p.mustBeBuilt()
-	if r == nil {
-		r = NewStream(rand.Uint64(), rand.Uint64())
-	}
+	r = r.orFresh()
 	var buffer [2 * bufferWords]uint32
 	for len(dst) > 0 {
 		n := min(len(dst), len(buffer))
@@ -72,9 +66,6 @@ func (p *Picker[T]) Fill(r *Rand, dst []T) {
 // given twice can be drawn twice. Above 128 items, it allocates.
 func (p *Picker[T]) PickDistinct(r *Rand, dst []T) error {
 	p.mustBeBuilt()
-	if r == nil {
-		r = NewStream(rand.Uint64(), rand.Uint64())
-	}
 	var few [fewDistinct]int
 	indexes := few[:]
 	if len(dst) > len(few) {
@@ -117,8 +108,3 @@ func (p *Picker[T]) ProbabilityFunc(match func(item T) bool) float64 {
 func Probability[T comparable](p *Picker[T], item T) float64 {
 	return p.ProbabilityFunc(func(other T) bool { return other == item })
 }
-
-// runtimeSource is the runtime's generator, which every goroutine may use.
-type runtimeSource struct{}
-
-func (runtimeSource) Uint64() uint64 { return rand.Uint64() }

@@ -2,6 +2,7 @@ package alias
 
 import (
 	"math/bits"
+	"math/rand/v2"
 
 	"github.com/alias/alias/internal/simd"
 )
@@ -18,11 +19,15 @@ const (
 // A Rand is not safe for concurrent use, and its output can be predicted: it is
 // not for secrets. The zero value is the same as NewRand(0). A copy of a Rand
 // repeats the original's stream.
+//
+// Every call that takes a *Rand also takes nil, which means fresh randomness.
+// Any goroutine may pass nil, and those draws cannot be replayed.
 type Rand struct {
 	words simd.Chunk
 	lanes lanes
 	side  xoshiro // extends the words of undecided draws
 	ahead int     // minus the number of unread words, which end the buffer
+	fresh bool    // whether its first use seeds it at random, and not with 0
 }
 
 // NewRand returns NewStream(seed, 0).
@@ -33,6 +38,16 @@ func NewRand(seed uint64) *Rand { return NewStream(seed, 0) }
 func NewStream(seed, stream uint64) *Rand {
 	r := new(Rand)
 	r.Seed(seed, stream)
+	return r
+}
+
+// orFresh returns r, or for nil a new Rand with a random seed. Batches need one
+// for its buffer, while single draws read [Rand.Uint64] of nil. The seeding is put
+// off so that orFresh can be inlined, which keeps the new Rand on the stack.
+func (r *Rand) orFresh() *Rand {
+	if r == nil {
+		return &Rand{fresh: true}
+	}
 	return r
 }
 
@@ -78,7 +93,11 @@ func (r *Rand) Uint32() uint32 {
 }
 
 // Uint64 returns the next two words, the first as the low half.
+// If r is nil, it returns [rand.Uint64].
 func (r *Rand) Uint64() uint64 {
+	if r == nil {
+		return rand.Uint64()
+	}
 	if i := uint(bufferWords + r.ahead); i < bufferWords-1 {
 		r.ahead += 2
 		return uint64(r.words[i]) | uint64(r.words[i+1])<<32
@@ -113,6 +132,14 @@ func (r *Rand) refillAndGuess(c *cells, dst simd.Ints, m *simd.Marks) (sure int)
 
 func (r *Rand) seedIfZero() {
 	if r.side[0] == 0 && r.side == (xoshiro{}) {
+		r.seedFirst()
+	}
+}
+
+func (r *Rand) seedFirst() {
+	if r.fresh {
+		r.Seed(rand.Uint64(), rand.Uint64())
+	} else {
 		r.Seed(0, 0)
 	}
 }

@@ -2,12 +2,12 @@ package alias
 
 import "math/rand/v2"
 
-// Sample draws one item. It consumes one word of r.
+// Sample draws one item. It consumes one word of r. A nil r means fresh randomness.
 //
 //go:nosplit
 func (t *Table) Sample(r *Rand) int {
-	if r.ahead == 0 {
-		return t.sampleRefilled(r)
+	if r == nil || r.ahead == 0 {
+		return t.sampleUnbuffered(r)
 	}
 	word := r.words[r.ahead&(bufferWords-1)]
 	r.ahead++
@@ -29,10 +29,20 @@ func (t *Table) settle(word uint32, r *Rand) int {
 	return t.columns().settle(word, source{rand: r}, 0)
 }
 
+// sampleUnbuffered is for a Rand that has run out of words, or is nil.
+//
 //go:noinline
-func (t *Table) sampleRefilled(r *Rand) int {
-	r.refill()
-	return t.Sample(r)
+func (t *Table) sampleUnbuffered(r *Rand) int {
+	if r != nil {
+		r.refill()
+		return t.Sample(r)
+	}
+	t.mustBeBuilt()
+	u := rand.Uint64()
+	if item, marked := t.guessWord(uint32(u >> 32)); !marked {
+		return int(item)
+	}
+	return t.columns().sampleFrom(u, (*Rand)(nil))
 }
 
 // SampleFrom draws one item with randomness from src, which is how to use a
@@ -41,13 +51,21 @@ func (t *Table) sampleRefilled(r *Rand) int {
 // It reads U from successive Uint64 values, most significant first, until the
 // draw is decided: nearly always one value, and never more than four. So
 // SampleFrom(r) and Sample(r) draw different items from the same [Rand].
+// A nil src means fresh randomness.
 func (t *Table) SampleFrom(src rand.Source) int {
+	if src == nil {
+		return t.Sample(nil)
+	}
 	t.mustBeBuilt()
 	u := src.Uint64()
 	if item, marked := t.guessWord(uint32(u >> 32)); !marked {
 		return int(item)
 	}
-	c := t.columns()
+	return t.columns().sampleFrom(u, src)
+}
+
+// sampleFrom makes the draw whose U starts with u, and goes on with values of src.
+func (c columns) sampleFrom(u uint64, src rand.Source) int {
 	d := c.start(u, 64)
 	for !c.decided(&d) {
 		c.extend(&d, src.Uint64())
@@ -58,16 +76,20 @@ func (t *Table) SampleFrom(src rand.Source) int {
 // A Sampler is a table with a [Rand] of its own. It is not safe for concurrent
 // use: give each goroutine its own Sampler of the shared table. Make one with
 // [Table.Sampler].
+//
+// A copy of a Sampler repeats the original's draws, so a copy can roll it back.
 type Sampler struct {
 	table *Table
-	rand  *Rand
+	rand  Rand
 }
 
 const zeroSampler = "alias: draw from a zero Sampler; make one with Table.Sampler"
 
 // Sampler returns a sampler that draws from t with NewRand(seed).
 func (t *Table) Sampler(seed uint64) *Sampler {
-	return &Sampler{table: t, rand: NewRand(seed)}
+	s := &Sampler{table: t}
+	s.rand.Seed(seed, 0)
+	return s
 }
 
 // Sample draws one item.
@@ -75,7 +97,7 @@ func (s *Sampler) Sample() int {
 	if s.table == nil {
 		panic(zeroSampler)
 	}
-	return s.table.Sample(s.rand)
+	return s.table.Sample(&s.rand)
 }
 
 // SampleBatch draws an item into each element of dst, as [Table.Fill] does.
@@ -83,5 +105,5 @@ func (s *Sampler) SampleBatch(dst []int) {
 	if s.table == nil && len(dst) > 0 {
 		panic(zeroSampler)
 	}
-	s.table.Fill(s.rand, dst)
+	s.table.Fill(&s.rand, dst)
 }

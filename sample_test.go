@@ -114,7 +114,7 @@ func TestBatchBoundariesAreInvisible(t *testing.T) {
 					want[i] = table.Sample(r)
 				}
 				require.Equal(t, want, dst)
-				require.Equal(t, saved(t, r), saved(t, sampler.rand))
+				require.Equal(t, saved(t, r), saved(t, &sampler.rand))
 			}
 		}
 	})
@@ -227,16 +227,85 @@ func TestHotCallsDoNotAllocate(t *testing.T) {
 			"SampleDistinct": func() { _ = table.SampleDistinct(r, make([]int, 100)) },
 			"steep distinct": func() { _ = steep.SampleDistinct(r, make([]int, 3)) },
 			"Choose":         func() { _, _ = Choose(r, weights) },
-			"Pick":           func() { picker.Pick(r); picker.Pick(nil) },
-			"Picker.Fill":    func() { picker.Fill(nil, make([]int, 1000)) },
-			"PickDistinct":   func() { _ = picker.PickDistinct(nil, make([]int, 10)) },
+			"Pick":           func() { picker.Pick(r) },
+			"Picker.Fill":    func() { picker.Fill(r, make([]int, 1000)) },
+			"PickDistinct":   func() { _ = picker.PickDistinct(r, make([]int, 10)) },
+			"Bank.Sample":    func() { bank.Sample(r, 0) },
+			"short batches":  func() { table.Fill(r, make([]int, 9)); bank.Fill(r, make([]int, 9), make([]int, 9)) },
+			"Counts":         func() { table.Counts(r, 100, make([]uint64, 100)) },
 		} {
 			assert.Zero(t, allocs.Count(func() func() {
 				r, sampler = NewRand(1), table.Sampler(1)
 				return func() { inject(r, edges); call() }
 			}), name)
+			r = nil
+			assert.Zero(t, allocs.Count(func() func() { return call }), "%s with a nil Rand", name)
 		}
 	})
+}
+
+// These draws are not seeded, so each check has a chance of failing under 2⁻⁶⁰.
+func TestANilRandIsFresh(t *testing.T) {
+	weights := []float32{1, 0, 1}
+	table := mustNew(t, weights)
+	bank, _ := bankOfRows(t, weights, nil)
+	var r *Rand
+	each := func(draw func() int) func([]int) {
+		return func(dst []int) {
+			for i := range dst {
+				dst[i] = draw()
+			}
+		}
+	}
+	for name, fill := range map[string]func(dst []int){
+		"Sample":         each(func() int { return table.Sample(nil) }),
+		"SampleFrom":     each(func() int { return table.SampleFrom(nil) }),
+		"SampleFrom(r)":  each(func() int { return table.SampleFrom(r) }),
+		"Bank.Sample":    each(func() int { return bank.Sample(nil, 0) }),
+		"Choose":         each(func() int { i, _ := Choose(nil, weights); return i }),
+		"SampleDistinct": each(func() int { two := []int{1, 1}; _ = table.SampleDistinct(nil, two); return two[0] }),
+		"Counts":         each(func() int { n := make([]uint64, 3); table.Counts(nil, 1, n); return slices.Index(n, 1) }),
+		"FillUniform":    each(func() int { u := []float32{0.5}; FillUniform(r, u); return 2 * int(2*u[0]) }),
+		"Fill":           func(dst []int) { table.Fill(nil, dst) },
+		"FillTable":      func(dst []int) { FillTable(r, dst, table) },
+		"Bank.Fill":      func(dst []int) { bank.Fill(nil, dst, make([]int, len(dst))) },
+		"FillBank":       func(dst []int) { FillBank(r, dst, bank, make([]uint8, len(dst))) },
+		"FillMasked": func(dst []int) {
+			FillMasked(r, dst, bank, make([]int, len(dst)), slices.Repeat([]uint64{7}, len(dst)))
+		},
+		"FillRows": func(dst []int) { _ = FillRows(r, dst, slices.Repeat(weights, len(dst))) },
+		"FillColumns": func(dst []int) {
+			ones := slices.Repeat(weights[:1], len(dst))
+			_ = FillColumns(r, dst, [][]float32{ones, make([]float32, len(dst)), ones})
+		},
+		"FillLogits": func(dst []int) {
+			_ = FillLogits(r, dst, slices.Repeat([]float32{0, -1000, 0}, len(dst)), 1, nil, TopK(2))
+		},
+	} {
+		for _, batch := range []int{1, 2, 10, 100, 600} {
+			first, second := slices.Repeat([]int{1}, 600), slices.Repeat([]int{1}, 600)
+			for at := 0; at < len(first); at += batch {
+				fill(first[at:][:batch])
+				fill(second[at:][:batch])
+			}
+			assert.NotEqual(t, first, second, "%s by %d", name, batch)
+			counts := tally(first, 3)
+			assert.Zero(t, counts[1], "%s by %d", name, batch)
+			assert.InDelta(t, 300, counts[0], 120, "%s by %d", name, batch)
+		}
+	}
+	assert.Equal(t, -1, bank.Sample(nil, 1))
+}
+
+func TestACopyOfASamplerRepeatsIt(t *testing.T) {
+	sampler := mustNew(t, varied(100)).Sampler(1)
+	sampler.Sample()
+	before, first, second := *sampler, make([]int, 1000), make([]int, 1000)
+	sampler.SampleBatch(first)
+	*sampler = before
+	sampler.SampleBatch(second)
+	assert.Equal(t, first, second)
+	assert.Equal(t, first[0], before.Sample())
 }
 
 func TestOneTableManyGoroutines(t *testing.T) {

@@ -47,6 +47,7 @@ func fillTable[I Index](r *Rand, dst []I, t *Table) {
 		t.fillChunks(source{rand: r}, simd.IntsOf(dst))
 		return
 	}
+	r = r.orFresh()
 	for len(dst) > 0 {
 		words, n := r.peek(len(dst)), 0
 		if suitsGuessFew(len(words)) {

@@ -3,7 +3,6 @@ package dynamic
 import (
 	"math/bits"
 	"math/rand/v2"
-	"sync"
 
 	"github.com/alias/alias"
 )
@@ -22,13 +21,15 @@ func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 	if len(t.tickets) == 0 {
 		return 0, false
 	}
-	if r == nil {
-		return t.sampleFresh()
-	}
 	for {
 		// The common cases of attempt, as in quickAttempts. Calls would cost a
 		// good part of the draw, even one to Uint64.
-		x := uint64(r.Uint32()) | uint64(r.Uint32())<<32
+		var x uint64
+		if r != nil {
+			x = uint64(r.Uint32()) | uint64(r.Uint32())<<32
+		} else {
+			x = r.Uint64()
+		}
 		n := uint64(len(t.tickets))
 		ticket := x >> (64 - ticketWidth) * n
 		index := t.tickets[ticket>>ticketWidth]
@@ -53,16 +54,6 @@ func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 	}
 }
 
-// spareRands serve the calls that bring no Rand of their own.
-var spareRands = sync.Pool{New: func() any { return alias.NewStream(rand.Uint64(), rand.Uint64()) }}
-
-func (t *Table) sampleFresh() (i int, ok bool) {
-	r := spareRands.Get().(*alias.Rand)
-	i, ok = t.Sample(r)
-	spareRands.Put(r)
-	return i, ok
-}
-
 // Fill sets each element of dst to a draw. It gives the same items as a loop of
 // [Table.Sample] and leaves r in the same state, but is faster on a table too
 // large for the caches. If nothing has weight it returns false and changes
@@ -70,11 +61,6 @@ func (t *Table) sampleFresh() (i int, ok bool) {
 func (t *Table) Fill(r *alias.Rand, dst []int) (ok bool) {
 	if len(t.tickets) == 0 {
 		return false
-	}
-	if r == nil {
-		spare := spareRands.Get().(*alias.Rand)
-		defer spareRands.Put(spare)
-		r = spare
 	}
 	const worthReadingAhead = 8
 	if len(t.items) > cachedMembers && len(dst) >= worthReadingAhead {
@@ -89,6 +75,9 @@ func (t *Table) Fill(r *alias.Rand, dst []int) (ok bool) {
 
 // fillReadingAhead makes attempts a chunk at a time, to overlap their cache misses.
 func (t *Table) fillReadingAhead(r *alias.Rand, dst []int) {
+	if r == nil {
+		r = alias.NewStream(rand.Uint64(), rand.Uint64())
+	}
 	var buffer [chunk]uint64
 	for len(dst) > 0 {
 		// Each draw takes at least one value, so all of these will be used.
