@@ -63,16 +63,22 @@ transpose:
 	JB        transpose
 
 loaded:
-	// Allow. V4 and V5 are the halves of the masks, V2 the column's bit, and V3 the least weight.
-	SAME(ZERO, ZERO, V7)
+	// Allow. V4 and V5 are the halves of the masks, and V2 is the column's bit.
+	ONES(V7)
 	VMOVAPS V7, V4
 	VMOVAPS V7, V5
-	VMOVAPS ZERO, V3
+	VMOVAPS V7, SURE
+	VMOVAPS ZERO, BITS
 	RESTART
 	MOVQ    filterJob_masks(JOB), AX
 	TESTQ   AX, AX
-	JEQ     half
-	LEAQ    (AX)(ROW*8), AX
+	JNE     masked
+	CMPQ    filterJob_ranked(JOB), $0
+	JNE     sort
+	JMP     half
+
+masked:
+	LEAQ (AX)(ROW*8), AX
 	LOAD_MASKS(V4, V5)
 
 half:
@@ -84,28 +90,20 @@ half:
 allow:
 	ALLOW(V4, V2, WEIGHT(RECORD), V0)
 	VPADDD  V2, V2, V2
-	VMINPS  V0, V3, V3
+	VPMAXUD V0, BITS, BITS
 	KEEP(V0)
 	NEXT(DI, allow)
 	VMOVAPS V5, V4
 	CMPQ    RECORD, END
 	JB      half
+	VMOVAPS RUNNING, TOTAL
+	CMPQ    filterJob_ranked(JOB), $0
+	JEQ     ranked
 
-	// A row is sound if its least weight is 0 or -0, and its total is not too large or NaN.
-	VPADDD       V3, V3, V3
-	SAME(V3, ZERO, SURE)
-	SAME(RUNNING, ZERO, EMPTY)
-	VANDPS       SURE, EMPTY, EMPTY
-	VBROADCASTSS filterJob_maxTotal(JOB), V0
-	VPMINUD      RUNNING, V0, V0
-	SAME(RUNNING, V0, V0)
-	VANDPS       V0, SURE, SURE
-
+sort:
 	// Sort the ranked weights and one more, four to a pass. R11 is the record of
 	// that one, BX the first of the pass, and SI says which of its vectors to read.
 	MOVQ  filterJob_ranked(JOB), AX
-	TESTQ AX, AX
-	JEQ   ranked
 	IMULQ $SIZE, AX
 	LEAQ  (FRAME)(AX*1), R11
 	MOVQ  FRAME, BX
@@ -121,6 +119,7 @@ pass:
 insert:
 	// The first four that are pushed out are zeros, and the four greatest take their place.
 	VMOVAPS (RECORD)(SI*1), V0
+	VPMAXUD V0, BITS, BITS
 	EXCHANGE(V0, V4, V1)
 	EXCHANGE(V1, V5, V0)
 	EXCHANGE(V0, V6, V1)
@@ -136,22 +135,24 @@ insert:
 	CMPQ    BX, R11
 	JBE     pass
 
-	RESTART
+	MOVQ    FRAME, RECORD
+	VMOVAPS ZERO, TOTAL
 
 total:
-	VADDPS SORTED(RECORD), RUNNING, RUNNING
+	VADDPS SORTED(RECORD), TOTAL, TOTAL
 	NEXT(R11, total)
 
 	// Go down the ranks to the cut. V4 and V5 are the low and high shares of the
-	// total, and V6 is the greatest weight that is dropped.
+	// total, V3 the sum so far, and V6 the greatest weight that is dropped.
 	VBROADCASTSS filterJob_lowP(JOB), V4
 	VBROADCASTSS filterJob_highP(JOB), V5
-	VMULPS       RUNNING, V4, V4
-	VMULPS       RUNNING, V5, V5
+	VMULPS       TOTAL, V4, V4
+	VMULPS       TOTAL, V5, V5
 	VMOVAPS      SORTED(R11), V6
 	VMOVAPS      SORTED(FRAME), CUT
 	VMOVAPS      CUT, RUNNING
-	SAME(ZERO, ZERO, QUOTA)
+	VMOVAPS      CUT, V3
+	ONES(QUOTA)
 	VPSRLD       $31, QUOTA, QUOTA
 	LEAQ         SIZE(FRAME), RECORD
 	CMPQ         RECORD, R11
@@ -159,10 +160,12 @@ total:
 
 rank:
 	VMOVAPS SORTED(RECORD), V0
-	GREATER(V4, RUNNING, V1)   // kept
-	GREATER(V5, RUNNING, V2)
+	GREATER(V4, V3, V1)        // kept
+	GREATER(V5, V3, V2)
 	DOUBT_UNLESS_SAME(V1, V2)
-	VADDPS  V0, RUNNING, RUNNING
+	VADDPS  V0, V3, V3
+	VANDPS  V0, V1, V2
+	VADDPS  V2, RUNNING, RUNNING
 	VANDNPS V0, V1, V2
 	VPMAXSD V2, V6, V6
 	GREATER(CUT, V0, V2)
@@ -181,6 +184,25 @@ found:
 	GREATER(V6, ZERO, V1)
 	VANDPS       V1, V0, V0
 	VANDNPS      SURE, V0, SURE
+
+	// Unless weights tie at a cut, or MinP follows, one pass both drops and counts.
+	SAME(V6, CUT, V0)
+	VANDPS  V1, V0, V0
+	SIGNS(V0, AX)
+	ORL     filterJob_minP(JOB), AX
+	JNE     ties
+	VMOVAPS V6, CUT
+	TARGETS
+	VMOVAPS ZERO, V3
+
+dropAndCount:
+	VMOVAPS WEIGHT(RECORD), V0
+	ADD_IF_GREATER(V0, CUT, V3)
+	COUNT(V3)
+	NEXT(END, dropAndCount)
+	JMP     counted
+
+ties:
 	RESTART
 
 drop:
@@ -228,40 +250,32 @@ light:
 	NEXT(END, light)
 
 filtered:
-	// V4 and V5 are the least and the most that U·total can be.
-	MOVQ         filterJob_words(JOB), AX
-	VMOVUPS      (AX)(ROW*4), V5
-	VPSRLD       $8, V5, V5
-	VBROADCASTSS filterJob_margin(JOB), V0
-	VPSUBD       V0, V5, V4
-	VPADDD       V0, V5, V5
-	VCVTDQ2PS    V4, V4
-	VCVTDQ2PS    V5, V5
-	VBROADCASTSS filterJob_step(JOB), V0
-	VMULPS       V0, V4, V4
-	VMULPS       V0, V5, V5
-	VMULPS       RUNNING, V4, V4
-	VMULPS       RUNNING, V5, V5
-	VBROADCASTSS filterJob_width(JOB), V6
-	VMOVAPS      V6, V7
-	MOVQ         FRAME, RECORD
+	TARGETS
 
 count:
-	// The item is the width less the number of running sums above V4. It is sure if V5 gives the same.
 	VMOVAPS SUM(RECORD), V0
-	GREATER(V0, V4, V1)
-	GREATER(V0, V5, V2)
-	VPADDD  V1, V6, V6
-	VPADDD  V2, V7, V7
+	COUNT(V0)
 	NEXT(END, count)
 
-	SAME(V6, V7, V0)
-	VANDPS       V0, SURE, SURE
+counted:
+	// A row is sound if no weight but -0 has a sign, and its total is not too large or NaN.
+	ONES(V0)
+	VPSLLD       $31, V0, V0
+	VPMINUD      BITS, V0, V0
+	SAME(BITS, V0, V1)
+	VBROADCASTSS filterJob_maxTotal(JOB), V0
+	VPMINUD      TOTAL, V0, V0
+	SAME(TOTAL, V0, V0)
+	VANDPS       V0, V1, V1
 	VBROADCASTSS filterJob_minTotal(JOB), V0
 	GREATER(RUNNING, V0, V0)
 	VANDPS       V0, SURE, SURE
-	VORPS        EMPTY, SURE, SURE
-	VORPS        EMPTY, V6, V6
+	SAME(V6, V7, V0)
+	VANDPS       V0, SURE, SURE
+	SAME(TOTAL, ZERO, V0)      // nothing to draw
+	VORPS        V0, SURE, SURE
+	VORPS        V0, V6, V6
+	VANDPS       V1, SURE, SURE
 	MOVQ         filterJob_items(JOB), AX
 	VMOVUPS      V6, (AX)(ROW*4)
 	MOVQ         ROW, BX

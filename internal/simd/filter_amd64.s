@@ -22,11 +22,12 @@
 
 // These names stand for the same numbers in either kernel. V0 to V7 are scratch.
 #define RUNNING V8
-#define EMPTY   V9 // the rows that are sound and have only zeros
+#define TOTAL   V9 // before the cuts by share
 #define SURE    V10
 #define CUT     V11 // the least weight that is kept by rank
 #define QUOTA   V12 // how many weights that equal it are kept
 #define ZERO    V13
+#define BITS    V14 // the greatest weight as an unsigned integer
 
 #define NEXT(end, loop) \
 	ADDQ $SIZE, RECORD \
@@ -53,6 +54,27 @@
 	VXORPS  a, b, b       \
 	VANDNPS SURE, b, SURE
 
+// TARGETS makes V4 and V5 the least and the most that U times the sum in RUNNING can be,
+// and starts a count.
+#define TARGETS \
+	MOVQ         filterJob_words(JOB), AX  \
+	VMOVUPS      (AX)(ROW*4), V5           \
+	VPSRLD       $8, V5, V5                \
+	VBROADCASTSS filterJob_margin(JOB), V0 \
+	VPSUBD       V0, V5, V4                \
+	VPADDD       V0, V5, V5                \
+	VCVTDQ2PS    V4, V4                    \
+	VCVTDQ2PS    V5, V5                    \
+	VBROADCASTSS filterJob_step(JOB), V0   \
+	VMULPS       V0, V4, V4                \
+	VMULPS       V0, V5, V5                \
+	VMULPS       RUNNING, V4, V4           \
+	VMULPS       RUNNING, V5, V5           \
+	VBROADCASTSS filterJob_width(JOB), V6  \
+	VMOVAPS      V6, V7                    \
+	ONES(V2)                               \
+	MOVQ         FRAME, RECORD
+
 // AVX2
 
 #define LANES  8
@@ -71,10 +93,27 @@
 #define V11    Y11
 #define V12    Y12
 #define V13    Y13
+#define V14    Y14
 
 // These set the lanes of out in which a > b, or a = b, as integers.
 #define GREATER(a, b, out) VPCMPGTD b, a, out
 #define SAME(a, b, out)    VPCMPEQD b, a, out
+
+#define ONES(out)     VPCMPEQD ZERO, ZERO, out
+#define SIGNS(x, out) VMOVMSKPS x, out
+
+#define ADD_IF_GREATER(x, cut, sum) \
+	VPCMPGTD cut, x, V1 \
+	VANDPS   x, V1, V1  \
+	VADDPS   V1, sum, sum
+
+// COUNT takes a running sum. The item, in V6, is the width less the number of those
+// above V4. It is sure if V5 gives the same, in V7.
+#define COUNT(sum) \
+	VPCMPGTD V4, sum, V1 \
+	VPCMPGTD V5, sum, V2 \
+	VPADDD   V1, V6, V6  \
+	VPADDD   V2, V7, V7
 
 // LOAD4 loads four columns of every fourth row. AVX2 has room for two such rows.
 #define LOAD4(first, second, third, fourth, x, out) \
@@ -127,6 +166,11 @@ TEXT ·guessFilteredAVX2(SB), 0, $6592-8
 #undef V11
 #undef V12
 #undef V13
+#undef V14
+#undef ONES
+#undef SIGNS
+#undef ADD_IF_GREATER
+#undef COUNT
 #undef GREATER
 #undef SAME
 #undef LOAD4
@@ -150,6 +194,7 @@ TEXT ·guessFilteredAVX2(SB), 0, $6592-8
 #define V11    Z11
 #define V12    Z12
 #define V13    Z13
+#define V14    Z14
 
 #define GREATER(a, b, out) \
 	VPCMPGTD b, a, K1 \
@@ -158,6 +203,22 @@ TEXT ·guessFilteredAVX2(SB), 0, $6592-8
 #define SAME(a, b, out) \
 	VPCMPEQD b, a, K1 \
 	VPMOVM2D K1, out
+
+#define ONES(out) VPTERNLOGD $0xFF, ZERO, ZERO, out
+
+#define SIGNS(x, out) \
+	VPMOVD2M x, K1 \
+	KMOVW    K1, out
+
+#define ADD_IF_GREATER(x, cut, sum) \
+	VPCMPGTD cut, x, K1 \
+	VADDPS   x, sum, K1, sum
+
+#define COUNT(sum) \
+	VPCMPGTD V4, sum, K2    \
+	VPCMPGTD V5, sum, K3    \
+	VPADDD   V2, V6, K2, V6 \
+	VPADDD   V2, V7, K3, V7
 
 #define LOAD4(first, second, third, fourth, x, out) \
 	VMOVUPS      first, x             \
