@@ -111,8 +111,8 @@ func fillColumns[F simd.Float](src source, dst simd.Ints, columns [][]F, filters
 		drawn := rows.DrawColumns(scratch, &items, columns, at, f.From(at), src.peek(at, n), func(i, n int) uint64 { return src.more(at+i, n) })
 		if at = src.emit(dst, at, items[:drawn]); drawn < n {
 			row := make([]F, f.Width)
-			simd.Transpose(row, columns, at)
-			return badRow(row, f.From(at).Masks, at, false)
+			simd.Transpose(row, columns, at, f.From(at).Masks)
+			return badRow(row, nil, at, false)
 		}
 	}
 	return nil

@@ -40,7 +40,7 @@ func (s *sieve[F]) cut(list []F, peak F, total *estimate) (weights []F) {
 func leastWeight[F simd.Float](p float32, heaviest float64) F {
 	least := F(float64(p) * heaviest)
 	if unsafe.Sizeof(least) == 4 { // so the product is exact in float64
-		up := oneIf(float64(least) < float64(p)*heaviest)
+		up := math.Float64bits(float64(least)-float64(p)*heaviest) >> 63
 		return F(math.Float32frombits(math.Float32bits(float32(least)) + uint32(up)))
 	}
 	// The fused difference has its sign set just if the product was rounded down.
@@ -53,11 +53,8 @@ func leastWeight[F simd.Float](p float32, heaviest float64) F {
 func (s *sieve[F]) keepFirst(dst, keys []F, last F, n int, none F) {
 	above, _ := simd.Compare(s.above, s.equal, keys, last)
 	for i, ties := 0, n-above; ties > 0 && i < simd.Words(len(keys)); i++ {
-		equal := s.equal[i]
-		for ties -= bits.OnesCount64(equal); ties < 0; ties++ {
-			equal &^= 1 << (bits.Len64(equal) - 1)
-		}
-		s.above[i] |= equal
+		s.above[i] |= firstMembers(s.equal[i], ties)
+		ties -= bits.OnesCount64(s.equal[i])
 	}
 	simd.Allow(dst, dst, len(dst), s.above, none)
 }

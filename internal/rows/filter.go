@@ -61,9 +61,8 @@ func DrawColumns[F simd.Float](scratch *Scratch, items *simd.Chunk, columns [][]
 	for rest := (unsettled{m, done, len(words)}); rest.any(); {
 		from, to := rest.next(s.fit())
 		rows := s.copies[:(to-from)*f.Width]
-		simd.Transpose(rows, columns, first+from)
-		allowed := s.allow(rows, from)
-		if n := s.draw(scratch, items, from, allowed, words[from:to], more); n < to-from {
+		simd.Transpose(rows, columns, first+from, f.From(from).Masks)
+		if n := s.draw(scratch, items, from, rows, words[from:to], more); n < to-from {
 			return from + n
 		}
 	}
@@ -77,28 +76,57 @@ func (s *Scratch) DrawFilteredLogits(spare *Scratch, items *simd.Chunk, logProbs
 	if !f.Any(f.Width) || temperature == 0 { // no cut drops the first greatest logit
 		return s.drawAllowedLogits(spare, items, logProbs, logits, f, temperature, words, more)
 	}
-	var m simd.Marks
-	done := 0
-	if f.Rounded = true; f.Takes(len(words)) && logProbs == nil {
-		allowed, cuts := logits, f
-		if f.Masks != nil {
-			allowed, cuts.Masks = spare.Weights()[:len(logits)], nil
-			simd.Allow(allowed, logits, f.Width, f.Masks, minusInf)
-		}
-		done = cuts.GuessRows(items, &m, s.weighRows(allowed, f.Width, temperature), words)
-	}
-	if done == len(words) && !m.Any() {
-		return done
+	if f.Width <= simd.FilteredRow {
+		return s.drawNarrowLogits(spare, items, logProbs, logits, f, temperature, words, more)
 	}
 	pooled := borrow[float32](f.Width)
 	defer giveBack(pooled)
 	sieve := newSieve(new(stackSpace[float32]), pooled, f, minusInf, temperature)
-	for rest := (unsettled{m, done, len(words)}); rest.any(); {
-		i, _ := rest.next(1)
+	for i, word := range words {
 		allowed := sieve.allow(logits[i*f.Width:][:f.Width], i)
-		if !sieve.drawShortlist(s, items, logProbs, i, allowed, words[i], more) {
+		if !sieve.drawShortlist(s, items, logProbs, i, allowed, word, more) {
 			return i
 		}
+	}
+	return len(words)
+}
+
+// drawNarrowLogits is DrawFilteredLogits for narrow rows. What a kernel cannot guess, it
+// draws from copies in which the dropped items are -Inf.
+func (s *Scratch) drawNarrowLogits(spare *Scratch, items *simd.Chunk, logProbs, logits []float32, f simd.Filter, temperature float32, words []uint32, more More) (drawn int) {
+	width, copies := f.Width, spare.Weights()
+	if f.Masks != nil {
+		simd.Allow(copies, logits, width, f.Masks, minusInf)
+		logits, f.Masks = copies[:len(logits)], nil
+	}
+	weights := s.weighRows(logits, width, temperature)
+	rest := unsettled{n: len(words)}
+	if f.Rounded = true; logProbs == nil {
+		if rest.done = f.GuessRows(items, &rest.marked, weights, words); !rest.any() {
+			return len(words)
+		}
+	}
+	// Those rows move to the start of the copies, to be drawn together.
+	var sets [simd.ChunkSize]uint64
+	var rows [simd.ChunkSize]uint8
+	var theirWords, theirItems simd.Chunk
+	n := 0
+	for rest.any() {
+		from, to := rest.next(simd.ChunkSize)
+		stretch := logits[from*width : to*width]
+		cutNarrowLogits(sets[n:][:to-from], stretch, weights[from*width:], width, f.Cuts)
+		copy(copies[n*width:], stretch)
+		for i := from; i < to; i, n = i+1, n+1 {
+			rows[n], theirWords[n] = uint8(i), words[i]
+		}
+	}
+	simd.Allow(copies, copies[:n*width], width, sets[:], minusInf)
+	good := s.DrawLogits(&theirItems, logProbs, copies, width, temperature, theirWords[:n], func(i, n int) uint64 { return more(int(rows[i]), n) })
+	for i, item := range theirItems[:good] {
+		items[rows[i]] = item
+	}
+	if good < n {
+		return int(rows[good])
 	}
 	return len(words)
 }

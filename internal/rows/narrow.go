@@ -2,67 +2,103 @@ package rows
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"unsafe"
 
 	"github.com/alias/alias/internal/simd"
 )
 
-// This is the portable and exact form of what a kernel does to a narrow row. It orders
-// weights by their bits, so the CPU has no comparisons to mispredict.
+// This is the portable and exact form of what a kernel does to a narrow row. It ranks
+// items by integer keys, so the CPU has no comparisons to mispredict.
 
-type floatBits interface{ int32 | int64 }
+// A key is a weight's bits. A logit's key has its rank above the 31 bits of its weight.
+type key interface{ int32 | int64 }
+
+func weightOf[F simd.Float, K key](k K) F {
+	if unsafe.Sizeof(F(0)) == 8 {
+		return F(math.Float64frombits(uint64(k)))
+	}
+	return F(math.Float32frombits(uint32(k) & math.MaxInt32))
+}
+
+func logitKey(logit, weight float32) int64 {
+	raw := math.Float32bits(logit + 0) // -0 ranks as 0 does
+	rank := raw ^ (uint32(int32(raw)>>31) | 1<<31)
+	return int64(rank)<<31 | int64(math.Float32bits(weight)&math.MaxInt32)
+}
+
+// ranks has room for the keys of a row in order.
+type ranks[K key] [simd.FilteredRow + 4]K
 
 // cutNarrow writes the weights that each row keeps to a row of c.K, and their items to
 // the same places in items. kept may be rows. It returns how many rows come before a bad one.
-func cutNarrow[F simd.Float, B floatBits](kept []F, items []uint8, rows []F, width int, c simd.Cuts) (good int) {
-	var sorted [simd.FilteredRow + 4]B
-	weights, ranked := reinterpret[F](sorted[:c.K]), c.K
-	if c.K == width && c.P == 1 {
-		ranked = 1 // MinP needs only the heaviest
-	}
-	in, out := reinterpret[B](rows), reinterpret[B](kept)
-	for ; len(in) > 0; in, good = in[width:], good+1 {
-		row := in[:width]
-		signs := sortHeaviest(&sorted, row, ranked)
-		if !(float64(weights[0]) <= math.MaxFloat64) || signs < 0 && slices.ContainsFunc(row, isNegative) {
+func cutNarrow[F simd.Float, K key](kept []F, items []uint8, rows []F, width int, c simd.Cuts) (good int) {
+	var sorted ranks[K]
+	in, out := keysOf[K](rows), keysOf[K](kept)
+	for from, n := 0, 0; from < len(in); from, good = from+width, good+1 {
+		row := in[from : from+width]
+		signs := sorted.sort(row, c)
+		if !(float64(weightOf[F](sorted[0])) <= math.MaxFloat64) || signs < 0 && slices.ContainsFunc(row, isNegative) {
 			break
 		}
-		// Keep what is above cut, and the first ties that equal it.
-		cut, ties := B(1), width
-		if n := c.K; n < width || c.P < 1 {
-			if c.P < 1 {
-				n = nucleusOfSorted(weights, c.P)
-			}
-			cut, ties = sorted[n-1], 0
-			for _, x := range sorted[:n] {
-				ties += oneIf(x == cut)
-			}
+		end := n + c.K
+		for set := keptSet[F](&sorted, row, c); set != 0; set, n = set&(set-1), n+1 {
+			j := bits.TrailingZeros64(set)
+			out[n], items[n] = row[j], uint8(j)
 		}
-		if c.MinP > 0 {
-			least := leastWeight[F](c.MinP, float64(weights[0]))
-			if x := *(*B)(unsafe.Pointer(&least)); x > cut {
-				cut, ties = x, width
-			}
-		}
-		n := good * c.K
-		for j, x := range row {
-			out[n], items[n] = x, uint8(j)
-			n += oneIf(x > cut-B(oneIf(ties > 0)))
-			ties -= oneIf(x == cut)
-		}
-		for ; n < (good+1)*c.K; n++ {
+		for ; n < end; n++ {
 			out[n] = 0
 		}
 	}
 	return good
 }
 
-// sortHeaviest puts the n greatest of a row first in sorted, in order, four to a pass.
-// Negative numbers count as zeros, and make its result negative.
-func sortHeaviest[B floatBits](sorted *[simd.FilteredRow + 4]B, row []B, n int) (signs B) {
+// cutNarrowLogits writes the set of the items that each row keeps. A bad row keeps all.
+func cutNarrowLogits(sets []uint64, logits, weights []float32, width int, c simd.Cuts) {
+	var sorted ranks[int64]
+	var keys [simd.FilteredRow]int64
+	for i := range sets {
+		row, weights, bad := keys[:width], weights[i*width:][:width], false
+		for j, logit := range logits[i*width:][:width] {
+			row[j], bad = logitKey(logit, weights[j]), bad || !(logit <= math.MaxFloat32)
+		}
+		if sets[i] = math.MaxUint64; !bad {
+			sorted.sort(row, c)
+			sets[i] = keptSet[float32](&sorted, row, c)
+		}
+	}
+}
+
+// sort puts as many of a row's greatest keys in order as the cuts need, four to a pass.
+// Negative keys count as zeros, and make its result negative.
+func (sorted *ranks[K]) sort(row []K, c simd.Cuts) (signs K) {
+	n := c.K
+	if c.K == len(row) && c.P == 1 {
+		n = 1 // MinP needs only the heaviest
+	}
+	if n <= 3 {
+		var a, b, c K
+		insert := func(x K) {
+			signs |= x
+			c, b, a = max(c, min(b, x)), max(b, min(a, x)), max(a, x)
+		}
+		j := 0
+		for ; j < len(row)-3; j += 4 {
+			x := (*[4]K)(row[j : j+4])
+			insert(x[0])
+			insert(x[1])
+			insert(x[2])
+			insert(x[3])
+		}
+		for ; j < len(row); j++ {
+			insert(row[j])
+		}
+		sorted[0], sorted[1], sorted[2] = a, b, c
+		return signs
+	}
 	for from := 0; from < n; from += 4 {
-		var a, b, c, d B
+		var a, b, c, d K
 		rest := sorted[from:][:len(row)]
 		for j, x := range row {
 			signs |= x
@@ -70,39 +106,96 @@ func sortHeaviest[B floatBits](sorted *[simd.FilteredRow + 4]B, row []B, n int) 
 			rest[j] = min(d, x)
 			d, c, b, a = max(d, min(c, x)), max(c, min(b, x)), max(b, min(a, x)), max(a, x)
 		}
-		*(*[4]B)(sorted[from:]) = [4]B{a, b, c, d}
+		*(*[4]K)(sorted[from:]) = [4]K{a, b, c, d}
 		row = rest[min(4, len(rest)):]
 	}
 	return signs
 }
 
-// nucleusOfSorted returns how many of the first weights it takes to hold p of the total.
-func nucleusOfSorted[F simd.Float](weights []F, p float32) (n int) {
-	goal := goalOf(p, estimate{sumOf(weights), sumMargin(len(weights))})
-	held, ties := 0.0, 0
-	for i, w := range weights {
-		if held += float64(w); i > 0 && w != weights[i-1] {
-			ties = 0
+// keptSet returns the set of the items that the cuts keep, of a row that has been sorted.
+func keptSet[F simd.Float, K key](sorted *ranks[K], row []K, c simd.Cuts) (set uint64) {
+	n := c.K
+	if c.P < 1 {
+		n = nucleusOfSorted[F](sorted[:n], c.P)
+	}
+	if set = math.MaxUint64 >> (64 - len(row)); n < len(row) {
+		last := sorted[n-1]
+		if set = keysAbove(row, last-1); bits.OnesCount64(set) > n {
+			above := keysAbove(row, last)
+			set = above | firstMembers(set&^above, n-bits.OnesCount64(above))
 		}
-		if ties++; !(held < goal.low) && (held >= goal.high || holdsShare(weights, weights, w, ties, p)) {
+	}
+	if c.MinP > 0 {
+		set &= heavySet(row, leastWeight[F](c.MinP, float64(weightOf[F](sorted[0]))))
+	}
+	return set
+}
+
+// heavySet returns the set of the items that weigh at least least.
+func heavySet[F simd.Float, K key](row []K, least F) (set uint64) {
+	for j := len(row) - 1; j >= 0; j-- {
+		if set += set; weightOf[F](row[j]) >= least {
+			set++
+		}
+	}
+	return set
+}
+
+// keysAbove returns the set of the items whose keys are above least.
+func keysAbove[K key](row []K, least K) (set uint64) {
+	above := func(k K) uint64 {
+		if k > least {
+			return 1
+		}
+		return 0
+	}
+	j := len(row)
+	for ; j >= 4; j -= 4 {
+		k := (*[4]K)(row[j-4 : j])
+		set = 16*set + 4*(2*above(k[3])+above(k[2])) + 2*above(k[1]) + above(k[0])
+	}
+	for ; j > 0; j-- {
+		set = 2*set + above(row[j-1])
+	}
+	return set
+}
+
+// firstMembers returns the first n members of a set.
+func firstMembers(set uint64, n int) uint64 {
+	for extra := bits.OnesCount64(set) - n; extra > 0; extra-- {
+		set &^= 1 << (bits.Len64(set) - 1)
+	}
+	return set
+}
+
+// nucleusOfSorted returns how many of the first items it takes to hold p of the total.
+func nucleusOfSorted[F simd.Float, K key](keys []K, p float32) (n int) {
+	total := 0.0
+	for _, k := range keys {
+		total += float64(weightOf[F](k))
+	}
+	goal, held := goalOf(p, estimate{total, sumMargin(len(keys))}), 0.0
+	for i, k := range keys {
+		if held += float64(weightOf[F](k)); !(held < goal.low) && (held >= goal.high || firstHoldShare[F](keys, i+1, p)) {
 			return i + 1
 		}
 	}
-	return len(weights)
+	return len(keys)
+}
+
+// firstHoldShare reports, in exact arithmetic, whether the first n items hold the share p of the total.
+func firstHoldShare[F simd.Float, K key](keys []K, n int, p float32) bool {
+	share := newShare(p)
+	for i, k := range keys {
+		share.add(float64(weightOf[F](k)), 1, min(max(n-i, 0), 1))
+	}
+	return share.isHeld()
 }
 
 // isNegative reports whether a weight has its sign set and is not -0.
-func isNegative[B floatBits](x B) bool { return x < 0 && x<<1 != 0 }
+func isNegative[K key](x K) bool { return x < 0 && x<<1 != 0 }
 
-// oneIf compiles to no branch.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-// reinterpret returns s as a slice of another type of the same size.
-func reinterpret[To, From simd.Float | floatBits](s []From) []To {
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
+// keysOf returns weights as keys of the same size.
+func keysOf[K key, F simd.Float](weights []F) []K {
+	return unsafe.Slice((*K)(unsafe.Pointer(unsafe.SliceData(weights))), len(weights))
 }

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"math"
+	"math/bits"
 	"sort"
 
 	"github.com/alias/alias/internal/simd"
@@ -36,9 +37,10 @@ func (s *sieve[F]) nucleus(list, weights []F, total *estimate) (last F, n int) {
 			return 0, 0
 		}
 	}
-	gaveUp := false
-	// enough reports whether the items above a key, and some that equal it, hold enough.
-	enough := func(sum float64, key F, ties int) bool {
+	var pivot F
+	weight, gaveUp := 0.0, false // the weight is the pivot's
+	// enough reports whether the items above the pivot, and some that equal it, hold enough.
+	enough := func(sum float64, ties int) bool {
 		switch {
 		case sum < goal.low || sum >= goal.high:
 			return sum >= goal.high
@@ -46,19 +48,19 @@ func (s *sieve[F]) nucleus(list, weights []F, total *estimate) (last F, n int) {
 			gaveUp = true
 			return true
 		}
-		return holdsShare(list, weights, key, ties, s.P)
+		return holdsShare(list, weights, pivot, weight, ties, s.P)
 	}
 
 	keys, rest, before := list, weights, 0.0 // the items in question, and the sum of those that rank before them
 	for !gaveUp {
 		place := choosePivot(keys)
-		pivot, weight := keys[place], float64(rest[place])
+		pivot, weight = keys[place], float64(rest[place])
 		above, equal := simd.Compare(s.above, s.equal, keys, pivot)
 		sum := before + sumOf(simd.Compress(s.heavy, rest, s.above))
-		if above == 0 || !enough(sum, pivot, 0) {
+		if above == 0 || !enough(sum, 0) {
 			n += above
-			if before = sum + float64(equal)*weight; above+equal == len(keys) || enough(before, pivot, equal) {
-				last, n = pivot, n+1+sort.Search(equal-1, func(i int) bool { return enough(sum+float64(i+1)*weight, pivot, i+1) })
+			if before = sum + float64(equal)*weight; above+equal == len(keys) || enough(before, equal) {
+				last, n = pivot, n+1+sort.Search(equal-1, func(i int) bool { return enough(sum+float64(i+1)*weight, i+1) })
 				break
 			}
 			n += equal
@@ -73,29 +75,44 @@ func (s *sieve[F]) nucleus(list, weights []F, total *estimate) (last F, n int) {
 }
 
 // holdsShare reports, in exact arithmetic, whether the items above a key and the given
-// number of those that equal it hold the share p of the total.
-func holdsShare[F simd.Float](keys, weights []F, key F, ties int, p float32) bool {
-	// p is whole·2^-shift, so the question is whether held·2^shift ≥ total·whole.
-	fraction, exponent := math.Frexp(float64(p))
-	whole, shift := uint64(fraction*(1<<24)), uint(24-exponent)
-	var held, goal fixed
-	for len(keys) > 0 {
-		// A flat row, which is where sums are exactly enough, is one run of equal keys.
-		n := 1
-		for n < len(keys) && keys[n] == keys[0] {
-			n++
+// number of those that equal it hold the share p of the total. The key has that weight.
+func holdsShare[F simd.Float](keys, weights []F, key F, weight float64, ties int, p float32) bool {
+	share, nEqual := newShare(p), 0
+	for at := 0; at < len(keys); at += 64 {
+		// A flat row, which is where sums are exactly enough, has only items that equal the key.
+		var above, equal [1]uint64
+		block := keys[at:min(at+64, len(keys))]
+		_, n := simd.Compare(above[:], equal[:], block, key)
+		nEqual += n
+		for others := ^equal[0] & (math.MaxUint64 >> (64 - len(block))); others != 0; others &= others - 1 {
+			j := bits.TrailingZeros64(others)
+			share.add(float64(weights[at+j]), 1, int(above[0]>>j&1))
 		}
-		goal.addMultiple(float64(weights[0]), uint64(n)*whole, 0)
-		if keys[0] > key {
-			held.addMultiple(float64(weights[0]), uint64(n), shift)
-		} else if keys[0] == key {
-			held.addMultiple(float64(weights[0]), uint64(min(n, ties)), shift)
-			ties -= min(n, ties)
-		}
-		keys, weights = keys[n:], weights[n:]
 	}
-	return !held.less(&goal)
+	share.add(weight, nEqual, ties)
+	return share.isHeld()
 }
+
+// An exactShare tells whether some items hold a share of the total, whole·2^-shift.
+// They do if held·2^shift ≥ total·whole.
+type exactShare struct {
+	whole      uint64
+	shift      uint
+	held, goal fixed
+}
+
+func newShare(p float32) exactShare {
+	fraction, exponent := math.Frexp(float64(p))
+	return exactShare{whole: uint64(fraction * (1 << 24)), shift: uint(24 - exponent)}
+}
+
+// add counts n items of one weight, of which some are held.
+func (s *exactShare) add(weight float64, n, held int) {
+	s.goal.addMultiple(weight, uint64(n)*s.whole, 0)
+	s.held.addMultiple(weight, uint64(held), s.shift)
+}
+
+func (s *exactShare) isHeld() bool { return !s.held.less(&s.goal) }
 
 // sumOf returns the sum of weights, within [sumMargin].
 func sumOf[F simd.Float](weights []F) (total float64) {

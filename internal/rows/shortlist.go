@@ -35,15 +35,19 @@ func (s *sieve[F]) drawShortlist(scratch *Scratch, items *simd.Chunk, logProbs [
 
 // survey fills s.maxima, and returns the row's greatest number. It is not ok if one is bad.
 func (s *sieve[F]) survey(row []F) (peak F, ok bool) {
-	// A look at the start of the row gives a floor, which spares the rest some work.
-	start, floor := 0, s.none
-	if blocks := len(s.maxima) / 16; s.K <= blocks/2 {
-		if start = 64 * blocks; !simd.Maxima(s.maxima, row[:start], s.none, floor) {
+	// The first sixteenth of the row gives a floor, and then the first quarter a higher
+	// one. A floor spares the rest of the row some work.
+	done, floor := 0, s.none
+	for _, blocks := range [...]int{len(s.maxima) / 16, len(s.maxima) / 4} {
+		if s.K > blocks/2 {
+			continue
+		}
+		if !simd.Maxima(s.maxima[done:], row[64*done:64*blocks], s.none, floor) {
 			return 0, false
 		}
-		floor = s.kth(s.maxima[:blocks], s.K)
+		done, floor = blocks, s.kth(s.maxima[:blocks], s.K)
 	}
-	if !simd.Maxima(s.maxima[start/64:], row[start:], s.none, floor) {
+	if !simd.Maxima(s.maxima[done:], row[64*done:], s.none, floor) {
 		return 0, false
 	}
 	maxima := s.maxima

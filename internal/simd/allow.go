@@ -62,15 +62,16 @@ func allowGeneric[F Float](dst, values []F, width int, sets []uint64, none F) {
 }
 
 func allowBits[U uint32 | uint64](dst, values []U, width int, sets []uint64, none U) {
-	for i := 0; i*width < len(values); i++ {
-		from, to, set, j := values[i*width:][:width], dst[i*width:][:width], sets[i], 0
-		for ; j < len(from)-3; j, set = j+4, set>>4 {
-			x, y := (*[4]U)(from[j:]), (*[4]U)(to[j:])
+	dst = dst[:len(values)]
+	for i, at := 0, 0; at < len(values); i++ {
+		set, end := sets[i], at+width
+		for ; at+4 <= end; at, set = at+4, set>>4 {
+			x, y := (*[4]U)(values[at:at+4]), (*[4]U)(dst[at:at+4])
 			y[0], y[1] = choose(set&1, x[0], none), choose(set&2, x[1], none)
 			y[2], y[3] = choose(set&4, x[2], none), choose(set&8, x[3], none)
 		}
-		for ; j < len(from); j, set = j+1, set>>1 {
-			to[j] = choose(set&1, from[j], none)
+		for ; at < end; at, set = at+1, set>>1 {
+			dst[at] = choose(set&1, values[at], none)
 		}
 	}
 }
