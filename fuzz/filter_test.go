@@ -190,6 +190,9 @@ func FuzzFilteredLogits(f *testing.F) {
 			if x < -math.MaxFloat32 {
 				return math.Inf(-1)
 			}
+			if x == 0 && choice.IntN(2) == 0 {
+				return math.Copysign(0, -1) // which ties with 0
+			}
 			return float64(float32(min(x, math.MaxFloat32)))
 		}, width, count, kinds, choice)
 		c.aim(weigh(c.copies(math.Inf(-1), weigh)[0]), kinds, choice)

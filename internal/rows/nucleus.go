@@ -2,7 +2,6 @@ package rows
 
 import (
 	"math"
-	"math/bits"
 	"sort"
 
 	"github.com/alias/alias/internal/simd"
@@ -78,16 +77,17 @@ func (s *sieve[F]) nucleus(list, weights []F, total *estimate) (last F, n int) {
 // number of those that equal it hold the share p of the total. The key has that weight.
 func holdsShare[F simd.Float](keys, weights []F, key F, weight float64, ties int, p float32) bool {
 	share, nEqual := newShare(p), 0
-	for at := 0; at < len(keys); at += 64 {
+	var above, equal [64]uint64
+	for at := 0; at < len(keys); at += 64 * len(equal) {
 		// A flat row, which is where sums are exactly enough, has only items that equal the key.
-		var above, equal [1]uint64
-		block := keys[at:min(at+64, len(keys))]
-		_, n := simd.Compare(above[:], equal[:], block, key)
-		nEqual += n
-		for others := ^equal[0] & (math.MaxUint64 >> (64 - len(block))); others != 0; others &= others - 1 {
-			j := bits.TrailingZeros64(others)
-			share.add(float64(weights[at+j]), 1, int(above[0]>>j&1))
+		part := keys[at:min(at+64*len(equal), len(keys))]
+		_, n := simd.Compare(above[:], equal[:], part, key)
+		for j := 0; j < len(part) && n < len(part); j++ {
+			if equal[j/64]>>(j%64)&1 == 0 {
+				share.add(float64(weights[at+j]), 1, int(above[j/64]>>(j%64)&1))
+			}
 		}
+		nEqual += n
 	}
 	share.add(weight, nEqual, ties)
 	return share.isHeld()

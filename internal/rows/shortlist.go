@@ -106,17 +106,26 @@ func (s *sieve[F]) floorAt(peak F, share float64) F {
 func (s *sieve[F]) mark(row []F, floor F) (n int) {
 	clear(s.listed)
 	simd.Compare(s.above, s.equal, s.maxima, floor)
+	var equal [64]uint64
 	for i, higher := range s.above[:simd.Words(len(s.maxima))] {
-		for blocks := higher | s.equal[i]; blocks != 0; blocks &= blocks - 1 {
-			ties := floor > s.none && n < s.K
-			if !ties && blocks&-blocks&higher == 0 {
-				continue
+		for blocks := higher | s.equal[i]; blocks != 0; {
+			ties, most := floor > s.none && n < s.K, simd.Words(s.K-n)
+			if !ties {
+				if blocks, most = blocks&higher, 64; blocks == 0 {
+					break
+				}
 			}
-			var equal [1]uint64
-			block := 64*i + bits.TrailingZeros64(blocks)
-			nAbove, nEqual := simd.Compare(s.listed[block:], equal[:], row[64*block:min(64*block+64, len(row))], floor)
+			// Blocks that follow one another are compared at once.
+			skipped := bits.TrailingZeros64(blocks)
+			run := min(bits.TrailingZeros64(^(blocks >> skipped)), most)
+			blocks &= math.MaxUint64 << (skipped + run)
+			first := 64*i + skipped
+			listed := s.listed[first:][:run]
+			nAbove, nEqual := simd.Compare(listed, equal[:], row[64*first:min(64*(first+run), len(row))], floor)
 			if n += nAbove; ties {
-				s.listed[block] |= equal[0]
+				for j := range listed {
+					listed[j] |= equal[j]
+				}
 				n += nEqual
 			}
 		}

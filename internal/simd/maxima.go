@@ -34,8 +34,8 @@ func Maxima[F Float](maxima, values []F, least, floor F) (ok bool) {
 func maxOf[F Float](values []F, least, floor F) (most F, ok bool) {
 	most = floor
 	for j := 0; j < len(values); j += 8 {
-		for ; least < 0 && j < len(values)-8; j += 8 { // least is -Inf, so only a NaN is bad
-			v := (*[8]F)(values[j:])
+		for ; least < 0 && j <= len(values)-8; j += 8 { // least is -Inf, so only a NaN is bad
+			v := (*[8]F)(values[j : j+8])
 			if !(v[0] <= most && v[1] <= most && v[2] <= most && v[3] <= most && v[4] <= most && v[5] <= most && v[6] <= most && v[7] <= most) {
 				break
 			}
