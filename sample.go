@@ -17,16 +17,18 @@ func (t *Table) Sample(r *Rand) int {
 			return int(item)
 		}
 	}
-	return t.settle(word, r)
+	return t.settleLast(r)
 }
 
 // Sample's two rare paths are out of line, which keeps its spills away, and its
 // frame small enough to skip the stack check, a tenth of the cost of a draw.
 
+// settleLast draws from the word that r gave last.
+//
 //go:noinline
-func (t *Table) settle(word uint32, r *Rand) int {
+func (t *Table) settleLast(r *Rand) int {
 	t.mustBeBuilt()
-	return t.columns().settle(word, source{rand: r}, 0)
+	return t.columns().settle(r.words[(r.ahead-1)&(bufferWords-1)], source{rand: r}, 0)
 }
 
 // sampleUnbuffered is for a Rand that has run out of words, or is nil.
