@@ -1,6 +1,11 @@
 package dynamic
 
-import "math/bits"
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/alias/alias/internal/kernel"
+)
 
 // An item is a weight and its place in its group. The weight is kept in halves
 // because a uint64 would pad the struct from 12 bytes to 16.
@@ -11,6 +16,14 @@ type item struct {
 
 func (it *item) weight() uint64          { return uint64(it.lo) | uint64(it.hi)<<32 }
 func (it *item) setWeight(weight uint64) { it.lo, it.hi = uint32(weight), uint32(weight>>32) }
+
+// makeItems returns n items of weight zero, with room for more. Updates reach them
+// at random, so huge pages spare a large table many misses of the TLB.
+func makeItems(n, capacity int) []item {
+	items := make([]item, n, capacity)
+	kernel.AskForHugePages(unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(items))), capacity*int(unsafe.Sizeof(item{})/4)))
+	return items
+}
 
 // A group lists the items of one level, in Table.members[start:start+len].
 type group struct {
@@ -117,6 +130,7 @@ func membersFor(items, groups int) int {
 func (t *Table) repack() {
 	if 2*(len(t.items)+len(t.groups)) > len(t.members) {
 		t.members = make([]uint32, membersFor(cap(t.items), len(t.groups)))
+		kernel.AskForHugePages(t.members)
 	}
 	unclaimed := max(len(t.members)/3*2-len(t.items)-(len(t.items)+3)/4, 0)
 	spare := uint32(min(unclaimed/max(len(t.groups), 1), 6))

@@ -21,15 +21,13 @@ func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 	if len(t.tickets) == 0 {
 		return 0, false
 	}
+	if r == nil {
+		return t.sampleFresh()
+	}
 	for {
 		// The common cases of attempt, as in quickAttempts. Calls would cost a
 		// good part of the draw, even one to Uint64.
-		var x uint64
-		if r != nil {
-			x = uint64(r.Uint32()) | uint64(r.Uint32())<<32
-		} else {
-			x = r.Uint64()
-		}
+		x := uint64(r.Uint32()) | uint64(r.Uint32())<<32
 		n := uint64(len(t.tickets))
 		ticket := x >> (64 - ticketWidth) * n
 		index := t.tickets[ticket>>ticketWidth]
@@ -54,6 +52,15 @@ func (t *Table) Sample(r *alias.Rand) (i int, ok bool) {
 	}
 }
 
+// sampleFresh is Sample for a nil Rand, whose Uint64 is fresh randomness.
+func (t *Table) sampleFresh() (i int, ok bool) {
+	var fresh source
+	for !ok {
+		i, ok = t.attempt(fresh.next(), &fresh)
+	}
+	return i, true
+}
+
 // Fill sets each element of dst to a draw. It gives the same items as a loop of
 // [Table.Sample] and leaves r in the same state, but is faster on a table too
 // large for the caches. If nothing has weight it returns false and changes
@@ -62,8 +69,11 @@ func (t *Table) Fill(r *alias.Rand, dst []int) (ok bool) {
 	if len(t.tickets) == 0 {
 		return false
 	}
-	const worthReadingAhead = 8
-	if len(t.items) > cachedMembers && len(dst) >= worthReadingAhead {
+	const worthBatching = 8 // the draws that repay seeding a Rand, or reading ahead
+	if r == nil && len(dst) >= worthBatching {
+		r = alias.NewStream(rand.Uint64(), rand.Uint64())
+	}
+	if len(t.items) > cachedMembers && len(dst) >= worthBatching {
 		t.fillReadingAhead(r, dst)
 		return true
 	}
@@ -75,9 +85,6 @@ func (t *Table) Fill(r *alias.Rand, dst []int) (ok bool) {
 
 // fillReadingAhead makes attempts a chunk at a time, to overlap their cache misses.
 func (t *Table) fillReadingAhead(r *alias.Rand, dst []int) {
-	if r == nil {
-		r = alias.NewStream(rand.Uint64(), rand.Uint64())
-	}
 	var buffer [chunk]uint64
 	for len(dst) > 0 {
 		// Each draw takes at least one value, so all of these will be used.

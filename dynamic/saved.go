@@ -108,7 +108,7 @@ func (t *Table) readItems(body []byte) (rest []byte, err error) {
 	if count > maxItems {
 		return nil, errTooMany
 	}
-	t.items = make([]item, count)
+	t.items = makeItems(int(count), int(count))
 	for i := range t.items {
 		weight := math.Float64frombits(order.Uint64(saved[itemSize*i:]))
 		if !valid(weight) || math.Signbit(weight) {

@@ -65,7 +65,7 @@ func New[W alias.Weight](weights []W) (*Table, error) {
 	if len(weights) > maxItems {
 		return nil, errTooMany
 	}
-	t := &Table{items: make([]item, len(weights))}
+	t := &Table{items: makeItems(len(weights), len(weights))}
 	for i, w := range weights {
 		weight := float64(w)
 		if !valid(weight) {

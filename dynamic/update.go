@@ -109,7 +109,7 @@ func (t *Table) Append(weight float64) (int, error) {
 	}
 	if i == cap(t.items) {
 		// append would double a small slice, past 32 bytes an item.
-		t.items = append(make([]item, 0, min(i+i/4+4, maxItems)), t.items...)
+		t.items = append(makeItems(0, min(i+i/4+4, maxItems)), t.items...)
 	}
 	t.items = append(t.items, item{})
 	if uint32(i) > t.indexMask {
