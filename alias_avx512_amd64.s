@@ -2,6 +2,7 @@
 
 #include "textflag.h"
 #include "go_asm.h"
+#include "rng_avx512_amd64.h"
 
 // The AVX-512 kernel. alias_generic.go says what it computes, and layout.go why
 // that is exact. It makes sixteen draws at a time, from one step of the eight lanes.
@@ -28,10 +29,6 @@
 #define TMP3     Z5
 #define RANDOM   Z6 // the words
 #define INDEX    Z7 // bank: where the cells are
-#define S0       Z8 // the state of the lanes
-#define S1       Z9
-#define S2       Z10
-#define S3       Z11
 #define N        Z12
 #define MASK     Z13 // aliasMask
 #define SAFE     Z14
@@ -115,34 +112,10 @@ GLOBL upper<>(SB), RODATA|NOPTR, $8
 	LOAD_LINE(6, Z22, upTo128)            \
 	LOAD_LINE(7, Z23, upTo128)
 
-// LOAD_LANES and SAVE_LANES expect l in AX.
-#define LOAD_LANES \
-	VMOVDQU64 0(AX), S0   \
-	VMOVDQU64 64(AX), S1  \
-	VMOVDQU64 128(AX), S2 \
-	VMOVDQU64 192(AX), S3
-
-#define SAVE_LANES \
-	VMOVDQU64 S0, 0(AX)   \
-	VMOVDQU64 S1, 64(AX)  \
-	VMOVDQU64 S2, 128(AX) \
-	VMOVDQU64 S3, 192(AX)
-
-#define XOR3 $0x96
-
 // STEP advances the lanes, and leaves their outputs in RANDOM and at WORDS.
 #define STEP \
-	VPADDQ     S0, S3, RANDOM      \
-	VPROLQ     $23, RANDOM, RANDOM \
-	VPADDQ     S0, RANDOM, RANDOM  \
-	VMOVDQU64  RANDOM, (WORDS)     \
-	ADDQ       $64, WORDS          \
-	VPSLLQ     $17, S1, TMP        \
-	VPXORQ     S1, S3, S3          \
-	VPTERNLOGQ XOR3, S0, S2, S1    \
-	VPTERNLOGQ XOR3, S0, TMP, S2   \
-	VPXORQ     S3, S0, S0          \
-	VPROLQ     $45, S3, S3
+	GENERATE(RANDOM, TMP, TMP2, (WORDS)) \
+	ADDQ $64, WORDS
 
 // func generateAVX512(l *lanes, words *simd.Chunk)
 TEXT ·generateAVX512(SB), NOSPLIT, $0-16
@@ -476,22 +449,6 @@ narrow:
 	VPTEST  Y3, Y3                        \
 	JEQ     next
 
-#define DRAW_AMONG(among, loop, narrow, drawn) \
-loop:  \
-	STEP                                 \
-	SPLIT(N, N)                          \
-	among(COLUMN)                        \
-	CHOOSE                               \
-	EMIT(loop, narrow, drawn)            \
-	drawn:                               \
-	DECQ   BUFFERS                       \
-	JEQ    save                          \
-	SUBQ   $(4*const_bufferWords), WORDS \
-	ADDQ   $const_bufferWords, SURE      \
-	UNLESS_MARKED(loop)                  \
-	SUBQ   $const_bufferWords, SURE      \
-	JMP    save
-
 #define PREPARE \
 	STEP                                      \
 	MULTIPLY(N, N)                            \
@@ -508,9 +465,9 @@ loop:  \
 
 // func generateAndGuessAVX512(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
 //
-// For cells in memory, it prepares a buffer while it looks up the one before,
-// whose words it must keep until it knows the marks. So the buffers' words go by
-// turns to the caller's array and to a spare one.
+// It prepares a buffer while it looks up the one before, whose words it must keep
+// until it knows the marks. So the buffers' words go by turns to the caller's array
+// and to a spare one.
 TEXT ·generateAndGuessAVX512(SB), 0, $2112-64
 	MOVQ l+8(FP), AX
 	LOAD_LANES
@@ -521,24 +478,12 @@ TEXT ·generateAndGuessAVX512(SB), 0, $2112-64
 	MOVQ m+40(FP), MARKS
 	MOVQ size+48(FP), SIZE
 	LEAQ (const_bufferWords/8)(MARKS), CX
-	XORL SURE, SURE
+	MOVQ $-const_bufferWords, SURE
 	SETUP
-	LOAD_CELLS(upTo32, upTo64, upTo128, more)
-	DRAW_AMONG(AMONG128, upTo128, upTo128narrow, upTo128drawn)
-	DRAW_AMONG(AMONG64, upTo64, upTo64narrow, upTo64drawn)
-	DRAW_AMONG(AMONG32, upTo32, upTo32narrow, upTo32drawn)
-
-save:
-	MOVQ l+8(FP), AX
-	SAVE_LANES
-	JMP  done
-
-more:
 	SETUP_FETCH
 	FIRST_SLOT
 	LEAQ (SPARE+4*const_bufferWords)(SLOT), CURRENT
 	LEAQ (4*const_bufferWords)(SLOT), AX
-	SUBQ $const_bufferWords, SURE
 
 first:
 	PREPARE

@@ -93,6 +93,11 @@ func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
 	r = r.orFresh()
 	for len(dst) > 0 {
 		b.mustBeBuilt()
+		if direct && r.ahead == 0 && b.bankSuitsPlanes(b.spans, len(dst)) {
+			n := b.fillByPlanes(r, simd.IntsOf(dst), simd.IntsOf(which))
+			dst, which = dst[n:], which[n:]
+			continue
+		}
 		words, n := r.peek(len(dst)), 0
 		if direct && len(words) >= fewestForVector {
 			var m simd.Marks
@@ -120,6 +125,10 @@ func (b *Bank) fillChunks(src source, dst simd.Ints, which indexes) {
 		tables = make([]uint32, simd.ChunkSize)
 	}
 	for at := 0; at < dst.Len; {
+		if src.keys == nil && src.rand.ahead == 0 && which.Size == 8 && b.bankSuitsPlanes(b.spans, dst.Len-at) {
+			at += b.fillByPlanes(src.rand, dst.From(at), which.From(at))
+			continue
+		}
 		n := which.load(tables[:src.ready(dst.Len-at)], at, b.spans)
 		words := src.peek(at, n)
 		var m simd.Marks
@@ -133,6 +142,17 @@ func (b *Bank) fillChunks(src source, dst simd.Ints, which indexes) {
 		src.advance(n)
 		at += n
 	}
+}
+
+// fillByPlanes makes the first draws of a batch, up to a mark, and returns how many.
+// r's buffer must be empty, and it is empty again only if there was no mark.
+func (b *Bank) fillByPlanes(r *Rand, dst, which simd.Ints) int {
+	var m simd.Marks
+	r.seedIfZero()
+	sure := generateAndGuessBank(&b.cells, b.spans, which, &r.lanes, &r.words, dst, min(dst.Len, longestCall)/bufferWords, &m)
+	read := m.Before(bufferWords)
+	r.ahead = read - bufferWords
+	return sure + read
 }
 
 // clearEmpties gives no item to draws from empty tables, and unmarks them, wherever

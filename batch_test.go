@@ -2,7 +2,6 @@ package alias
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -10,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/alias/alias/internal/build"
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/kerneltest"
 	"github.com/alias/alias/internal/simd"
@@ -112,44 +110,6 @@ func drawsAs[I Index](t *testing.T, table *Table) {
 	}
 }
 
-// Byte planes read the top 16 bits of a word. Here is every such top, at both its ends.
-func TestPlanesGuessAsWholeWordsDo(t *testing.T) {
-	words := make([]uint32, 2<<16)
-	for i := range words {
-		words[i] = uint32(i/2*40503)<<16 | uint32(i%2*math.MaxUint16) // an odd factor spreads doubts over the lanes
-	}
-	kerneltest.Each(t, func(t *testing.T) {
-		for n := 1; n <= planeItemsAVX2+1; n++ {
-			if testing.Short() && n%16 > 1 && n%16 != 7 {
-				continue
-			}
-			weights := varied(n)
-			if n > 3 { // for accepts at and near 0 and 1
-				weights[0], weights[1], weights[2] = 0, 1e-6, (build.Sum(weights[3:])-1e-4)/float64(n-1)
-			}
-			table := mustNew(t, weights)
-			chunks := append(edgeWords(table, 4*bufferWords, rand.New(rand.NewPCG(7, 7))), words...)
-			guess := []func(*testing.T, *Table, []uint32){guessesAs[uint8], guessesAs[uint16], guessesAs[uint32], guessesAs[uint64]}
-			for chunk := range slices.Chunk(chunks, bufferWords-n%32) {
-				guess[(n+n/16)%4](t, table, chunk)
-			}
-		}
-	})
-}
-
-func guessesAs[E simd.Unsigned](t *testing.T, table *Table, words []uint32) {
-	var got, want [bufferWords]E
-	var gotMarks, wantMarks simd.Marks
-	guessTable(&table.cells, words, simd.IntsOf(got[:len(words)]), &gotMarks)
-	guessTableGeneric(&table.cells, words, want[:], &wantMarks, 0)
-	for i := range wantMarks.All {
-		got[i], want[i] = 0, 0
-	}
-	if got != want || gotMarks != wantMarks {
-		t.Fatalf("%d items, words %x:\ngot  %v, marks %x\nwant %v, marks %x", table.Len(), words, got, gotMarks, want, wantMarks)
-	}
-}
-
 func TestALongCallStopsAtItsFirstMarks(t *testing.T) {
 	type result struct {
 		sure  int
@@ -160,6 +120,9 @@ func TestALongCallStopsAtItsFirstMarks(t *testing.T) {
 	kernel.PrefetchFrom = 1000
 	kerneltest.Each(t, func(t *testing.T) {
 		for _, n := range []int{7, 40, 100, 300, 1000} {
+			if kernel.HasAVX512() && n <= planeItemsAVX512 {
+				continue // its planes mark by a rule of their own
+			}
 			table, stopped := mustNew(t, varied(n)), 0
 			table.safe = 1<<32 - 1<<16 // marks a draw in 30,000, all of which planes doubt too
 			for seed := range uint64(60) {

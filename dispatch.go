@@ -31,12 +31,6 @@ const (
 	registerSpansAVX512 = 64
 )
 
-// These are the most items that a kernel draws from byte planes.
-const (
-	planeItemsAVX2 = 112
-	planeItemsNEON = 64
-)
-
 func shouldPrefetch(c *cells) bool { return len(c.quick) >= kernel.PrefetchFrom }
 
 // generate advances every lane until words is full.
@@ -81,7 +75,10 @@ func guessTable(c *cells, words []uint32, items simd.Ints, m *simd.Marks) {
 func guessTableVector(c *cells, words []uint32, items simd.Ints, m *simd.Marks) (done int) {
 	race.Read(c.quick[:1])
 	race.Write(items.Bytes(len(words)))
-	if kernel.AMD64 && kernel.HasAVX512() {
+	if kernel.AMD64 && kernel.HasAVX512() && len(words) == bufferWords && c.fitsPlanes(planeItemsAVX512) {
+		done = len(words)
+		guessPlanesAVX512(c, nil, (*simd.Chunk)(words), items.Base, 1, m, items.Size, nil, nil)
+	} else if kernel.AMD64 && kernel.HasAVX512() {
 		if done = items.Maskable(len(words)); done > 0 {
 			guessTableAVX512(c, words[:done], items.Base, m, items.Size, shouldPrefetch(c))
 		}
@@ -110,19 +107,17 @@ func guessTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *simd.Mark
 //go:noescape
 func guessTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int)
 
-// repaysPlanes reports whether so many draws are worth deriving the planes for.
-func (c *cells) repaysPlanes(draws int) bool {
-	if len(c.quick) <= 8 { // whole cells are quick to look up too
-		return draws >= 128
-	}
-	return draws >= max(64, 2*len(c.quick))
-}
-
 // guessPlanesAVX2 takes 32 words or more. It is guessTable if l is nil and buffers
 // is 1, and otherwise generateAndGuess.
 //
 //go:noescape
 func guessPlanesAVX2(c *cells, l *lanes, words []uint32, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
+
+// guessPlanesAVX512 is guessPlanesAVX2 if tables is nil. Otherwise it is guessBank
+// if l is nil, and generateAndGuessBank if not.
+//
+//go:noescape
+func guessPlanesAVX512(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int, spans []span, tables unsafe.Pointer) (sure int)
 
 // guessPlanesNEON takes 16 words or more.
 //
@@ -156,7 +151,9 @@ func guessFewAVX512(c *cells, words []uint32, items unsafe.Pointer, size int) (s
 func generateAndGuess(c *cells, l *lanes, words *simd.Chunk, items simd.Ints, buffers int, m *simd.Marks) (sure int) {
 	race.Read(c.quick[:1])
 	race.Write(items.Bytes(buffers * bufferWords))
-	if kernel.AMD64 && kernel.HasAVX512() && !shouldPrefetch(c) {
+	if kernel.AMD64 && kernel.HasAVX512() && c.fitsPlanes(planeItemsAVX512) {
+		return guessPlanesAVX512(c, l, words, items.Base, buffers, m, items.Size, nil, nil)
+	} else if kernel.AMD64 && kernel.HasAVX512() && !shouldPrefetch(c) {
 		return generateAndGuessAVX512(c, l, words, items.Base, buffers, m, items.Size)
 	} else if kernel.AMD64 && kernel.HasVector() && c.fitsPlanes(planeItemsAVX2) {
 		return guessPlanesAVX2(c, l, words[:], items.Base, buffers, m, items.Size)
@@ -205,7 +202,10 @@ func guessBankVector(c *cells, spans []span, tables simd.Ints, words []uint32, i
 	if direct {
 		n &^= 15
 	}
-	if kernel.AMD64 && kernel.HasAVX512() && n >= 48 { // AVX2 has less to set up
+	if kernel.AMD64 && kernel.HasAVX512() && len(words) == bufferWords && !direct && c.bankSuitsPlanes(spans, len(words)) {
+		guessPlanesAVX512(c, nil, (*simd.Chunk)(words), items.Base, 1, m, items.Size, spans, tables.Base)
+		return len(words)
+	} else if kernel.AMD64 && kernel.HasAVX512() && n >= 48 { // AVX2 has less to set up
 		return guessBankAVX512(c, spans, tables.Base, words[:n], items.Base, m, items.Size, direct, shouldPrefetch(c))
 	} else if kernel.AMD64 && kernel.HasVector() && len(words) >= 8 {
 		return guessBankAVX2(c, spans, tables.Base, words[:len(words)&^7], items.Base, m, items.Size, direct, shouldPrefetch(c))
@@ -223,6 +223,20 @@ func guessBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32
 
 //go:noescape
 func guessBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, direct bool) (done int)
+
+// generateAndGuessBank is generateAndGuess for a bank that suits planes, with the caller's
+// own 64-bit indexes. It works in steps of 64 draws. From the first step that has
+// a doubt or an index out of range, it marks every draw and writes no item. So the
+// items may overwrite their indexes.
+func generateAndGuessBank(c *cells, spans []span, tables simd.Ints, l *lanes, words *simd.Chunk, items simd.Ints, buffers int, m *simd.Marks) (sure int) {
+	race.Read(spans[:1])
+	race.Read(tables.Bytes(buffers * bufferWords))
+	race.Write(items.Bytes(buffers * bufferWords))
+	if kernel.AMD64 {
+		sure = guessPlanesAVX512(c, l, words, items.Base, buffers, m, items.Size, spans, tables.Base)
+	}
+	return sure
+}
 
 // pack derives quick cells from columns.
 func (l quickLayout) pack(quick []uint32, accept []float32, alias []int32) {

@@ -112,6 +112,14 @@ func goldenResults(t *testing.T) string {
 	for _, n := range []int{8, 16, 17, 33, 64, 112} {
 		record(fmt.Sprint("small table of ", n), 100_003, fill(mustNew(t, varied(n))))
 	}
+	for _, n := range []int{128, 129, 256} {
+		record(fmt.Sprint("small table of ", n), 30_003, fill(mustNew(t, varied(n))))
+	}
+	record("small bank", 30_003, func(dst []int) {
+		bank, _ := bankOfRows(t, varied(100), varied(3), nil, varied(128), varied(77))
+		mustNew(t, varied(bank.Len())).Fill(r, dst)
+		bank.Fill(r, dst, dst)
+	})
 	recordFilters(t, r, record)
 	return b.String()
 }

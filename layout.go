@@ -95,23 +95,6 @@ func layoutFor(n int) quickLayout {
 // seldomMarks reports whether most chunks have no mark.
 func (l quickLayout) seldomMarks() bool { return -l.safe <= 1<<20 }
 
-// fitsPlanes reports whether c suits a kernel that has room for so many items in byte
-// planes. With planes, one lookup serves as many draws as a vector has bytes.
-//
-// The top 16 bits of a word, times n, give a column and a 16-bit coin, and put
-// frac(U·n)·2¹⁶ in [coin, coin+n). A short cell is the top 16 bits of the quick
-// cell plus one, and stops at 2¹⁶-1. It is less than 2 above accept·2¹⁶. Hence:
-//
-//   - coin ≥ cell is surely the alias, unless coin+n passes 2¹⁶;
-//   - coin ≤ cell-(n+2) is surely the column's own item.
-//
-// So a draw is safe if max(coin-cell, coin) ≤ 2¹⁶-(n+2), in 16 bits. The rest, about
-// 2n in 65,536, are guessed again from their whole words. The two bytes of the short
-// cells, and the aliases, are three planes. A kernel derives them at each call.
-func (c *cells) fitsPlanes(most int) bool {
-	return len(c.quick) <= most && c.aliasMask <= math.MaxUint8
-}
-
 // packGeneric derives quick cells from columns.
 func (l quickLayout) packGeneric(quick []uint32, accept []float32, alias []int32) {
 	accept, alias = accept[:len(quick)], alias[:len(quick)]

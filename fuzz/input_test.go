@@ -34,15 +34,15 @@ func fuzzedTable(t *testing.T, data []byte, repeat uint8) *alias.Table {
 
 // fuzzedWords reads five bytes a word. The first says whether the other four are
 // the word itself, or aim it near an edge of one of its table's columns: left to
-// chance, hardly any word would hit a threshold. Its top bit widens the aim to the
-// margins of byte planes, which read 16 bits of a word.
+// chance, hardly any word would hit a threshold. Its top two bits widen the aim to
+// the margins of byte planes, which read 16 or 24 bits of a word.
 func fuzzedWords(data []byte, tableOf func(draw int) *alias.Table) []uint32 {
 	var words []uint32
 	for b := range slices.Chunk(data[:min(len(data), 5*256)/5*5], 5) {
 		word := binary.LittleEndian.Uint32(b[1:])
 		if table := tableOf(len(words)); b[0]%4 != 0 {
 			edge := reference.Edge(table, int(word>>8)%table.Len(), b[0]%4 != 1)
-			word = uint32(edge[0]>>32) + uint32(int8(word)>>4)<<(b[0]>>7*15)
+			word = uint32(edge[0]>>32) + uint32(int8(word)>>4)<<[]int{0, 0, 15, 9}[b[0]>>6]
 		}
 		words = append(words, word)
 	}

@@ -17,12 +17,9 @@ func FuzzKernels(f *testing.F) {
 		f.Add(someWeights, repeat, uint64(repeat), someWords, []byte{11, 1, 200})
 		f.Add(someWeights, repeat, uint64(repeat), slices.Repeat(someWords, 6), []byte{255, 3}) // a full buffer
 	}
-	var nearPlanes []byte
-	for i := range 256 {
-		nearPlanes = append(nearPlanes, byte(129+i%3), byte(37*i), byte(i), 0, 0)
-	}
-	for _, repeat := range []uint8{0, 2, 6, 12} {
-		f.Add(someWeights, repeat, uint64(repeat), nearPlanes, []byte{85})
+	for _, repeat := range []uint8{0, 2, 6, 12, 41} {
+		f.Add(someWeights, repeat, uint64(repeat), nearPlanes(16), []byte{85})
+		f.Add(someWeights, repeat, uint64(repeat), nearPlanes(24), []byte{86, 255})
 	}
 	f.Fuzz(func(t *testing.T, weights []byte, repeat uint8, seed uint64, words, splits []byte) {
 		first := fuzzedTable(t, weights, repeat)
@@ -42,6 +39,14 @@ func FuzzKernels(f *testing.F) {
 			}
 		}
 	})
+}
+
+// nearPlanes aims a buffer of words at the margins of planes that read so many bits.
+func nearPlanes(bits int) (words []byte) {
+	for i := range 256 {
+		words = append(words, byte(8*bits+1+i%3), byte(37*i), byte(i), 0, 0)
+	}
+	return words
 }
 
 // FuzzDefinition holds the kernels to the definition of a draw, in big numbers.
@@ -97,6 +102,7 @@ func FuzzSampleFrom(f *testing.F) {
 func FuzzBank(f *testing.F) {
 	f.Add(someWeights, []byte{0, 3, 40}, uint64(0), someWords, []byte{0, 1, 2, 2, 1}, false)
 	f.Add(someWeights, []byte{1}, uint64(1), someWords, []byte{0}, true)
+	f.Add(someWeights, []byte{0, 20, 3, 19}, uint64(2), nearPlanes(24), []byte{0, 1, 2, 3, 1}, true)
 	f.Fuzz(func(t *testing.T, weights, repeats []byte, seed uint64, words, indexes []byte, inPlace bool) {
 		var tables []*alias.Table
 		for i, repeat := range repeats[:min(len(repeats), 6)] {
@@ -106,7 +112,7 @@ func FuzzBank(f *testing.F) {
 		if err != nil || len(indexes) == 0 {
 			t.Skip()
 		}
-		which := make([]int, 300+len(indexes)%32)
+		which := make([]int, 812+len(indexes)%32)
 		for i := range which {
 			which[i] = int(indexes[i%len(indexes)]) % len(tables)
 		}

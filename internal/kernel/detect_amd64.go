@@ -15,7 +15,7 @@ func init() {
 	Available, Active = append(Available, AVX2), AVX2
 	// The CPUs without VBMI2, Skylake to Cooper Lake, are those that slow the whole
 	// core down for 512-bit work.
-	if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL && x.HasBMI2 && x.HasAVX512VBMI2 {
+	if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL && x.HasBMI2 && x.HasAVX512VBMI && x.HasAVX512VBMI2 {
 		Available, Active = append(Available, AVX512), AVX512
 	}
 	// Prefetching costs a pass. It pays once the 4-byte cells are eight times the
