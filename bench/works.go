@@ -23,6 +23,8 @@ func init() {
 		atSizes(workload.Rows64, "# float64", batch, workload.Rows64.Sizes...),
 	)})
 	register(suite{"logits", "row", atSizes(workload.Logits, "# logits", batch, workload.Logits.Sizes...)})
+	register(suite{"logprobs", "row", atSizes(workload.LogProbs, "# logits", batch, workload.LogProbs.Sizes...)})
+	register(suite{"greedy", "row", atSizes(workload.Greedy, "# logits", batch, workload.Greedy.Sizes...)})
 	register(suite{"filters", "row", slices.Concat(
 		atSizes(workload.Allow, "masked rows of #", batch, workload.Allow.Sizes...),
 		atSizes(workload.Columns, "# masked columns", batch, workload.Columns.Sizes...),

@@ -38,6 +38,13 @@ func TestEveryBaselineDrawsByWeight(t *testing.T) {
 		"textbook": sharesOf(func(dst []int) { NewTextbook(table).Fill(rand.New(rand.NewPCG(1, 2)), dst) }),
 		"rows":     sharesOf(func(dst []int32) { scanner.Rows(dst, slices.Repeat(weights, draws)) }),
 		"logits":   sharesOf(func(dst []int32) { scanner.Logits(dst, slices.Repeat(logits, draws), 2) }),
+		"logprobs": sharesOf(func(dst []int32) {
+			logProbs := make([]float32, draws)
+			scanner.LogProbs(dst, slices.Repeat(logits, draws), 2, logProbs)
+			for i, item := range dst[:100] {
+				assert.InDelta(t, math.Log(want[item]), logProbs[i], 1e-3)
+			}
+		}),
 		"masked": sharesOf(func(dst []int32) {
 			scanner.Masked(dst, []float32{9, 9, 9, 9, 1, 5, 2, 7}, slices.Repeat([]int32{1}, draws), slices.Repeat([]uint64{0b1101}, draws))
 		}),
@@ -45,6 +52,10 @@ func TestEveryBaselineDrawsByWeight(t *testing.T) {
 		assert.InDeltaSlice(t, want, got, 0.004, name)
 		assert.Zero(t, got[1], name)
 	}
+
+	greatest := make([]int32, 2)
+	scanner.Greedy(greatest, []float32{1, 7, 7, 2, -1, -3, -2, -4})
+	assert.Equal(t, []int32{1, 0}, greatest)
 
 	counts := make([]uint64, 4)
 	Multinomial(rand.NewPCG(1, 2), want, 1e12, counts)

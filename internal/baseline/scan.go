@@ -71,14 +71,45 @@ func (s *Scanner[F]) Masked(dst []int32, weights []float32, which []int32, allow
 func (s *Scanner[F]) Logits(dst []int32, logits []float32, temperature float32) {
 	sums, scale := s.sums, 1/temperature
 	for i := range dst {
-		row := logits[i*len(sums):][:len(sums)]
-		greatest := Greatest(row)
-		var total F
-		for j, logit := range row {
-			total += F(math.Exp(float64((logit - greatest) * scale)))
-			sums[j] = total
-		}
+		s.sumSoftmax(logits[i*len(sums):][:len(sums)], scale)
+		dst[i] = s.count(sums[len(sums)-1])
+	}
+}
+
+// LogProbs is Logits, and also writes the log-probability of each item drawn.
+func (s *Scanner[F]) LogProbs(dst []int32, logits []float32, temperature float32, logProbs []float32) {
+	width := len(s.sums)
+	for i := range dst {
+		row := logits[i*width:][:width]
+		greatest := s.sumSoftmax(row, 1/temperature)
+		total := s.sums[width-1]
 		dst[i] = s.count(total)
+		logProbs[i] = (row[dst[i]]-greatest)/temperature - float32(math.Log(float64(total)))
+	}
+}
+
+// sumSoftmax keeps the running sums of a row's weights, and returns its greatest logit.
+func (s *Scanner[F]) sumSoftmax(row []float32, scale float32) (greatest float32) {
+	sums, greatest := s.sums[:len(row)], Greatest(row)
+	var total F
+	for j, logit := range row {
+		total += F(math.Exp(float64((logit - greatest) * scale)))
+		sums[j] = total
+	}
+	return greatest
+}
+
+// Greedy takes the first greatest logit of each row.
+func (s *Scanner[F]) Greedy(dst []int32, logits []float32) {
+	width := len(s.sums)
+	for i := range dst {
+		item, greatest := 0, logits[i*width]
+		for j, logit := range logits[i*width:][:width] {
+			if logit > greatest {
+				item, greatest = j, logit
+			}
+		}
+		dst[i] = int32(item)
 	}
 }
 

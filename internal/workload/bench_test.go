@@ -26,6 +26,8 @@ func BenchmarkFillColumns(b *testing.B)   { overSizes(b, Columns, Batch) }
 func BenchmarkTopThree(b *testing.B)      { overSizes(b, TopThree, Batch) }
 func BenchmarkTopK(b *testing.B)          { overSizes(b, TopK, Batch) }
 func BenchmarkTopP(b *testing.B)          { overSizes(b, TopP, Batch) }
+func BenchmarkLogProbs(b *testing.B)      { overSizes(b, LogProbs, Batch) }
+func BenchmarkGreedy(b *testing.B)        { overSizes(b, Greedy, Batch) }
 func BenchmarkFillUniform(b *testing.B)   { overSizes(b, Uniform, Batch) }
 func BenchmarkCounts(b *testing.B)        { overSizes(b, Counts, Batch) }
 func BenchmarkBuilder(b *testing.B)       { overSizes(b, Build, Batch) }

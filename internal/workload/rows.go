@@ -63,14 +63,20 @@ func rowsOf[F float32 | float64](name, typeName string) *Work {
 	}
 }
 
+const temperature = 0.8
+
+// logitRows returns the number of rows in a call, and their logits.
+func logitRows(width int) (rows int, logits []float32) {
+	rows = max(1, weightsACall/width)
+	return rows, randoms(rows*width, func(r *rand.Rand) float32 { return float32(2 * r.NormFloat64()) })
+}
+
 // Logits is FillLogits.
 var Logits = &Work{
 	Name: "logits", About: "FillLogits, against math.Exp and a scan", Unit: "row",
-	SizeOf: "items a row", Sizes: []int{8, 64, 1024, 1 << 15}, Most: 1e6, PerKernel: true,
+	SizeOf: "items a row", Sizes: []int{8, 64, 1024, 1 << 15, 1 << 17}, Most: 1e6, PerKernel: true,
 	prepare: func(p Params) contest {
-		const temperature = 0.8
-		rows := max(1, weightsACall/p.Size)
-		logits := randoms(rows*p.Size, func(r *rand.Rand) float32 { return float32(2 * r.NormFloat64()) })
+		rows, logits := logitRows(p.Size)
 		return contest{
 			ops:  rows,
 			ours: filling("FillLogits", rows, func(r *alias.Rand, dst []int32) { check(alias.FillLogits(r, dst, logits, temperature, nil)) }),
@@ -83,6 +89,40 @@ var Logits = &Work{
 				return row
 			})},
 			baseline: scanning(rows, p.Size, func(s *baseline.Scanner[float32], dst []int32) { s.Logits(dst, logits, temperature) }),
+		}
+	},
+}
+
+// LogProbs is FillLogits with log-probabilities.
+var LogProbs = &Work{
+	Name: "logprobs", About: "FillLogits with log-probabilities, against math.Exp, a scan and math.Log", Unit: "row",
+	SizeOf: "items a row", Sizes: []int{8, 1024, 1 << 17}, Most: 1e6, PerKernel: true,
+	prepare: func(p Params) contest {
+		rows, logits := logitRows(p.Size)
+		return contest{
+			ops: rows,
+			ours: rival{"FillLogits", func(worker uint64) func() {
+				r, dst, logProbs := alias.NewStream(1, worker), baseline.Unshared[int32](rows), baseline.Unshared[float32](rows)
+				return func() { check(alias.FillLogits(r, dst, logits, temperature, logProbs)) }
+			}},
+			baseline: rival{"scalar scan", func(uint64) func() {
+				s, dst, logProbs := baseline.NewScanner[float32](p.Size), baseline.Unshared[int32](rows), baseline.Unshared[float32](rows)
+				return func() { s.LogProbs(dst, logits, temperature, logProbs) }
+			}},
+		}
+	},
+}
+
+// Greedy is FillLogits at temperature 0.
+var Greedy = &Work{
+	Name: "greedy", About: "FillLogits at temperature 0, against a loop that finds the greatest", Unit: "row",
+	SizeOf: "items a row", Sizes: []int{8, 1024, 1 << 17}, Most: 1e6, PerKernel: true,
+	prepare: func(p Params) contest {
+		rows, logits := logitRows(p.Size)
+		return contest{
+			ops:      rows,
+			ours:     filling("FillLogits", rows, func(r *alias.Rand, dst []int32) { check(alias.FillLogits(r, dst, logits, 0, nil)) }),
+			baseline: scanning(rows, p.Size, func(s *baseline.Scanner[float32], dst []int32) { s.Greedy(dst, logits) }),
 		}
 	},
 }

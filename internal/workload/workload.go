@@ -16,7 +16,7 @@ const Batch = 4096
 
 // All lists the works.
 var All = []*Work{
-	Batches, Single, Narrow, Bank, Keyed, Masked, Rows, Rows64, Logits, Allow, Columns, TopThree, TopK, TopP,
+	Batches, Single, Narrow, Bank, Keyed, Masked, Rows, Rows64, Logits, LogProbs, Greedy, Allow, Columns, TopThree, TopK, TopP,
 	Uniform, Counts, Build, BankRows, Replace,
 }
 
