@@ -27,6 +27,9 @@ func ArgMax(items []uint32, logits []float32, width int) (done int) {
 			done = argMaxNEON(&logits[0], width, items[:n])
 		}
 	}
+	if width < skipped {
+		return done + argMaxShort(items[done:], bitsOfEach(logits[done*width:]), width)
+	}
 	for ; done < len(items); done++ {
 		item, ok := argMaxOfRow(logits[done*width:][:width])
 		if !ok {
@@ -37,9 +40,29 @@ func ArgMax(items []uint32, logits []float32, width int) (done int) {
 	return done
 }
 
+// argMaxShort has no branch on a logit, since in a short row any may be a new peak.
+func argMaxShort(items []uint32, logits []int32, width int) (done int) {
+	const infinity = 0x7f800000
+	for i := range items {
+		item, best, least := NoItem, int32(-infinity), int32(0)
+		for j, bits := range logits[:width] {
+			r := rank(bits)
+			if least = min(least, r); r > best {
+				item, best = j, r
+			}
+		}
+		if least < -infinity || best >= infinity {
+			return i
+		}
+		items[i], logits = uint32(item), logits[width:]
+	}
+	return len(items)
+}
+
 func argMaxOfRow(logits []float32) (item int, ok bool) {
 	if !kernel.HasVector() || len(logits) < 2*skipped {
-		return argMaxGeneric(logits)
+		peak, item := peakGeneric(logits)
+		return item, peak <= math.MaxFloat32
 	}
 	peak, item := findPeak(logits)
 	if peak == minusInf || !(peak <= math.MaxFloat32) {
@@ -52,19 +75,6 @@ func argMaxOfRow(logits []float32) (item int, ok bool) {
 	}
 	for logits[item] < peak {
 		item++
-	}
-	return item, true
-}
-
-func argMaxGeneric(logits []float32) (item int, ok bool) {
-	item, peak := NoItem, minusInf
-	for j, logit := range logits {
-		if !(logit <= peak) {
-			if !(logit <= math.MaxFloat32) {
-				return NoItem, false
-			}
-			item, peak = j, logit
-		}
 	}
 	return item, true
 }

@@ -32,16 +32,18 @@ func weigh(dst, logits []float32, peak, temperature float32) {
 	} else if kernel.ARM64 && kernel.HasVector() {
 		weighNEON(&dst[0], logits, peak, temperature)
 	} else {
-		for i, logit := range logits {
-			dst[i] = Weight(logit, peak, temperature)
-		}
+		weighGeneric(dst, logits, peak, temperature)
 	}
 }
 
-// Weight returns the weight of a logit, as docs/accuracy.md defines it.
-func Weight(logit, peak, temperature float32) float32 { return exp((logit - peak) / temperature) }
+// Weight returns the weight of a logit, as docs/spec/draws.md defines it.
+func Weight(logit, peak, temperature float32) float32 {
+	var weight [1]float32
+	weighGeneric(weight[:], []float32{logit}, peak, temperature)
+	return weight[0]
+}
 
-// expFormula has the constants of exp, where the assembly can read them.
+// expFormula has the constants of a weight, where the assembly can read them.
 type expFormula struct {
 	least                  float32 // below this, the result would soon be subnormal
 	log2e                  float32
@@ -55,22 +57,26 @@ var expConstants = expFormula{
 	0x1.0fa772p-7, 0x1.573b4cp-5, 0x1.555a7p-3, 0x1.fffdc2p-2, 0x1.fffff6p-1, 1,
 }
 
-// exp returns eˣ for x ≤ 0, as 2ᵏ·eʳ with x = k·ln 2 + r. NaN gives NaN.
+// weighGeneric finds eˣ for x ≤ 0, as 2ᵏ·eʳ with x = k·ln 2 + r. NaN gives NaN.
 // The conversions keep the compiler from fusing, which would change the result.
-func exp(x float32) float32 {
-	c := &expConstants
-	if x < c.least {
-		return 0
+func weighGeneric(dst, logits []float32, peak, temperature float32) {
+	c, dst := &expConstants, dst[:len(logits)]
+	for i, logit := range logits {
+		x := (logit - peak) / temperature
+		if x < c.least {
+			dst[i] = 0
+			continue
+		}
+		rounded := float32(x*c.log2e) + c.rounder
+		k := rounded - c.rounder
+		r := x - float32(k*c.ln2High) - float32(k*c.ln2Low)
+		p := float32(c.c5*r) + c.c4
+		p = float32(p*r) + c.c3
+		p = float32(p*r) + c.c2
+		p = float32(p*r) + c.c1
+		p = float32(p*r) + c.c0
+		dst[i] = p * math.Float32frombits(math.Float32bits(rounded)<<23)
 	}
-	rounded := float32(x*c.log2e) + c.rounder
-	k := rounded - c.rounder
-	r := x - float32(k*c.ln2High) - float32(k*c.ln2Low)
-	p := float32(c.c5*r) + c.c4
-	p = float32(p*r) + c.c3
-	p = float32(p*r) + c.c2
-	p = float32(p*r) + c.c1
-	p = float32(p*r) + c.c0
-	return p * math.Float32frombits(math.Float32bits(rounded)<<23)
 }
 
 //go:noescape

@@ -43,5 +43,5 @@ func TestExpIsCloseAndTheSameEverywhere(t *testing.T) {
 		t.Logf("worst relative error %.3g", worst)
 		assert.Less(t, worst, 0x1p-20)
 	})
-	assert.Equal(t, float32(1), exp(0))
+	assert.Equal(t, float32(1), Weight(3, 3, 1))
 }

@@ -2,6 +2,7 @@ package simd
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/race"
@@ -12,7 +13,7 @@ var minusInf = float32(math.Inf(-1))
 // peakPiece is the most logits that one call of the assembly looks through.
 const peakPiece = 4096
 
-// Peak returns the greatest logit, or NaN if there is a NaN.
+// Peak returns the greatest logit. If there is a NaN, it returns NaN or +Inf.
 func Peak(logits []float32) float32 {
 	peak, _ := findPeak(logits)
 	return peak
@@ -43,15 +44,30 @@ func peakOfPiece(logits []float32) float32 {
 	} else if kernel.ARM64 && kernel.HasVector() && len(logits) >= 32 {
 		return peakNEON(logits)
 	}
-	peak := minusInf
-	for _, logit := range logits {
-		if !(logit <= peak) {
-			if peak = logit; math.IsNaN(float64(logit)) {
+	peak, _ := peakGeneric(logits)
+	return peak
+}
+
+// peakGeneric also returns the index of the first greatest logit, or NoItem if that is -Inf.
+func peakGeneric(logits []float32) (peak float32, item int) {
+	peak, item = minusInf, NoItem
+	for j := 0; j < len(logits); {
+		// In a wide row, few eights have a new peak.
+		for ; j < len(logits)-7; j += 8 {
+			l := (*[8]float32)(logits[j : j+8])
+			if !(l[0] <= peak && l[1] <= peak && l[2] <= peak && l[3] <= peak && l[4] <= peak && l[5] <= peak && l[6] <= peak && l[7] <= peak) {
 				break
 			}
 		}
+		for end := j + min(8, len(logits)-j); j < end; j++ {
+			if logit := logits[j]; !(logit <= peak) {
+				if peak, item = logit, j; !(logit <= math.MaxFloat32) {
+					return peak, item
+				}
+			}
+		}
 	}
-	return peak
+	return peak, item
 }
 
 // SubtractPeaks writes each logit less its row's peak: the greatest of the row
@@ -70,19 +86,31 @@ func SubtractPeaks(dst, logits []float32, width int, floor float32) (peak float3
 }
 
 func subtractPeaksGeneric(dst, logits []float32, width int, floor float32) (peak float32) {
-	dst = dst[:len(logits)]
+	dst, least := dst[:len(logits)], rank(int32(math.Float32bits(floor)))
 	for ; len(logits) > 0; dst, logits = dst[width:], logits[width:] {
-		peak = floor
-		for _, logit := range logits[:width] {
-			if logit > peak {
-				peak = logit
-			}
+		best := least
+		for _, bits := range bitsOfEach(logits[:width]) {
+			best = max(best, rank(bits))
 		}
+		peak = math.Float32frombits(uint32(rank(best)))
 		for j, logit := range logits[:width] {
 			dst[j] = logit - peak
 		}
 	}
 	return peak
+}
+
+// rank turns the bits of a float32 into an integer that compares as the float does, and
+// back. Integers compare without a branch. A NaN ranks beyond the infinity of its sign.
+func rank(bits int32) int32 {
+	if bits < 0 {
+		bits = math.MinInt32 - bits
+	}
+	return bits
+}
+
+func bitsOfEach(xs []float32) []int32 {
+	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(xs))), len(xs))
 }
 
 //go:noescape
