@@ -55,15 +55,12 @@ func (s *search) cut(sum sumFunc) (total float64) {
 func (s *search) descend(word uint32, total, margin float64, sum sumFunc) {
 	s.low, s.high = targets(word, total, margin)
 	for {
-		from, running := s.from, s.running
-		for _, section := range &s.sums {
-			if s.end-from <= s.size || running+section > s.low {
-				break
-			}
-			from, running = from+s.size, running+section
-		}
-		s.from, s.end, s.running = from, from+min(s.end-from, s.size), running
-		if s.size == simd.Block {
+		// The sums after the stretch's own are stale. Rounding may pass all of its own,
+		// which leaves it empty.
+		i, before, _ := simd.Locate(s.sums[:], s.running, s.low)
+		s.from += int(min(int64(i)*int64(s.size), int64(s.end-s.from)))
+		s.end, s.running = s.from+min(s.end-s.from, s.size), before
+		if s.size == simd.Block || s.from == s.end {
 			return
 		}
 		s.cut(sum)
@@ -73,13 +70,8 @@ func (s *search) descend(word uint32, total, margin float64, sum sumFunc) {
 // pick finds the item among the weights of the stretch. It is sure unless the word
 // is near the item's edge.
 func pick[F simd.Float](s *search, block []F) (item int, sure bool) {
-	running := s.running
-	for j, w := range block {
-		if running += float64(w); running > s.low {
-			return s.from + j, running > s.high
-		}
-	}
-	return 0, false
+	j, _, running := simd.Locate(block, s.running, s.low)
+	return s.from + j, j < len(block) && running > s.high
 }
 
 // sumMargin is how near a running sum a draw must be marked, as a share of the

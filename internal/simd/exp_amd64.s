@@ -113,10 +113,16 @@ polynomial:
 #undef START
 #undef HORNER
 
-// weighAVX512 runs on two vectors at once. The formula is in Z16 to Z26, and the peak in Z28.
-#define EACH(do, arg) \
-	do(arg, 0, Z0, Z2, Z4, Z6, K1) \
-	do(arg, 1, Z1, Z3, Z5, Z7, K2)
+// weighAVX512 runs on four vectors at once, or on a last two. The formula is in Z16 to Z26,
+// the temperature in Z27 and the peak in Z28.
+#define TWO(do, arg) \
+	do(arg, 0, Z0, Z4, Z8, Z12, K1) \
+	do(arg, 1, Z1, Z5, Z9, Z13, K2)
+
+#define FOUR(do, arg) \
+	TWO(do, arg)                     \
+	do(arg, 2, Z2, Z6, Z10, Z14, K3) \
+	do(arg, 3, Z3, Z7, Z11, Z15, K4)
 
 #define DIVIDE(temperature, i, x, rounded, k, p, keep) \
 	VMOVUPS (64*i)(SI), x          \
@@ -149,6 +155,18 @@ polynomial:
 	VMULPS.Z rounded, p, keep, p    \
 	VMOVUPS  p, (64*i)(DI)
 
+#define WEIGH(each) \
+	each(DIVIDE, Z27)      \
+	each(ROUND, Z17)       \
+	each(REDUCE_HIGH, Z19) \
+	each(REDUCE, Z20)      \
+	each(START, Z21)       \
+	each(HORNER, Z23)      \
+	each(HORNER, Z24)      \
+	each(HORNER, Z25)      \
+	each(HORNER, Z26)      \
+	each(SCALE, $23)
+
 // func weighAVX512(dst *float32, logits []float32, peak, temperature float32)
 TEXT ·weighAVX512(SB), NOSPLIT, $0-40
 	MOVQ         dst+0(FP), DI
@@ -168,21 +186,21 @@ TEXT ·weighAVX512(SB), NOSPLIT, $0-40
 	VBROADCASTSS expFormula_c2(AX), Z24
 	VBROADCASTSS expFormula_c1(AX), Z25
 	VBROADCASTSS expFormula_c0(AX), Z26
+	CMPQ         CX, $32
+	JLE          last
 
 loop:
-	EACH(DIVIDE, Z27)
-	EACH(ROUND, Z17)
-	EACH(REDUCE_HIGH, Z19)
-	EACH(REDUCE, Z20)
-	EACH(START, Z21)
-	EACH(HORNER, Z23)
-	EACH(HORNER, Z24)
-	EACH(HORNER, Z25)
-	EACH(HORNER, Z26)
-	EACH(SCALE, $23)
-	ADDQ $128, SI
-	ADDQ $128, DI
-	SUBQ $32, CX
+	WEIGH(FOUR)
+	ADDQ $256, SI
+	ADDQ $256, DI
+	SUBQ $64, CX
+	JLE  done
+	CMPQ CX, $32
 	JGT  loop
+
+last:
+	WEIGH(TWO)
+
+done:
 	VZEROUPPER
 	RET

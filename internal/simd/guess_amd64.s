@@ -33,6 +33,12 @@
 	VMINPS  y, LEAST, LEAST      \
 	VMOVAPS RUNNING, (32*i)(SUM)
 
+#define COUNT_SUM(at) \
+	VCMPPS AT_LEAST, at(SUM), LOW, Y0  \
+	VCMPPS AT_LEAST, at(SUM), HIGH, Y1 \
+	VPSUBD Y0, COUNT, COUNT            \
+	VPSUBD Y1, OTHER, OTHER
+
 // func guessRowsAVX2(weights *float32, width, margin int, words []uint32, items *uint32, m *uint8) (left int)
 //
 // It transposes eight rows, so that a lane is a row, and keeps their running sums in the frame.
@@ -76,23 +82,23 @@ summed:
 	VMULPS       Y0, HIGH, HIGH
 
 	// The item is the number of running sums that are not above LOW. It is sure
-	// if HIGH gives the same.
+	// if HIGH gives the same. They go by twos, since the total need not be counted.
 	VPXOR COUNT, COUNT, COUNT
 	VPXOR OTHER, OTHER, OTHER
 	FIRST_SUM
-	LEAQ  (SUM)(STRIDE*8), AX
+	MOVQ  STRIDE, AX
+	SHRQ  $3, AX
+	JEQ   counted
 	PCALIGN $32
 
 count:
-	VMOVAPS (SUM), Y0
-	VCMPPS  AT_MOST, LOW, Y0, Y1
-	VCMPPS  AT_MOST, HIGH, Y0, Y0
-	VPSUBD  Y1, COUNT, COUNT
-	VPSUBD  Y0, OTHER, OTHER
-	ADDQ    $32, SUM
-	CMPQ    SUM, AX
-	JB      count
+	COUNT_SUM(0)
+	COUNT_SUM(32)
+	ADDQ $64, SUM
+	DECQ AX
+	JNZ  count
 
+counted:
 	VBROADCASTSS MAX_TOTAL, Y2
 	VCMPPS       AT_LEAST, Y3, RUNNING, Y0
 	VCMPPS       LESS, Y2, RUNNING, Y2

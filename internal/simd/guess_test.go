@@ -21,7 +21,7 @@ func TestGuessesStayInBounds(t *testing.T) {
 			for i := range weights {
 				weights[i] = 1
 			}
-			// Each word is in the middle of an item, but one, which is at the end of the last.
+			// Each word is in the middle of an item, but one, which is at the end of the first.
 			want := make([]uint32, rows)
 			for i := range words {
 				want[i] = uint32(f.IntN(width))
@@ -29,11 +29,12 @@ func TestGuessesStayInBounds(t *testing.T) {
 			}
 			order := f.Perm(rows)
 			edge, empty, negative := order[0], order[1], order[2]
-			words[edge], want[empty] = math.MaxUint32, math.MaxUint32
+			words[edge], want[empty] = math.MaxUint32/uint32(width), math.MaxUint32
 			clear(weights[empty*width:][:width])
 			weights[negative*width+f.IntN(width)] = -0.5
-			if width == 1 {
-				weights[negative], negative = 1, edge // its total would be out of range
+			marked := []int{min(edge, negative), max(edge, negative)}
+			if width == 1 { // a negative total is out of range, and one item has no edge
+				weights[negative], words[edge], marked = 1, 1<<31, nil
 			}
 
 			*m = Marks{}
@@ -44,7 +45,7 @@ func TestGuessesStayInBounds(t *testing.T) {
 				continue
 			}
 			require.Equal(t, rows, done)
-			require.Equal(t, slices.Compact([]int{min(edge, negative), max(edge, negative)}), slices.Collect(m.All), width)
+			require.Equal(t, marked, slices.Collect(m.All), width)
 			want[edge], want[negative] = items[edge], items[negative]
 			require.Equal(t, want, items[:rows], width)
 

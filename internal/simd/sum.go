@@ -21,7 +21,7 @@ const (
 // BlockSums has a sum for each block of a run.
 type BlockSums [Run / Block]float64
 
-// total adds up the sums of n weights, in the order that docs/accuracy.md defines.
+// total adds up the sums of n weights, in the order that docs/spec/draws.md defines.
 // It is NaN unless ok.
 func (s *BlockSums) total(n int, ok bool) float64 {
 	if !ok {
@@ -77,16 +77,27 @@ func sumGroups(sums []float64, weights []float32) (noneNegative bool) {
 func SumBlocksAsDefined[F Float](sums *BlockSums, weights []F) (total float64) {
 	done := 0
 	if unsafe.Sizeof(F(0)) == 4 && kernel.HasVector() && len(weights) >= blockGroup {
-		groups := FloatsAs[float32](weights[:len(weights)&^(blockGroup-1)])
-		race.Read(groups)
-		// The assembly may decline weights that have a sign or are not finite.
-		first := &sums[:len(groups)/Block][0]
-		if kernel.AMD64 && sumAsDefinedAVX2(first, groups) || kernel.ARM64 && sumAsDefinedNEON(first, groups) {
-			done = len(groups)
-		}
+		done = sumGroupsAsDefined(sums, FloatsAs[float32](weights[:len(weights)&^(blockGroup-1)]))
 	}
 	sumEachBlock(sums[done/Block:], weights[done:])
 	return sums.total(len(weights), true)
+}
+
+// sumGroupsAsDefined returns how many weights the assembly took. It may decline those
+// that have a sign or are not finite.
+func sumGroupsAsDefined(sums *BlockSums, weights []float32) (done int) {
+	race.Read(weights)
+	n := len(weights) &^ (2*blockGroup - 1)
+	if kernel.AMD64 && kernel.HasAVX512() && n > 0 && sumAsDefinedAVX512(&sums[:n/Block][0], weights[:n]) {
+		done = n
+	}
+	if done < len(weights) {
+		first, rest := &sums[done/Block : len(weights)/Block][0], weights[done:]
+		if kernel.AMD64 && sumAsDefinedAVX2(first, rest) || kernel.ARM64 && sumAsDefinedNEON(first, rest) {
+			done = len(weights)
+		}
+	}
+	return done
 }
 
 func sumEachBlock[F Float](sums []float64, weights []F) {
@@ -131,6 +142,9 @@ func sumBlocksAVX2(sums *float64, weights []float32) (noneNegative bool)
 
 //go:noescape
 func sumBlocksNEON(sums *float64, weights []float32) (noneNegative bool)
+
+//go:noescape
+func sumAsDefinedAVX512(sums *float64, weights []float32) (ok bool)
 
 //go:noescape
 func sumAsDefinedAVX2(sums *float64, weights []float32) (ok bool)

@@ -132,7 +132,7 @@ GLOBL widening<>(SB), RODATA|NOPTR, $24
 //
 // A lane is a block. The bits of a finite float32 with no sign, moved up 29 places, are
 // those of a float64 that is 2⁻⁸⁹⁶ of it. That is faster than converting, and rounds no
-// sum differently. The additions wait for each other, so wider vectors would not help.
+// sum differently.
 TEXT ·sumAsDefinedAVX2(SB), NOSPLIT, $0-33
 	MOVQ         sums+0(FP), DI
 	MOVQ         weights_base+8(FP), SI
@@ -166,6 +166,74 @@ places:
 	VPMAXUD      Y8, Y0, Y0
 	VPCMPEQD     Y8, Y0, Y0
 	VPTEST       Y0, Y0
+	SETEQ        ok+32(FP)
+	VZEROUPPER
+	RET
+
+#undef ADD_PAIR
+
+#define ADD_PAIR(z) \
+	VPMULUDQ Z10, z, Z9 \
+	VPSRLQ   $3, z, z   \
+	VPANDQ   Z11, z, z  \
+	VADDPD   Z9, Z0, Z0 \
+	VADDPD   z, Z1, Z1
+
+// LOAD_TWO loads eight places of a block, and of the block two further on.
+#define LOAD_TWO(at, block, y, z) \
+	VMOVUPS      (at+128*block)(SI), y             \
+	VINSERTF64X4 $1, (at+128*block+256)(SI), z, z \
+	VPMAXUD      z, Z8, Z8
+
+// ADD_EIGHT adds eight places of each block.
+#define ADD_EIGHT(at) \
+	LOAD_TWO(at, 0, Y2, Z2)      \
+	LOAD_TWO(at, 1, Y3, Z3)      \
+	LOAD_TWO(at, 4, Y4, Z4)      \
+	LOAD_TWO(at, 5, Y5, Z5)      \
+	VUNPCKLPD  Z3, Z2, Z6        \
+	VUNPCKHPD  Z3, Z2, Z2        \
+	VUNPCKLPD  Z5, Z4, Z7        \
+	VUNPCKHPD  Z5, Z4, Z4        \
+	VSHUFF64X2 $0x88, Z7, Z6, Z3 \
+	VSHUFF64X2 $0x88, Z4, Z2, Z5 \
+	VSHUFF64X2 $0xDD, Z7, Z6, Z6 \
+	VSHUFF64X2 $0xDD, Z4, Z2, Z2 \
+	ADD_PAIR(Z3)                 \
+	ADD_PAIR(Z5)                 \
+	ADD_PAIR(Z6)                 \
+	ADD_PAIR(Z2)
+
+// func sumAsDefinedAVX512(sums *float64, weights []float32) (ok bool)
+//
+// It is sumAsDefinedAVX2 on two groups at a time.
+TEXT ·sumAsDefinedAVX512(SB), NOSPLIT, $0-33
+	MOVQ         sums+0(FP), DI
+	MOVQ         weights_base+8(FP), SI
+	MOVQ         weights_len+16(FP), CX
+	VPBROADCASTQ widening<>+0(SB), Z10
+	VPBROADCASTQ widening<>+8(SB), Z11
+	VPBROADCASTQ widening<>+16(SB), Z12
+	VPXOR        X8, X8, X8
+
+groups:
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	ADD_EIGHT(0)
+	ADD_EIGHT(32)
+	ADD_EIGHT(64)
+	ADD_EIGHT(96)
+	VADDPD  Z1, Z0, Z0
+	VMULPD  Z12, Z0, Z0
+	VMOVUPD Z0, (DI)
+	ADDQ    $64, DI
+	ADDQ    $(8*const_blockGroup), SI
+	SUBQ    $(2*const_blockGroup), CX
+	JGT     groups
+
+	VPBROADCASTD ·infinities+4(SB), Z0
+	VPCMPUD      $5, Z0, Z8, K1 // not less
+	KORTESTW     K1, K1
 	SETEQ        ok+32(FP)
 	VZEROUPPER
 	RET
