@@ -16,7 +16,7 @@ func Choose[W Weight](r *Rand, weights []W) (int, error) {
 	if err := checkCount(uint64(len(weights))); err != nil {
 		return 0, err
 	}
-	most, _ := build.Max(weights)
+	most := heaviest(weights)
 	if most == 0 {
 		return 0, weightsError(weights)
 	}
@@ -26,28 +26,48 @@ func Choose[W Weight](r *Rand, weights []W) (int, error) {
 	_, exponent := math.Frexp(most)
 	half := (31 - exponent) / 2
 	first, second := powerOfTwo(half), powerOfTwo(31-exponent-half)
-	var tickets uint64
+	tickets := uint64(len(weights))
 	for _, w := range weights {
-		tickets += uint64(int64(float64(w)*first*second)) + 1
+		tickets += uint64(int64(float64(w) * first * second))
 	}
 	for {
-		ticket := int64(uint64n(tickets, r))
-		for i, w := range weights {
-			scaled := float64(float64(w) * first * second)
-			whole := int64(scaled)
-			if ticket > whole {
-				ticket -= whole + 1
-				continue
-			}
-			if w > 0 {
-				scaled = max(scaled, math.SmallestNonzeroFloat64)
-			}
-			if ticket < whole || bernoulli(scaled-float64(whole), r) {
-				return i, nil
-			}
-			break
+		i, place := holder(weights, first, second, int64(uint64n(tickets, r)))
+		if place < -1 {
+			return i, nil
+		}
+		scaled := float64(float64(weights[i]) * first * second)
+		if weights[i] > 0 {
+			scaled = max(scaled, math.SmallestNonzeroFloat64)
+		}
+		if bernoulli(scaled-math.Floor(scaled), r) {
+			return i, nil
 		}
 	}
+}
+
+// heaviest returns the largest weight, or 0 if one is not valid. It compares bits,
+// which have the order of the weights and need no branch.
+func heaviest[W Weight](weights []W) float64 {
+	var most uint64
+	for _, w := range weights {
+		most = max(most, math.Float64bits(float64(w)))
+	}
+	if most > math.Float64bits(math.MaxFloat64) { // a bad weight, or -0
+		checked, _ := build.Max(weights)
+		return checked
+	}
+	return math.Float64frombits(most)
+}
+
+// holder returns the item that holds a ticket, and the ticket's place counted back
+// from the end of that item's tickets: -1 is its last.
+func holder[W Weight](weights []W, first, second float64, ticket int64) (item int, place int64) {
+	for i, w := range weights {
+		if ticket -= int64(float64(w)*first*second) + 1; ticket < 0 {
+			return i, ticket
+		}
+	}
+	panic("alias: weights were changed during Choose")
 }
 
 func powerOfTwo(exponent int) float64 { return math.Float64frombits(uint64(1023+exponent) << 52) }

@@ -94,6 +94,17 @@ func TestChooseFitsTheWeights(t *testing.T) {
 	}
 }
 
+func TestChooseTakesNegativeZeroForZero(t *testing.T) {
+	weights, signed := []float64{3, 0, 1}, []float64{3, math.Copysign(0, -1), 1}
+	r, twin := NewRand(1), NewRand(1)
+	for range 100 {
+		want, _ := Choose(r, weights)
+		got, err := Choose(twin, signed)
+		require.NoError(t, err)
+		require.Equal(t, want, got)
+	}
+}
+
 func TestChooseIsExactOnTheLastTicket(t *testing.T) {
 	choose := func(weight float64, values ...uint64) int {
 		r := NewRand(1)
