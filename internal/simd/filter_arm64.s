@@ -25,7 +25,7 @@
 	op((m+1), (n+1), (d+1))
 
 #define GREATER(a, b, out) BOTH(IGT, b, a, out)
-#define COPY(from, to)     BOTH(IOR, from, from, to)
+#define MOVE(from, to)     BOTH(IOR, from, from, to)
 
 // The pairs. Those from 0 to 15 are scratch.
 #define RUNNING 16
@@ -68,7 +68,7 @@
 
 #define RESTART \
 	MOVD FRAME, RECORD \
-	COPY(NONE, RUNNING)
+	MOVE(NONE, RUNNING)
 
 #define EXCHANGE(x, place, out) \
 	BOTH(IMIN, x, place, out) \
@@ -145,8 +145,8 @@ transpose:
 loaded:
 	// Allow. 8 and 10 are the halves of the masks, 4 the column's bit, and 6 the least weight.
 	BOTH(IEQ, NONE, NONE, 8)
-	COPY(8, 10)
-	COPY(NONE, 6)
+	MOVE(8, 10)
+	MOVE(NONE, 6)
 	RESTART
 	MOVD  filterJob_masks(JOB), R7
 	CBZ   R7, half
@@ -158,7 +158,7 @@ loaded:
 	VUZP2 V3.S4, V2.S4, V11.S4
 
 half:
-	COPY(ONE, 4)
+	MOVE(ONE, 4)
 	ADD  $(32*SIZE), RECORD, R8
 	CMP  END, R8
 	CSEL HI, END, R8, R8
@@ -171,7 +171,7 @@ allow:
 	BOTH(FMIN, 0, 6, 6)
 	KEEP
 	NEXT(R8, allow)
-	COPY(10, 8)
+	MOVE(10, 8)
 	CMP   END, RECORD
 	BLO   half
 
@@ -190,10 +190,10 @@ allow:
 
 pass:
 	MOVD R9, RECORD
-	COPY(NONE, 8)
-	COPY(NONE, 10)
-	COPY(NONE, 12)
-	COPY(NONE, 14)
+	MOVE(NONE, 8)
+	MOVE(NONE, 10)
+	MOVE(NONE, 12)
+	MOVE(NONE, 14)
 
 insert:
 	ADD   R10, RECORD, R7
@@ -227,8 +227,8 @@ total:
 	BOTH(FMUL, RUNNING, 10, 10)
 	FLDPQ SORTED(RANKED), (F12, F13)
 	FLDPQ SORTED(FRAME), (F22, F23)
-	COPY(CUT, RUNNING)
-	COPY(ONE, QUOTA)
+	MOVE(CUT, RUNNING)
+	MOVE(ONE, QUOTA)
 	ADD   $SIZE, FRAME, RECORD
 	CMP   RANKED, RECORD
 	BHS   found
@@ -272,7 +272,7 @@ ranked:
 	MOVWU filterJob_minP(JOB), R7
 	CBZ   R7, filtered
 	MOVD  FRAME, RECORD
-	COPY(NONE, 8)
+	MOVE(NONE, 8)
 
 heaviest:
 	FLDPQ WEIGHT(RECORD), (F0, F1)
@@ -281,7 +281,7 @@ heaviest:
 
 	SPLAT(filterJob_minP, V10, V11)
 	BOTH(FMUL, 8, 10, 12)
-	COPY(12, 14)
+	MOVE(12, 14)
 	BOTH(FUSED_SUB, 8, 10, 14)
 	GREATER(NONE, 14, 14)
 	BOTH(ISUB, 14, 12, 12)
@@ -316,7 +316,7 @@ filtered:
 	BOTH(FMUL, RUNNING, 8, 8)
 	BOTH(FMUL, RUNNING, 10, 10)
 	SPLAT(filterJob_width, V12, V13)
-	COPY(12, 14)
+	MOVE(12, 14)
 	MOVD  FRAME, RECORD
 
 count:
