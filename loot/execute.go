@@ -69,8 +69,12 @@ func (r *run) execute(room []Drop, t *Roller) {
 				e.Track.Rise(r.counters)
 				o = o.other
 			}
-		case opHit:
-			if w.hits&o.bit != 0 {
+		case opMark:
+			w.marks |= o.bit
+			o = o.next
+		case opMarked:
+			if w.marks&o.bit != 0 {
+				w.marks &^= o.bit
 				o = o.next
 			} else {
 				o = o.other
@@ -120,7 +124,7 @@ func (r *run) execute(room []Drop, t *Roller) {
 			}
 			o = s.targets[hit%fewEntries]
 		default:
-			if o = r.call(room, t, o, &w.hits); r.err != nil {
+			if o = r.call(room, t, o); r.err != nil {
 				return
 			}
 		}
@@ -128,50 +132,22 @@ func (r *run) execute(room []Drop, t *Roller) {
 }
 
 // call runs an op that is a call in any case, and returns the next.
-func (r *run) call(room []Drop, t *Roller, o *op, hits *uint64) *op {
+func (r *run) call(room []Drop, t *Roller, o *op) *op {
 	switch o.code {
 	case opGate:
 		if !r.pass(t, int(o.index)) {
 			return o.other
 		}
-	case opToss:
-		*hits = r.toss(&t.groups[o.index])
 	case opPay:
 		r.pay(room, o.entry, false)
 	case opBox:
 		if entry := r.ticket(t.groups[o.index].Group); entry != plan.None {
 			return o.targets[entry]
 		}
-	case opTable:
-		r.generalTable(room, t)
 	case opGroup:
 		r.group(room, t, int(o.index))
 	}
 	return o.next
-}
-
-// toss makes the roll of a plan.FewCoins, and returns a bit for each candidate that hits.
-func (r *run) toss(g *group) (hits uint64) {
-	for i := range g.opened {
-		e, chance := &g.Entries[g.opened[i].Index], g.opened[i].Value
-		if t := e.Track; t != nil {
-			if counter := r.counters[t.Slot]; t.Forces(counter) {
-				chance = 1
-			} else {
-				chance = e.Effective(chance, counter)
-			}
-			t.Rise(r.counters) // no other entry of the group reads it
-		}
-		if r.coin(chance) {
-			hits |= 1 << i
-		}
-	}
-	for rest := hits; rest != 0; rest &= rest - 1 {
-		if t := g.Entries[g.opened[bits.TrailingZeros64(rest)].Index].Track; t != nil {
-			t.Reset(r.counters)
-		}
-	}
-	return hits
 }
 
 // A weightedPick is a short pick by weights that vary, with variables or because the
@@ -202,7 +178,7 @@ type picking struct {
 	positive int
 	rolls    int64
 	resume   *op
-	hits     uint64 // of the last opToss; a variable of its own would cost every op a register
+	marks    uint64 // of opMark; a variable of its own would cost every op a register
 }
 
 // start reports false if the group needs the general way: an expression is

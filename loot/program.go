@@ -25,7 +25,7 @@ type op struct {
 	odds      odds
 	item      string
 	count     plan.Range
-	bit       uint64 // the item's in run.seen, or the coin's in what toss returns
+	bit       uint64 // the item's in run.seen, or the mark's in picking.marks
 	entry     *plan.Entry
 	oddsUntil int64 // the counter below which odds hold
 	alias     *alias.Table
@@ -43,8 +43,8 @@ const (
 	opWhen                    // test any other condition
 	opGate                    // test any other gate
 	opPity                    // test an entry with a constant chance and a track
-	opToss                    // toss the coins of a group with tracks
-	opHit                     // test one of those
+	opMark                    // note a hit, to be paid once all the coins of its group are tossed
+	opMarked                  // test and clear that note
 	opDrop                    // drop a constant count of an item
 	opDropRange               // drop a count from a range
 	opPay                     // pay any other entry
@@ -53,7 +53,6 @@ const (
 	opByWeight                // go to the target of one roll of it
 	opBox                     // go to the target of a ticket
 	opGroup                   // roll any other group
-	opTable                   // roll any other table
 )
 
 // fewEntries is the most that a group can have and still get ops for each, and
@@ -63,9 +62,6 @@ const fewEntries = plan.Few
 // program returns ops that roll the table and go on to next. Like the functions
 // below, it builds backward from there.
 func (r *Roller) program(next *op) *op {
-	if r.table.Shape == plan.AnyTable {
-		return &op{code: opTable, next: next}
-	}
 	end := next
 	for i := len(r.groups) - 1; i >= 0; i-- {
 		g := &r.groups[i]
@@ -106,12 +102,15 @@ func (r *Roller) groupOps(g *group, index int32, next *op) *op {
 	case plan.FixedRoll:
 		return r.fixedOps(g, next)
 	case plan.LonePity:
-		return r.pityOps(&g.Entries[0], next)
+		return entryOps(&g.Entries[0], r.payOps(&g.Entries[0], next), next)
 	case plan.FewCoins:
 		for i, c := range slices.Backward(g.opened) {
-			next = &op{code: opHit, bit: 1 << i, next: r.payOps(&g.Entries[c.Index], next), other: next}
+			next = &op{code: opMarked, bit: 1 << i, next: r.payOps(&g.Entries[c.Index], next), other: next}
 		}
-		return &op{code: opToss, index: index, next: next}
+		for i, c := range slices.Backward(g.opened) {
+			next = entryOps(&g.Entries[c.Index], &op{code: opMark, bit: 1 << i, next: next}, next)
+		}
+		return next
 	case plan.FewWeights:
 		return r.weightOps(g, index, next)
 	case plan.BoxRoll:
@@ -155,8 +154,12 @@ func (r *Roller) weightOps(g *group, index int32, end *op) *op {
 	return &op{code: opWeights, index: index, weights: s, next: end}
 }
 
-func (r *Roller) pityOps(e *plan.Entry, next *op) *op {
-	o := &op{code: opPity, entry: e, next: r.payOps(e, next), other: next}
+// entryOps test an entry with a constant chance, and move its track if it has one.
+func entryOps(e *plan.Entry, hit, miss *op) *op {
+	if e.Track == nil {
+		return coinOps(e.Value.Const, hit, miss)
+	}
+	o := &op{code: opPity, entry: e, next: hit, other: miss}
 	if chance := e.Value.Const; 0 < chance && chance < 1 {
 		o.odds, o.oddsUntil = newOdds(chance), e.Track.FirstEffect()
 	}

@@ -138,6 +138,22 @@ func TestEveryFieldIsEncoded(t *testing.T) {
 	}
 }
 
+// A new field must keep a part from having a shape, or be taught to the fast ways.
+func TestShapesKnowEveryField(t *testing.T) {
+	for part, known := range map[reflect.Type]string{
+		reflect.TypeFor[Table](): "Name Gate When Chance Groups Measures Pity Boxes CanFail Shape Nesting Cost",
+		reflect.TypeFor[Group](): "Name Gate When Chance Mode Unique Rolls Box Entries Pity Fixed Shape",
+		reflect.TypeFor[Entry](): "Item Table Weighted Count When Value Low Track PRD",
+		reflect.TypeFor[Track](): "Name Slot Ramp Hard Resets PRD",
+	} {
+		var names []string
+		for _, f := range reflect.VisibleFields(part) {
+			names = append(names, f.Name)
+		}
+		assert.Equal(t, strings.Fields(known), names, part)
+	}
+}
+
 func TestShapes(t *testing.T) {
 	x, open := formula(t, "x"), Gate{Always, Always}
 	item := Entry{Table: None, Weighted: true, Count: Once, When: Always, Value: Always}
@@ -151,9 +167,10 @@ func TestShapes(t *testing.T) {
 		"a count formula":   {func(g *Group) { g.Entries[0].Count.Formula = &Formula{Min: x, Max: x} }, FixedRoll, Sequence},
 		"a weight formula":  {func(g *Group) { g.Entries[0].Value = x }, FewWeights, Sequence},
 		"all, with a track": {func(g *Group) { g.Mode, g.Pity, g.Entries[0].Track = All, true, new(Track) }, FewCoins, Sequence},
+		"all, with a reset": {func(g *Group) { g.Mode, g.Pity, g.Entries[0].Track = All, true, &Track{Resets: []int{1}} }, AnyGroup, Sequence},
 		"a box":             {func(g *Group) { g.Box = new(Box) }, BoxRoll, List},
 		"a range of rolls":  {func(g *Group) { g.Rolls.Const.Max = 2 }, AnyGroup, Sequence},
-		"a field not known": {func(g *Group) { g.Entries[0].Value, g.Rolls.Formula = x, &Formula{Min: x, Max: x} }, AnyGroup, Sequence},
+		"a rolls formula":   {func(g *Group) { g.Entries[0].Value, g.Rolls.Formula = x, &Formula{Min: x, Max: x} }, AnyGroup, Sequence},
 	} {
 		p := Plan{Items: []Item{{ID: "a"}}, Tables: []Table{{Gate: open, Groups: []Group{{Gate: open, Rolls: Once, Entries: []Entry{item, item}}}}}}
 		table := &p.Tables[0]

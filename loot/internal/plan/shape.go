@@ -1,15 +1,11 @@
 package plan
 
 import (
-	"reflect"
 	"slices"
 )
 
 // A shape names a kind of group or table that package loot has a fast way to roll.
-//
-// Each function here first clears, in a copy, the fields that the fast ways know.
-// If anything is left, the shape is the general one. So a field that is added to
-// the plan takes the general way until someone names it here.
+// A test lists the fields that the shapes allow for, and fails if the plan gains one.
 
 // A GroupShape is the shape of a group.
 type GroupShape uint8
@@ -20,7 +16,7 @@ const (
 	FixedRoll             // one roll of a few entries, with fixed shares
 	FixedList             // the same with more entries
 	LonePity              // one roll of one entry, with a constant chance and a track
-	FewCoins              // one roll of All, of a few constant chances with tracks on some
+	FewCoins              // one roll of All, of a few constant chances, some with tracks that reset no other
 	FewWeights            // a constant number of rolls of a few weights that vary
 	BoxRoll               // one roll of a box
 )
@@ -30,10 +26,9 @@ type TableShape uint8
 
 // The shapes of a table.
 const (
-	AnyTable TableShape = iota
-	Sequence            // a gate, and groups in order
-	Leaf                // one FixedRoll, FixedList or BoxRoll of items, and nothing that depends on variables
-	List                // a sure pick of one drop at most
+	Sequence TableShape = iota // a gate, and groups in order
+	Leaf                       // one FixedRoll, FixedList or BoxRoll of items, and nothing that depends on variables
+	List                       // a sure pick of one drop at most
 )
 
 // Few is the most entries of a FixedRoll, of FewCoins or of FewWeights.
@@ -46,7 +41,7 @@ func (g *Group) isFixed() bool {
 
 // OpensAlike reports whether [Group.Open] gives the same whatever the variables.
 func (g *Group) OpensAlike() bool {
-	return !g.has(func(e *Entry) bool { return e.When.Expr != nil || e.Value.Expr != nil || e.hasMore() })
+	return !g.has(func(e *Entry) bool { return e.When.Expr != nil || e.Value.Expr != nil })
 }
 
 func (g *Group) has(test func(*Entry) bool) bool {
@@ -64,10 +59,7 @@ func (g *Group) ByWeight() bool {
 }
 
 func (g *Group) shape() GroupShape {
-	rest := *g
-	rest.Name, rest.Gate, rest.Mode, rest.Unique, rest.Rolls.Const, rest.Entries = "", Gate{}, 0, false, Range{}, nil
-	rest.Box, rest.Pity, rest.Fixed = nil, false, false
-	if !isZero(&rest) || g.has((*Entry).hasMore) || len(g.Entries) == 0 {
+	if g.Rolls.Formula != nil || len(g.Entries) == 0 {
 		return AnyGroup
 	}
 	first, few := &g.Entries[0], len(g.Entries) <= Few
@@ -83,32 +75,15 @@ func (g *Group) shape() GroupShape {
 		return FixedList
 	case g.Pity && len(g.Entries) == 1 && !first.Weighted && first.Value.Expr == nil && first.When == Always:
 		return LonePity
-	case g.Pity && few && g.Mode == All && g.OpensAlike():
+	case g.Pity && few && g.Mode == All && g.OpensAlike() && !g.has((*Entry).resetsOthers):
 		return FewCoins
 	}
 	return AnyGroup
 }
 
-func (e *Entry) hasMore() bool {
-	known := Entry{
-		Item: e.Item, Table: e.Table, Count: e.Count, When: e.When,
-		Weighted: e.Weighted, Value: e.Value, Low: e.Low, Track: e.Track, PRD: e.PRD,
-	}
-	return *e != known || e.Track != nil && e.Track.hasMore()
-}
-
-func (t *Track) hasMore() bool {
-	rest := *t
-	rest.Name, rest.Slot, rest.Ramp, rest.Hard, rest.Resets, rest.PRD = "", 0, nil, 0, nil, false
-	return !isZero(&rest)
-}
+func (e *Entry) resetsOthers() bool { return e.Track != nil && len(e.Track.Resets) > 0 }
 
 func (p *Plan) tableShape(t *Table) TableShape {
-	rest := *t
-	rest.Name, rest.Gate, rest.Groups, rest.Measures = "", Gate{}, nil, Measures{}
-	if !isZero(&rest) {
-		return AnyTable
-	}
 	if len(t.Groups) != 1 {
 		return Sequence
 	}
@@ -124,5 +99,3 @@ func (p *Plan) tableShape(t *Table) TableShape {
 	}
 	return List
 }
-
-func isZero[T Group | Table | Track](part *T) bool { return reflect.ValueOf(part).Elem().IsZero() }
