@@ -2,8 +2,6 @@ package odds
 
 import (
 	"cmp"
-	"encoding/binary"
-	"math"
 	"slices"
 
 	"github.com/alias/alias/loot/internal/markov"
@@ -170,19 +168,12 @@ func (b *builder) fillPayloads(x *box) {
 		}
 		held += len(payloads) * len(byItem)
 		markov.CheckValues(held)
-		known := map[string][]marginal{} // items of equal odds share their hazards
 		for _, list := range byItem {
-			var key []byte
 			mean := 0.0
 			for _, t := range list {
-				key = binary.LittleEndian.AppendUint64(binary.AppendVarint(key, t.count), math.Float64bits(t.hit))
-				key = append(key, map[bool]byte{true: 1}[t.sure])
 				mean += float64(t.count) / float64(x.poolSize[stock]) * t.mean
 			}
-			if known[string(key)] == nil {
-				known[string(key)] = hazards(b.m.Budget, list, x.poolSize[stock], len(payloads))
-			}
-			for k, one := range known[string(key)] {
+			for k, one := range hazards(b.m.Budget, list, x.poolSize[stock], len(payloads)) {
 				one.item, one.mean = list[0].item, mean
 				b.payloads[payloads[k]] = append(b.payloads[payloads[k]], one)
 			}

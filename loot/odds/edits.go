@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +19,6 @@ import (
 type digest struct {
 	written [sha256.Size]byte // its own fields
 	exprs   []*expr.Expr      // in those
-	nested  []int             // the tables that it names
 	tracks  map[string]bool   // those on its entries: whether one of them is switched on
 
 	// These take in the tracks and the tables that it names.
@@ -32,7 +32,8 @@ func (s *side) digest(table int) *digest {
 	if s.digests[table] != nil {
 		return s.digests[table]
 	}
-	d, p, t := &digest{tracks: map[string]bool{}}, s.Plan, &s.Plan.Tables[table]
+	p, t := s.Plan, &s.Plan.Tables[table]
+	d := &digest{exprs: t.Exprs(), tracks: map[string]bool{}}
 	written, named, values := sha256.New(), sha256.New(), sha256.New()
 	var buf []byte
 	// add reports whether the fields switch their part off.
@@ -41,7 +42,6 @@ func (s *side) digest(table int) *digest {
 			buf = strconv.AppendQuote(append(buf[:0], f.Key...), f.Written)
 			written.Write(buf)
 			values.Write(strconv.AppendQuote(buf[:len(f.Key)], f.Value))
-			d.exprs = append(d.exprs, f.Exprs...)
 		}
 		return switchedOff(fields)
 	}
@@ -57,10 +57,13 @@ func (s *side) digest(table int) *digest {
 			off := add(p.EntryFields(e, s.Env)) || groupOff || tableOff
 			if e.Track != nil {
 				d.tracks[e.Track.Name] = d.tracks[e.Track.Name] || !off
-				fmt.Fprint(named, writtenAs(p.TrackFields(e.Track)))
+				fmt.Fprint(io.MultiWriter(named, values), writtenAs(p.TrackFields(e.Track)))
 			}
 			if e.Table != plan.None {
-				d.nested = append(d.nested, int(e.Table))
+				inner := s.digest(int(e.Table))
+				named.Write(inner.rules[:])
+				values.Write(inner.values[:])
+				d.vars, d.limited = append(d.vars, inner.vars...), append(d.limited, inner.limited...)
 			} else if e.Item != plan.None {
 				if item := &p.Items[e.Item]; len(item.Tags) > 0 || item.Value != 0 {
 					fmt.Fprintf(values, "%q %v", item.Tags, item.Value)
@@ -73,13 +76,6 @@ func (s *side) digest(table int) *digest {
 		for _, slot := range slots {
 			d.vars = append(d.vars, p.Vars[slot].Name)
 		}
-	}
-	values.Write(named.Sum(nil))
-	for _, index := range d.nested {
-		inner := s.digest(index)
-		named.Write(inner.rules[:])
-		values.Write(inner.values[:])
-		d.vars, d.limited = append(d.vars, inner.vars...), append(d.limited, inner.limited...)
 	}
 	named.Write(written.Sum(d.written[:0]))
 	named.Sum(d.rules[:0])

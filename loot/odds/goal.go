@@ -91,7 +91,7 @@ func (g Goal) targets(p *plan.Plan, table int) (sets [][]int32, err error) {
 			} else if hint == "" && strings.HasPrefix(name, tagPrefix) {
 				hint = ": none of its items has that tag"
 			}
-			return nil, errUnknownItem(name, &p.Tables[table], hint)
+			return nil, fmt.Errorf("%w %q in table %q%s", ErrUnknownItem, name, p.Tables[table].Name, hint)
 		}
 		if !slices.ContainsFunc(sets, func(other []int32) bool { return slices.Equal(set, other) }) {
 			sets = append(sets, set)
@@ -100,8 +100,11 @@ func (g Goal) targets(p *plan.Plan, table int) (sets [][]int32, err error) {
 	return sets, nil
 }
 
-// aimAt makes item 0 of the model stand for reaching a goal. One copy of one
-// target is just an item. Any other goal takes chains that count the copies.
+// aim is the item of a model that stands for reaching its goal.
+const aim = 0
+
+// aimAt gives the model its aim. One copy of one target is just an item. Any other
+// goal takes chains that count the copies.
 func (m *model) aimAt(table int, g Goal) {
 	sets, err := g.targets(m.plan, table)
 	if err != nil {
@@ -125,22 +128,22 @@ const reached = 1
 
 func (m *model) waitForGoal(root *table) GoalWait {
 	if m.goal == nil {
-		return GoalWait{m.wait(root, 0), m.meanWait(root, 0)}
+		return GoalWait{m.wait(root), m.meanWait(root)}
 	}
 	s := m.goalChain(root)
 	if l := m.lattice(s); l != nil {
 		return GoalWait{waitOf(survivals{l.Survival}, l.Most()), l.MeanWait()}
 	}
-	c, mean := m.solveMean(s, 0)
-	return GoalWait{waitOf(survivals{c.Survival(c.hits(0, nil))}, m.most(s, c, 0)), mean}
+	c, mean := m.solveMean(s)
+	return GoalWait{waitOf(survivals{c.Survival(c.hits(aim, nil))}, m.most(s, c, aim)), mean}
 }
 
-// survivals returns the ways to item 0, exact for the given numbers of rolls.
+// survivals returns the ways to the aim, exact for the given numbers of rolls.
 func (m *model) survivals(root *table, rolls []int64, longest float64) (ways survivals) {
 	var chains []subchain
 	if m.goal == nil {
 		var plain marginals
-		plain, chains = m.waysTo(0, m.independent(root))
+		plain, chains = m.waysTo(m.independent(root))
 		ways = plain.survivals()
 	} else {
 		chains = []subchain{m.goalChain(root)}
@@ -152,7 +155,7 @@ func (m *model) survivals(root *table, rolls []int64, longest float64) (ways sur
 		s.horizon = max(longest, 1)
 		var survival func(float64) float64
 		m.refine(s, m.limits(s), func(c *chain) (through []float64, smallest float64) {
-			if survival = c.Survival(c.hits(0, nil)); len(c.cut) == 0 {
+			if survival = c.Survival(c.hits(aim, nil)); len(c.cut) == 0 {
 				return nil, 0
 			}
 			// Each chance must stand far above that of passing a limit by then.
@@ -192,9 +195,9 @@ func (m *model) lattice(s subchain) *markov.Lattice {
 	c, roll := m.build(s, nil), make([]float64, int(math.Round(size)))
 	last := len(roll) - 1
 	var to []float64
-	roll[last], to = c.Flow([]float64{1}, c.hits(0, nil))
+	roll[last], to = c.Flow([]float64{1}, c.hits(aim, nil))
 	var gains []int
-	for _, state := range c.Missable(c.sure(0)) {
+	for _, state := range c.Missable(c.sure(aim)) {
 		roll[c.Rank(state)], gains = to[state], append(gains, int(c.Rank(state)))
 	}
 	if roll[last] > 0 || len(gains) == 0 {

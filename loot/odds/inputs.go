@@ -1,9 +1,6 @@
 package odds
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/alias/alias/loot/internal/plan"
 )
 
@@ -11,40 +8,19 @@ import (
 // nested tables name, whatever the variables. Each list is sorted.
 type inputs struct{ vars, tracks, boxes []int }
 
-func inputsOf(v plan.View) inputs {
-	p, env := v.Plan, v.Env
-	vars, tracks, boxes := map[int]bool{}, map[int]bool{}, map[int]bool{}
-	seen := make([]bool, len(p.Tables))
-	note := func(fields []plan.Field) {
-		for _, f := range fields {
-			for _, e := range f.Exprs {
-				slots, _ := e.Operands()
-				for _, slot := range slots {
-					vars[slot] = true
-				}
+func inputsOf(v plan.View) (in inputs) {
+	for _, t := range v.Plan.Reach(v.Table) {
+		for _, e := range t.Exprs() {
+			slots, _ := e.Operands()
+			in.vars = append(in.vars, slots...)
+		}
+		for g, e := range t.Entries {
+			if g.Box != nil {
+				in.boxes = append(in.boxes, g.Box.Slot)
+			} else if e.Track != nil {
+				in.tracks = append(in.tracks, e.Track.Slot)
 			}
 		}
 	}
-	var visit func(t *plan.Table)
-	visit = func(t *plan.Table) {
-		note(p.TableFields(t, env))
-		for i := range t.Groups {
-			g := &t.Groups[i]
-			if note(p.GroupFields(g, env)); g.Box != nil {
-				boxes[g.Box.Slot] = true
-			}
-			for j := range g.Entries {
-				e := &g.Entries[j]
-				if note(p.EntryFields(e, env)); e.Track != nil {
-					tracks[e.Track.Slot] = true
-				}
-				if e.Table != plan.None && !seen[e.Table] {
-					seen[e.Table] = true
-					visit(&p.Tables[e.Table])
-				}
-			}
-		}
-	}
-	visit(&p.Tables[v.Table])
-	return inputs{slices.Sorted(maps.Keys(vars)), slices.Sorted(maps.Keys(tracks)), slices.Sorted(maps.Keys(boxes))}
+	return inputs{distinct(in.vars), distinct(in.tracks), distinct(in.boxes)}
 }

@@ -180,31 +180,23 @@ func (c *comparison) candidates(tables []*search) (all [][]setting) {
 		kind expr.Kind
 	}
 	values := map[variable][]expr.Value{}
-	for i, s := range []*side{c.a, c.b} {
-		seen := map[int]bool{}
-		var visit func(table int)
-		visit = func(table int) {
-			if seen[table] {
-				return
-			}
-			seen[table] = true
-			for _, e := range s.digest(table).exprs {
+	var before, after []int
+	for _, p := range tables {
+		before, after = append(before, p.before), append(after, p.after)
+	}
+	for p, roots := range map[*side][]int{c.a: before, c.b: after} {
+		for _, t := range p.Plan.Reach(roots...) {
+			for _, e := range t.Exprs() {
 				slots, constants := e.Operands()
 				if !strings.ContainsAny(e.String(), "<>=-/,") { // sums and products have no threshold
 					constants = nil
 				}
 				for _, slot := range slots {
-					v := s.Plan.Vars[slot]
+					v := p.Plan.Vars[slot]
 					key := variable{v.Name, v.Kind}
 					values[key] = append(values[key], around(v, constants)...)
 				}
 			}
-			for _, inner := range s.digest(table).nested {
-				visit(inner)
-			}
-		}
-		for _, p := range tables {
-			visit([]int{p.before, p.after}[i])
 		}
 	}
 	for v, list := range values {

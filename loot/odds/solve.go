@@ -88,14 +88,14 @@ func (m *model) solve(s subchain, measure func(*chain) (visits []float64, y marg
 	return c, y
 }
 
-// solveMean returns the mean wait for an item, and a chain whose limits next to
-// no player meets before the item.
-func (m *model) solveMean(s subchain, item int32) (c *chain, mean float64) {
+// solveMean returns the mean wait for the aim, and a chain whose limits next to
+// no player meets before it.
+func (m *model) solveMean(s subchain) (c *chain, mean float64) {
 	c = m.refine(s, m.limits(s), func(c *chain) (through []float64, smallest float64) {
-		if mean, through = c.MeanWait(c.hits(item, nil)); !math.IsInf(mean, 1) {
+		if mean, through = c.MeanWait(c.hits(aim, nil)); !math.IsInf(mean, 1) {
 			return through, 1 / mean
 		}
-		return c.whileWaiting(item)
+		return c.whileWaiting()
 	})
 	return c, mean
 }

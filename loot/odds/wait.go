@@ -3,22 +3,13 @@ package odds
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
-
-	"github.com/alias/alias/loot/internal/markov"
-	"github.com/alias/alias/loot/internal/plan"
-	"github.com/alias/alias/loot/internal/spell"
 )
 
 // ErrUnknownItem is wrapped by the error for an item, or a target of a [Goal],
 // that the table never names.
 var ErrUnknownItem = errors.New("unknown item")
-
-func errUnknownItem(name string, t *plan.Table, hint string) error {
-	return fmt.Errorf("%w %q in table %q%s", ErrUnknownItem, name, t.Name, hint)
-}
 
 // A Wait says how many rolls it takes to get an item at least once. Each field
 // is a whole number, or +Inf if no number of rolls is enough.
@@ -27,19 +18,12 @@ type Wait struct {
 	Most          float64 // the rolls that guarantee it
 }
 
-// WaitFor returns the rolls that the player needs for an item.
-// [WaitForGoal] also takes tags, sets and several copies.
+// WaitFor returns the rolls that the player needs for an item, or for any item with
+// a tag as in a [Goal]. [WaitForGoal] also takes sets and several copies.
 func WaitFor(ctx context.Context, q Query, item string) (w Wait, err error) {
 	err = q.run(ctx, func(m *model, table int) {
-		var known []string
-		for _, id := range mentioned(m.plan, table) {
-			if m.plan.Items[id].ID == item {
-				w = m.wait(m.open(table), id)
-				return
-			}
-			known = append(known, m.plan.Items[id].ID)
-		}
-		markov.Fail(errUnknownItem(item, &m.plan.Tables[table], spell.Hint(item, known)))
+		m.aimAt(table, Goal{Targets: []string{item}})
+		w = m.wait(m.open(table))
 	})
 	return w, err
 }
@@ -62,15 +46,15 @@ func (y marginals) survivals() (s survivals) {
 	return s
 }
 
-// waysTo returns the odds of an item in the parts where they are the same at
+// waysTo returns the odds of the aim in the parts where they are the same at
 // every roll, and its subchains in the others.
-func (m *model) waysTo(item int32, parts []*table) (fixed marginals, chains []subchain) {
-	only := map[int32]bool{item: true}
+func (m *model) waysTo(parts []*table) (fixed marginals, chains []subchain) {
+	only := map[int32]bool{aim: true}
 	for _, part := range parts {
 		plain, all := m.subchains(part)
 		fixed = append(fixed, plain.only(only)...)
 		for _, s := range all {
-			if s.items[item] {
+			if s.items[aim] {
 				s.items = only
 				chains = append(chains, s)
 			}
@@ -79,8 +63,8 @@ func (m *model) waysTo(item int32, parts []*table) (fixed marginals, chains []su
 	return fixed, chains
 }
 
-func (m *model) wait(root *table, item int32) Wait {
-	fixed, chains := m.waysTo(item, m.independent(root))
+func (m *model) wait(root *table) Wait {
+	fixed, chains := m.waysTo(m.independent(root))
 	ways, most := fixed.survivals(), math.Inf(1)
 	if slices.ContainsFunc(fixed, func(g marginal) bool { return g.sure }) {
 		most = 1
@@ -88,21 +72,21 @@ func (m *model) wait(root *table, item int32) Wait {
 	for _, s := range chains {
 		c := m.refine(s, m.limits(s), func(c *chain) ([]float64, float64) {
 			if c.partial { // a long track: this is far less work than a walk along it
-				if mean, through := c.MeanWait(c.hits(item, nil)); !math.IsInf(mean, 1) {
+				if mean, through := c.MeanWait(c.hits(aim, nil)); !math.IsInf(mean, 1) {
 					return through, 1 / mean
 				}
 			}
-			return c.whileWaiting(item)
+			return c.whileWaiting()
 		})
-		ways, most = append(ways, c.Survival(c.hits(item, nil))), min(most, m.most(s, c, item))
+		ways, most = append(ways, c.Survival(c.hits(aim, nil))), min(most, m.most(s, c, aim))
 	}
 	return waitOf(ways, most)
 }
 
-func (m *model) meanWait(root *table, item int32) float64 {
-	switch fixed, chains := m.waysTo(item, []*table{root}); {
+func (m *model) meanWait(root *table) float64 {
+	switch fixed, chains := m.waysTo([]*table{root}); {
 	case len(chains) > 0:
-		_, mean := m.solveMean(chains[0], item)
+		_, mean := m.solveMean(chains[0])
 		return mean
 	case len(fixed) > 0:
 		return 1 / fixed[0].hit
@@ -112,14 +96,14 @@ func (m *model) meanWait(root *table, item int32) float64 {
 
 // whileWaiting is a measure for model.refine, over the rolls that 99% of the
 // players need for an item that may never come.
-func (c *chain) whileWaiting(item int32) (through []float64, smallest float64) {
+func (c *chain) whileWaiting() (through []float64, smallest float64) {
 	if c.partial { // the item may lie beyond any of the limits
 		return slices.Repeat([]float64{1}, c.Nodes()), 0
 	}
-	if len(c.cut) == 0 || c.sources[item] == nil {
+	if len(c.cut) == 0 || c.sources[aim] == nil {
 		return nil, 0
 	}
-	survival := c.Survival(c.hits(item, nil))
+	survival := c.Survival(c.hits(aim, nil))
 	rolls := survivals{survival}.rollsFor(0.99)
 	if rolls > farthest { // only the rolls that can still hit matter
 		ever := survival(farthest)

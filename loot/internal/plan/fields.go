@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,9 +16,8 @@ import (
 type Field struct {
 	Key     string // as in a loot file
 	Written string
-	Value   string       // the same with the variables applied
-	Varies  bool         // it has a variable
-	Exprs   []*expr.Expr // those that it has
+	Value   string // the same with the variables applied
+	Varies  bool   // it has a variable
 }
 
 func constant(key, text string) Field { return Field{Key: key, Written: text, Value: text} }
@@ -38,7 +36,7 @@ func (v Value) field(key string, env expr.Env) Field {
 	if v.Expr == nil {
 		return constant(key, v.String())
 	}
-	return Field{key, v.String(), number(v.Eval(env)), true, []*expr.Expr{v.Expr}}
+	return Field{key, v.String(), number(v.Eval(env)), true}
 }
 
 func (v Value) condition(env expr.Env) Field {
@@ -59,7 +57,6 @@ func (a *Amount) field(key string, env expr.Env) Field {
 		if r, err := a.At(env); err == nil {
 			f.Value = r.String()
 		}
-		f.Exprs = slices.DeleteFunc([]*expr.Expr{a.Formula.Min.Expr, a.Formula.Max.Expr}, func(e *expr.Expr) bool { return e == nil })
 	}
 	return f
 }

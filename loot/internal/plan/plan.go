@@ -96,6 +96,37 @@ func (t *Table) Entries(yield func(*Group, *Entry) bool) {
 	}
 }
 
+// Exprs returns the expressions in the table's own rules.
+func (t *Table) Exprs() (exprs []*expr.Expr) {
+	add := func(when, chance Value, amount *Formula) {
+		if exprs = append(exprs, when.Expr, chance.Expr); amount != nil {
+			exprs = append(exprs, amount.Min.Expr, amount.Max.Expr)
+		}
+	}
+	add(t.When, t.Chance, nil)
+	for _, g := range t.Groups {
+		add(g.When, g.Chance, g.Rolls.Formula)
+	}
+	for _, e := range t.Entries {
+		add(e.When, e.Value, e.Count.Formula)
+	}
+	return slices.DeleteFunc(exprs, func(e *expr.Expr) bool { return e == nil })
+}
+
+// Reach returns some tables and all that they name, directly or not, each once.
+func (p *Plan) Reach(roots ...int) (tables []*Table) {
+	seen, roots := map[int]bool{None: true}, slices.Clone(roots)
+	for i := 0; i < len(roots); i++ {
+		if index := roots[i]; !seen[index] {
+			seen[index], tables = true, append(tables, &p.Tables[index])
+			for _, e := range p.Tables[index].Entries {
+				roots = append(roots, int(e.Table))
+			}
+		}
+	}
+	return tables
+}
+
 // Measures follow from a table and those that it can reach. See [Plan.Measure].
 type Measures struct {
 	Pity    bool // one of them has an entry with a track
