@@ -25,6 +25,7 @@ type app struct {
 
 	format format          // from formatFlag
 	loader lootfile.Loader // from fileFlags
+	seed   *uint64         // from seedFlag, or nil
 
 	started   bool // the command line was understood
 	stdinUsed bool

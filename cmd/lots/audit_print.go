@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/alias/alias/cmd/lots/internal/report"
 	"github.com/alias/alias/cmd/lots/internal/term"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
@@ -41,8 +42,8 @@ func newAuditResult(set *loot.Set, f *odds.Findings) *auditResult {
 	r := &auditResult{Verdict: f.Verdict.String(), Rejections: []rejection{}, Impossible: append([]string{}, f.Impossible...), Tables: []auditedTable{}, set: set}
 	r.Doubts, r.Links = append([]string{}, f.Doubts...), f.Links
 	for _, name := range slices.Sorted(maps.Keys(f.Tables)) {
-		report := f.Tables[name]
-		r.Tables = append(r.Tables, auditedTable{name, report.Rolls, report.Verdict.String(), observe(set, report), report})
+		t := f.Tables[name]
+		r.Tables = append(r.Tables, auditedTable{name, t.Rolls, t.Verdict.String(), observe(set, t), t})
 	}
 	return r
 }
@@ -140,21 +141,20 @@ func describeLinks(l odds.Links) string {
 	return ""
 }
 
-func (a *app) printTotals(r *auditResult, report *odds.Report) {
-	total := func(mean float64) string { return term.Number(mean * float64(report.Rolls)) }
+func (a *app) printTotals(r *auditResult, totals *odds.Report) {
+	total := func(mean float64) string { return term.Number(mean * float64(totals.Rolls)) }
 	table := term.Table{Columns: append(estimateColumns("item"), columns("verdict")...)}
-	for _, o := range report.Items {
+	for _, o := range totals.Items {
 		cells := newEstimate(o.Mean).text(label(o.ID, r.set.Item(o.ID).Name), total)
 		table.Rows = append(table.Rows, term.Row{Cells: append(cells, shortVerdict(o.Verdict)), Style: verdictStyles[o.Verdict]})
 	}
-	summary, style := describeVerdict(report), cmp.Or(verdictStyles[report.Verdict], term.Bold)
+	summary, style := report.English.Summary(totals), cmp.Or(verdictStyles[totals.Verdict], term.Bold)
 	if len(r.Impossible) > 0 {
 		summary, style = fmt.Sprintf("Disagrees: the rules cannot drop %s.", someOf(r.Impossible)), term.Red
-	} else if report.Verdict == odds.Unchecked && report.Limit == nil {
+	} else if totals.Verdict == odds.Unchecked && totals.Limit == nil {
 		summary = "Unchecked where pity or a box bears on an item. None of the others disagrees."
 	}
-	fmt.Fprintln(a.out)
-	table.Print(a.out, a.screen)
+	a.printTable(table)
 	fmt.Fprintln(a.out)
 	a.printLine(style, "%s", summary)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -22,11 +23,11 @@ const (
 )
 
 type benchOptions struct {
-	works      benchWorks
-	sizes      benchSizes
+	works      []*workload.Work
+	sizes      []int // ascending
 	batch      count
 	goroutines count
-	chart      fileName
+	chart      string
 	benchstat  bool
 }
 
@@ -61,11 +62,11 @@ meanwhile: it says so if the machine is too noisy to tell.
 			if o.benchstat && cmd.Flags().Changed("format") {
 				return usagef("--benchstat and --format cannot be used together")
 			}
-			if a.isStdout(string(o.chart)) && (o.benchstat || a.format != formatText) {
+			if a.isStdout(o.chart) && (o.benchstat || a.format != formatText) {
 				return usagef("--chart %s and the figures both want standard output", o.chart)
 			}
 			if len(o.works) == 0 {
-				o.works = benchWorks{workload.Batches}
+				o.works = []*workload.Work{workload.Batches}
 			}
 			if err := o.check(len(args) > 0); err != nil {
 				return err
@@ -74,11 +75,11 @@ meanwhile: it says so if the machine is too noisy to tell.
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(&o.works, "work", "what to time, or all (default batch)")
-	flags.Var(&o.sizes, "sizes", "sizes to time, such as 8,1e3,1e6 (default: a range that suits the work)")
+	parsedFlag(cmd, "work", "NAMES", "what to time, or all (default batch)", func(text string) error { return o.addWorks(text, names) })
+	parsedFlag(cmd, "sizes", "N,N", "sizes to time, such as 8,1e3,1e6 (default: a range that suits the work)", o.addSizes)
 	flags.Var(&o.batch, "batch", "draws a call")
 	flags.Var(&o.goroutines, "goroutines", "goroutines that work at once, sharing the tables")
-	flags.Var(&o.chart, "chart", "also draw time against size, as SVG")
+	pathFlag(cmd, &o.chart, "chart", "also draw time against size, as SVG")
 	flags.BoolVar(&o.benchstat, "benchstat", false, "print every round, in the form that benchstat reads")
 	complete(cmd, "work", append(names, "all")...)
 	for _, flag := range []string{"sizes", "batch", "goroutines"} {
@@ -89,61 +90,34 @@ meanwhile: it says so if the machine is too noisy to tell.
 	return cmd
 }
 
-// benchWorks is the value of --work.
-type benchWorks []*workload.Work
-
-func (ws *benchWorks) Type() string { return "NAMES" }
-
-func (ws *benchWorks) String() string {
-	var names []string
-	for _, w := range *ws {
-		names = append(names, w.Name)
-	}
-	return strings.Join(names, ",")
-}
-
-func (ws *benchWorks) Set(text string) error {
+func (o *benchOptions) addWorks(text string, names []string) error {
 	for name := range strings.SplitSeq(strings.ToLower(text), ",") {
 		name, known := strings.TrimSpace(name), false
 		for _, w := range workload.All {
 			if name == w.Name || name == "all" {
-				if known = true; !slices.Contains(*ws, w) {
-					*ws = append(*ws, w)
+				if known = true; !slices.Contains(o.works, w) {
+					o.works = append(o.works, w)
 				}
 			}
 		}
 		if !known {
-			all := benchWorks(workload.All)
-			return errors.New("want all, or some of " + all.String())
+			return errors.New("want all, or some of " + strings.Join(names, ","))
 		}
 	}
 	return nil
 }
 
-// benchSizes is the value of --sizes, in ascending order.
-type benchSizes []count
-
-func (s *benchSizes) Type() string { return "N,N" }
-
-func (s *benchSizes) String() string {
-	var sizes []string
-	for _, n := range *s {
-		sizes = append(sizes, n.String())
-	}
-	return strings.Join(sizes, ",")
-}
-
-func (s *benchSizes) Set(text string) error {
+func (o *benchOptions) addSizes(text string) error {
 	for field := range strings.SplitSeq(text, ",") {
 		var n count
 		// A leading zero is a size of none, or a thousands separator, as in 1,050.
 		if field = strings.TrimSpace(field); n.Set(field) != nil || field[0] == '0' {
 			return errors.New("want sizes from 1, with commas only between them, such as 8,1000,1e6")
 		}
-		*s = append(*s, n)
+		o.sizes = append(o.sizes, int(min(n, math.MaxInt32)))
 	}
-	slices.Sort(*s)
-	*s = slices.Compact(*s)
+	slices.Sort(o.sizes)
+	o.sizes = slices.Compact(o.sizes)
 	return nil
 }
 
@@ -162,21 +136,18 @@ func (o benchOptions) check(hasList bool) error {
 		if hasList && w.SizeOf != workload.Items {
 			return usagef("--work %s makes its own weights, and takes no LIST", w.Name)
 		}
-		if w.SizeOf != "" && len(o.sizes) > 0 && slices.Max(o.sizes) > count(w.Most) {
+		if w.SizeOf != "" && len(o.sizes) > 0 && slices.Max(o.sizes) > w.Most {
 			return usagef("--work %s takes at most %s %s", w.Name, term.Count(w.Most), w.SizeOf)
 		}
 	}
 	return nil
 }
 
-func (o benchOptions) sizesOf(w *workload.Work) (sizes []int) {
+func (o benchOptions) sizesOf(w *workload.Work) []int {
 	if len(o.sizes) == 0 || w.SizeOf == "" {
 		return w.Sizes
 	}
-	for _, n := range o.sizes {
-		sizes = append(sizes, int(n))
-	}
-	return sizes
+	return o.sizes
 }
 
 func (a *app) bench(paths []string, o benchOptions) error {
@@ -186,14 +157,14 @@ func (a *app) bench(paths []string, o benchOptions) error {
 		if err != nil {
 			return err
 		}
-		o.sizes, weights = benchSizes{count(len(list.Weights))}, func(int, uint64) []float64 { return list.Weights }
+		o.sizes, weights = []int{len(list.Weights)}, func(int, uint64) []float64 { return list.Weights }
 		if err := o.check(false); err != nil {
 			return err
 		}
 	}
-	chartOnly := a.isStdout(string(o.chart))
+	chartOnly := a.isStdout(o.chart)
 	if o.chart != "" && !chartOnly {
-		err := refuseOverwrite("--chart", string(o.chart), fileKind{"a chart made by lots", timing.IsChart}, nil)
+		err := refuseOverwrite("--chart", o.chart, fileKind{"a chart made by lots", timing.IsChart}, nil)
 		if err != nil {
 			return err
 		}
@@ -210,7 +181,7 @@ func (a *app) bench(paths []string, o benchOptions) error {
 	if err := a.printBench(run, o.benchstat); err != nil || o.chart == "" {
 		return err
 	}
-	return atomicfile.Write(string(o.chart), []byte(run.chart().SVG()))
+	return atomicfile.Write(o.chart, []byte(run.chart().SVG()))
 }
 
 // timeWork takes every size in turn in each round, so that a figure's rounds

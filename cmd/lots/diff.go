@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,13 +31,13 @@ func (a *app) diffCommand() *cobra.Command {
 of the rules, and what the game or its players would lose. OLD and NEW are files
 or folders.
 
-With --fail-above the exit status is 1 if a chance, a mean count or a guarantee
-moves by more than that part of its old value, at these variables or at others
-that diff tries. A variable with a range is kept within it.
+The exit status is 1 for a loss, which a reload refuses too, and if a table starts
+to reset another table's pity track.
 
-These are above any threshold: a loss, which a reload refuses too; an item or a
-guarantee that appears or vanishes; a table that starts to reset another table's
-pity track; and any edit that the variables hide.`,
+With --fail-above it is also 1 if a chance, a mean count or a guarantee moves by
+more than that part of its old value, at these variables or at others that diff
+tries. A variable with a range is kept within it. An item or a guarantee that
+appears or vanishes is above any threshold, and so is an edit that the variables hide.`,
 		Example: `  lots diff live/ draft/
   lots diff old.yaml new.yaml --var level=1..60 --var heroic=true
   git show main:rules.yaml | lots diff - rules.yaml --fail-above 10%`,
@@ -45,7 +47,7 @@ pity track; and any edit that the variables hide.`,
 	varFlag(cmd, &f.vars)
 	cmd.Flag("var").Usage = rangeUsage
 	complete(cmd, "var")
-	cmd.Flags().Var(&f.failAbove, "fail-above", "exit with status 1 if a relative change is above this, such as 10%")
+	parsedFlag(cmd, "fail-above", "PERCENT", "also fail if a relative change is above this, such as 10%", f.failAbove.set)
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
@@ -57,10 +59,7 @@ type threshold struct {
 	text string // empty if there is no threshold
 }
 
-func (t *threshold) String() string { return t.text }
-func (t *threshold) Type() string   { return "PERCENT" }
-
-func (t *threshold) Set(s string) error {
+func (t *threshold) set(s string) error {
 	digits, percent := strings.CutSuffix(s, "%")
 	part, err := strconv.ParseFloat(digits, 64)
 	if err != nil || !(part >= 0) || math.IsInf(part, 0) || !percent && part >= 1 { // is a bare 5 5% or 500%?
@@ -111,15 +110,11 @@ func (a *app) diff(oldPath, newPath string, f diffFlags) error {
 	if err != nil {
 		return err
 	}
-	switch a.format {
-	case formatJSON:
-		a.printChangesJSON(sweep, all)
-	case formatCSV:
-		a.printChangesCSV(sweep, all)
-	default:
-		a.printChanges(sweep, all, f.failAbove)
+	results := make([]diffResult, len(all))
+	for i, c := range all {
+		results[i] = newDiffResult(sweep.vars(i), c)
 	}
-	return f.failAbove.judge(all)
+	return cmp.Or(printResults(a, sweep, results, func() { a.printChanges(sweep, all, f.failAbove) }), f.failAbove.judge(all))
 }
 
 func isFolder(path string) bool {
@@ -137,15 +132,18 @@ func (t threshold) judge(all []*odds.Changes) error {
 	if !t.exceededBy(size) {
 		size, where = worst, "with other variables, "
 	}
+	reset := slices.IndexFunc(all[0].Tracks, func(t odds.TrackChange) bool { return len(t.ResetBy) > 0 })
 	switch {
+	case len(all[0].Losses) > 0:
+		return fmt.Errorf("a server would refuse to reload this: %s", all[0].Losses[0])
+	case reset >= 0:
+		return fmt.Errorf("another table can now reset the track %q, which voids its guarantees", all[0].Tracks[reset].Track)
 	case !t.exceededBy(size):
 		return nil
-	case len(all[0].Losses) > 0:
-		return fmt.Errorf("a loss is above any threshold: %s", all[0].Losses[0])
 	case len(all[0].Hidden) > 0:
 		return errors.New("an edit that these variables hide is above any threshold; run again with a --var that shows it")
 	case math.IsInf(size, 1):
-		return fmt.Errorf("%sthe change is above any threshold: something appeared or vanished, another table resets a track, or the odds cannot be compared", where)
+		return fmt.Errorf("%sthe change is above any threshold: something appeared or vanished, or the odds cannot be compared", where)
 	}
 	return fmt.Errorf("%sthe largest change is %s%%, above --fail-above %s", where, term.Number(100*size), t.text)
 }

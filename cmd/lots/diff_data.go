@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
 )
@@ -17,6 +19,8 @@ type diffResult struct {
 	Guarantees []guaranteeDiff    `json:"guarantees"`
 	Hidden     []hiddenEdit       `json:"hidden"`
 	Probes     []probeDiff        `json:"probes"`
+
+	changes *odds.Changes
 }
 
 type tableDiff struct {
@@ -129,30 +133,26 @@ func changedFigure(before, after float64) *figureDiff {
 	return &figureDiff{figure(before), figure(after)}
 }
 
-func (a *app) printChangesJSON(s sweep, all []*odds.Changes) {
-	results := make([]diffResult, len(all))
-	for i, c := range all {
-		results[i] = diffResult{
-			Vars: s.vars(i), Size: figure(c.Size()), Worst: figure(c.Worst()), Losses: append([]string{}, c.Losses...),
-			Tables: listOf(c.Tables, func(t odds.TableChange) tableDiff {
-				return tableDiff{
-					t.Table, t.Kind.String(), listOf(t.Items, newItemDiff), listOf(t.Base, newItemDiff), listOf(t.Emptied, newItemDiff), listOf(t.Tags, newTagDiff),
-					changedFigure(t.ValueBefore, t.ValueAfter), t.Conditional, errorText(t.Err), listOf(t.Skipped, errorText),
-				}
-			}),
-			Tracks: listOf(c.Tracks, func(t odds.TrackChange) trackDiff { return trackDiff{t.Track, t.Kind.String(), t.NewName, t.ResetBy} }),
-			Boxes: listOf(c.Boxes, func(b odds.BoxChange) boxDiff {
-				prizes := listOf(b.Prizes, func(p odds.PrizeChange) prizeDiff { return prizeDiff(p) })
-				return boxDiff{b.Box, b.Kind.String(), b.NewName, changedFigure(b.Before, b.After), prizes, b.Restocked, figure(b.Size())}
-			}),
-			Guarantees: listOf(c.Guarantees, newGuaranteeDiff),
-			Hidden:     listOf(c.Hidden, func(h odds.HiddenEdit) hiddenEdit { return hiddenEdit(h) }),
-			Probes: listOf(c.Probes, func(p odds.Probe) probeDiff {
-				return probeDiff{p.Table, p.Vars, listOf(p.Items, newItemDiff), listOf(p.Base, newItemDiff), listOf(p.Guarantees, newGuaranteeDiff), errorText(p.Err)}
-			}),
-		}
+func newDiffResult(vars map[string]float64, c *odds.Changes) diffResult {
+	return diffResult{
+		changes: c, Vars: vars, Size: figure(c.Size()), Worst: figure(c.Worst()), Losses: append([]string{}, c.Losses...),
+		Tables: listOf(c.Tables, func(t odds.TableChange) tableDiff {
+			return tableDiff{
+				t.Table, t.Kind.String(), listOf(t.Items, newItemDiff), listOf(t.Base, newItemDiff), listOf(t.Emptied, newItemDiff), listOf(t.Tags, newTagDiff),
+				changedFigure(t.ValueBefore, t.ValueAfter), t.Conditional, errorText(t.Err), listOf(t.Skipped, errorText),
+			}
+		}),
+		Tracks: listOf(c.Tracks, func(t odds.TrackChange) trackDiff { return trackDiff{t.Track, t.Kind.String(), t.NewName, t.ResetBy} }),
+		Boxes: listOf(c.Boxes, func(b odds.BoxChange) boxDiff {
+			prizes := listOf(b.Prizes, func(p odds.PrizeChange) prizeDiff { return prizeDiff(p) })
+			return boxDiff{b.Box, b.Kind.String(), b.NewName, changedFigure(b.Before, b.After), prizes, b.Restocked, figure(b.Size())}
+		}),
+		Guarantees: listOf(c.Guarantees, newGuaranteeDiff),
+		Hidden:     listOf(c.Hidden, func(h odds.HiddenEdit) hiddenEdit { return hiddenEdit(h) }),
+		Probes: listOf(c.Probes, func(p odds.Probe) probeDiff {
+			return probeDiff{p.Table, p.Vars, listOf(p.Items, newItemDiff), listOf(p.Base, newItemDiff), listOf(p.Guarantees, newGuaranteeDiff), errorText(p.Err)}
+		}),
 	}
-	_ = printResults(a, s, results) // figures and variables always encode
 }
 
 // A diffRow is a row of CSV. A pair of figures with no chance goes in the columns of the means.
@@ -174,13 +174,8 @@ func (r diffRow) cells() []string {
 	return append(cells, r.size, r.note)
 }
 
-func (a *app) printChangesCSV(s sweep, all []*odds.Changes) {
-	printCSV(a.out, s.header("table", "item", "track", "change", "old_chance", "new_chance", "old_mean", "new_mean", "size", "note")...)
-	for i, c := range all {
-		for _, row := range diffRows(c) {
-			printCSV(a.out, s.row(i, row.cells()...)...)
-		}
-	}
+func (r diffResult) csv() (header []string, rows [][]string) {
+	return strings.Fields("table item track change old_chance new_chance old_mean new_mean size note"), listOf(diffRows(r.changes), diffRow.cells)
 }
 
 func diffRows(c *odds.Changes) (rows []diffRow) {

@@ -18,6 +18,7 @@ func (a *app) printChanges(s sweep, all []*odds.Changes, limit threshold) {
 	lines := func(i int) []string { return (&changeList{screen: a.screen, limit: limit}).of(all[i]) }
 	if s.values == nil {
 		fmt.Fprintln(a.out, strings.Join(lines(0), "\n"))
+		return
 	}
 	s.runs(lines, func(_ int, values string, lines []string) {
 		a.printLine(term.Cyan, "%s=%s", s.name, values)
@@ -86,7 +87,7 @@ func describeFate(kind odds.ChangeKind, newName string) string {
 func (l *changeList) box(b odds.BoxChange) {
 	fate := describeFate(b.Kind, b.NewName)
 	if b.Before != b.After {
-		fate += ": tickets for each player " + move(b.Before, b.After, numberOr("no limit"))
+		fate += ": tickets for each player " + move(b.Before, b.After, func(x float64) string { return figure(x).or("no limit") })
 	}
 	l.add(cmp.Or(l.style(b.Size()), term.Bold), "box %s %s", b.Box, fate)
 	for _, p := range b.Prizes {
@@ -155,7 +156,7 @@ func (l *changeList) table(t odds.TableChange) {
 }
 
 func describeGuarantee(g odds.GuaranteeChange) string {
-	return fmt.Sprintf("guarantee of %s in table %s, in %s: %s", g.Target, g.Table, guaranteeUnit(g), move(g.Before, g.After, numberOr("none")))
+	return fmt.Sprintf("guarantee of %s in table %s, in %s: %s", g.Target, g.Table, guaranteeUnit(g), move(g.Before, g.After, func(x float64) string { return figure(x).or("none") }))
 }
 
 func guaranteeUnit(g odds.GuaranteeChange) string {

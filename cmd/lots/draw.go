@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,6 @@ const (
 
 type drawFlags struct {
 	n                count
-	seed             seed
 	distinct, counts bool
 }
 
@@ -42,7 +42,7 @@ or a YAML or JSON map of items to weights. Memory use does not grow with -n.`,
 	cmd.Flags().VarP(&f.n, "draws", "n", "how many items to draw")
 	cmd.Flags().BoolVar(&f.distinct, "distinct", false, "draw no item twice")
 	cmd.Flags().BoolVar(&f.counts, "counts", false, "print how often each item was drawn, not the draws")
-	seedFlag(cmd, &f.seed)
+	a.seedFlag(cmd)
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
@@ -67,7 +67,7 @@ func (a *app) draw(path string, f drawFlags) error {
 				displayName(path), plural(n, "distinct item"), term.Count(most))
 		}
 	}
-	r := alias.NewRand(a.resolveSeed(f.seed))
+	r := alias.NewRand(a.resolveSeed())
 	a.notef("kernel %s", alias.Kernel())
 
 	switch {
@@ -93,18 +93,25 @@ func countPositive(weights []float64) (n int64) {
 	return n
 }
 
-// printDraws prints n draws from fill. It writes whole lines only, so that an
-// interrupted run does not end in half a name.
+// batches yields room for n draws, a batch at a time, and shows the progress.
+func (a *app) batches(n int64) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		progress, batch := a.progress("drawing", n), make([]int, drawBatch)
+		for ; n > 0 && yield(batch[:min(n, drawBatch)]); n -= drawBatch {
+			progress.Add(min(n, drawBatch))
+		}
+	}
+}
+
+// printDraws prints n draws from fill. It writes whole lines only, so that the
+// file of an interrupted run does not end in half a name.
 func (a *app) printDraws(list *lootfile.List, n int64, fill func(batch []int)) error {
-	progress := a.progress("drawing", n)
 	var chunk []byte
 	if a.format == formatCSV {
 		chunk = append(chunk, "item\n"...)
 	}
 	lines := make([]string, len(list.Items)) // each is made when first drawn
-	batch := make([]int, drawBatch)
-	for n > 0 {
-		batch = batch[:min(n, drawBatch)]
+	for batch := range a.batches(n) {
 		fill(batch)
 		for _, i := range batch {
 			if lines[i] == "" {
@@ -117,8 +124,6 @@ func (a *app) printDraws(list *lootfile.List, n int64, fill func(batch []int)) e
 				chunk = chunk[:0]
 			}
 		}
-		n -= int64(len(batch))
-		progress.Add(int64(len(batch)))
 	}
 	_, err := a.out.Write(chunk)
 	return err
@@ -143,17 +148,12 @@ func (a *app) drawLine(item string) string {
 
 // countDraws tallies the very draws that printDraws would print.
 func (a *app) countDraws(table *alias.Table, r *alias.Rand, n int64) []int64 {
-	progress := a.progress("drawing", n)
 	counts := make([]int64, table.Len())
-	batch := make([]int, drawBatch)
-	for n > 0 {
-		batch = batch[:min(n, drawBatch)]
+	for batch := range a.batches(n) {
 		table.Fill(r, batch)
 		for _, i := range batch {
 			counts[i]++
 		}
-		n -= int64(len(batch))
-		progress.Add(int64(len(batch)))
 	}
 	return counts
 }

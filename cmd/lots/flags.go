@@ -13,6 +13,21 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// parsedFlag gives cmd a flag without a default, whose text set reads. The help shows
+// its value as the placeholder.
+func parsedFlag(cmd *cobra.Command, name, placeholder, usage string, set func(string) error) {
+	cmd.Flags().Var(parser{placeholder, set}, name, usage)
+}
+
+type parser struct {
+	placeholder string
+	set         func(string) error
+}
+
+func (p parser) String() string        { return "" }
+func (p parser) Type() string          { return p.placeholder }
+func (p parser) Set(text string) error { return p.set(text) }
+
 // A format is the value of --format.
 type format string
 
@@ -71,44 +86,28 @@ func (c *count) Set(s string) error {
 	return fmt.Errorf("want a whole number from 0 to %d, such as 1000 or 1e6", int64(math.MaxInt64))
 }
 
-// A seed is the value of --seed.
-type seed struct {
-	value uint64
-	given bool
-}
-
-func (s *seed) Type() string { return "S" }
-
-func (s *seed) String() string {
-	if !s.given {
-		return ""
-	}
-	return strconv.FormatUint(s.value, 10)
-}
-
-func (s *seed) Set(text string) error {
-	value, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		return fmt.Errorf("want a whole number from 0 to %d", uint64(math.MaxUint64))
-	}
-	*s = seed{value, true}
-	return nil
-}
-
-func seedFlag(cmd *cobra.Command, s *seed) {
-	cmd.Flags().Var(s, "seed", "seed, for a repeatable run (default: a fresh one, which is printed)")
+// seedFlag gives cmd the --seed flag, which sets a.seed.
+func (a *app) seedFlag(cmd *cobra.Command) {
+	parsedFlag(cmd, "seed", "S", "seed, for a repeatable run (default: a fresh one, which is printed)", func(text string) error {
+		seed, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			return fmt.Errorf("want a whole number from 0 to %d", uint64(math.MaxUint64))
+		}
+		a.seed = &seed
+		return nil
+	})
 	complete(cmd, "seed")
 }
 
 var freshSeed = rand.Uint64 // a variable for tests, which must not depend on luck
 
 // resolveSeed returns the user's seed, or picks one and prints it.
-func (a *app) resolveSeed(s seed) uint64 {
-	if !s.given {
-		s.value = freshSeed()
-		a.notef("seed %d", s.value)
+func (a *app) resolveSeed() uint64 {
+	if a.seed == nil {
+		a.seed = new(freshSeed())
+		a.notef("seed %d", *a.seed)
 	}
-	return s.value
+	return *a.seed
 }
 
 // needArgs accepts the named arguments. A last name such as "PATH..." stands
@@ -125,17 +124,13 @@ func needArgs(names ...string) cobra.PositionalArgs {
 	}
 }
 
-// A fileName is a flag's path. It cannot be empty, so that --state "$UNSET"
-// does not quietly lose a player's pity.
-type fileName string
-
-func (f *fileName) String() string { return string(*f) }
-func (f *fileName) Type() string   { return "FILE" }
-
-func (f *fileName) Set(s string) error {
-	if s == "" {
-		return errors.New("want a file name")
-	}
-	*f = fileName(s)
-	return nil
+// pathFlag gives cmd a flag that names a file. The name cannot be empty, so that
+// --state "$UNSET" does not quietly lose a player's pity.
+func pathFlag(cmd *cobra.Command, path *string, name, usage string) {
+	parsedFlag(cmd, name, "FILE", usage, func(text string) error {
+		if *path = text; text == "" {
+			return errors.New("want a file name")
+		}
+		return nil
+	})
 }

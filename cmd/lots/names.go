@@ -16,16 +16,11 @@ func (a *app) loadNames(path string) (names map[string]string, err error) {
 	if path == "" {
 		return nil, nil
 	}
-	data, err := a.readAtMost(path, maxNamesSize+1)
-	switch {
-	case err != nil:
+	data, err := a.readAtMost(path, maxNamesSize)
+	if err != nil {
 		return nil, err
-	case len(data) > maxNamesSize:
-		err = fmt.Errorf("too large: the limit is %d MiB", maxNamesSize>>20)
-	default:
-		err = yaml.Unmarshal(data, &names)
 	}
-	if err == nil && len(names) == 0 {
+	if err = yaml.Unmarshal(data, &names); err == nil && len(names) == 0 {
 		err = errors.New("it has no names")
 	}
 	if err != nil {

@@ -35,7 +35,7 @@ shows the chance of getting there in time.`,
 		RunE: func(_ *cobra.Command, paths []string) error { return a.odds(paths, f) },
 	}
 	f.register(a, cmd)
-	f.registerPublish(cmd)
+	pathFlag(cmd, &f.publish, "publish", "also write the page for players to FILE")
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
@@ -109,15 +109,7 @@ func (a *app) odds(paths []string, f queryFlags) error {
 	if err := page.write(&report.Page{Query: results[0].query}, f, sweep, results); err != nil || page.replacesOutput() {
 		return err
 	}
-	switch a.format {
-	case formatJSON:
-		return printResults(a, sweep, results)
-	case formatCSV:
-		a.printOddsCSV(sweep, results)
-	default:
-		a.printOdds(f, sweep, results)
-	}
-	return nil
+	return printResults(a, sweep, results, func() { a.printOdds(f, sweep, results) })
 }
 
 // answer fills in a result.
@@ -152,10 +144,10 @@ func (a *app) answer(r *oddsResult, f queryFlags) (err error) {
 	for _, item := range r.all {
 		described := set.Item(item.ID)
 		row := itemOdds{Item: item.ID, Name: described.Name, Chance: item.Chance, Mean: item.Mean}
-		if f.copies == 1 && slices.Equal(f.until, targets{item.ID}) {
+		if f.copies == 1 && slices.Equal(f.until, []string{item.ID}) {
 			row.Needed = &r.Goal.Needed
 		}
-		if f.until == nil || f.until.cover(described, r.all) {
+		if f.until == nil || countsTowards(f.until, described, r.all) {
 			r.Items = append(r.Items, row)
 		}
 		if f.until == nil && item.ID == a.loader.Item {
@@ -172,10 +164,10 @@ func (a *app) answer(r *oddsResult, f queryFlags) (err error) {
 	return nil
 }
 
-// cover reports whether an item counts towards a goal, given all of its table.
-func (t targets) cover(item loot.Item, all []odds.Item) bool {
-	return slices.Contains(t, item.ID) || slices.ContainsFunc(item.Tags, func(tag string) bool {
-		return slices.Contains(t, tagPrefix+tag) && !slices.ContainsFunc(all, func(other odds.Item) bool { return other.ID == tagPrefix+tag })
+// countsTowards reports whether an item is among the targets of a goal, given all of its table.
+func countsTowards(targets []string, item loot.Item, all []odds.Item) bool {
+	return slices.Contains(targets, item.ID) || slices.ContainsFunc(item.Tags, func(tag string) bool {
+		return slices.Contains(targets, tagPrefix+tag) && !slices.ContainsFunc(all, func(other odds.Item) bool { return other.ID == tagPrefix+tag })
 	})
 }
 

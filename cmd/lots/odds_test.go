@@ -59,7 +59,7 @@ func TestOddsOfASavedPlayer(t *testing.T) {
 
 func TestRollsNeeded(t *testing.T) {
 	args := []string{"odds", boss, "-t", "common", "--until", "arrow"}
-	assert.Contains(t, succeed(t, args...), "50%  90%  99%   at most\n  3    9   17  no limit\n")
+	assert.Contains(t, succeed(t, args...), "50%  90%  99%   at most  on average\n  3    9   17  no limit           4\n")
 	assert.Contains(t, succeed(t, append(args, "--format", "json")...), `"rolls_needed":{"p50":3,"p90":9,"p99":17,"most":null}`)
 	assert.Contains(t, succeed(t, append(args, "--format", "csv")...), "\narrow,arrow,0.25,5,3,9,17,,4,\n")
 	assert.Contains(t, lots(t, "odds", banner, "--item", "star").stderr, "use --until")
@@ -80,7 +80,7 @@ func TestOddsOutOfReach(t *testing.T) {
 func TestSimulate(t *testing.T) {
 	args := []string{"simulate", boss, "-t", "common", "-n", "100000", "--seed", "5"}
 	assert.Contains(t, succeed(t, args...), "Agrees: every item")
-	assert.Contains(t, succeed(t, append(args, "-n", "50")...), "Too few rolls to tell for 2 of 2 items")
+	assert.Contains(t, succeed(t, append(args, "-n", "50")...), "Too few rolls to tell for 2 of 2.")
 	assert.Len(t, fromCSV(t, succeed(t, append(args, "--format", "csv")...)), 3)
 
 	one := succeed(t, append(args, "--format", "json", "--workers", "1")...)

@@ -38,6 +38,12 @@ func (a *app) printLine(style term.Style, format string, args ...any) {
 	fmt.Fprintln(a.out, a.screen.Paint(style, fmt.Sprintf(format, args...)))
 }
 
+// printTable prints a table after an empty line.
+func (a *app) printTable(table term.Table) {
+	fmt.Fprintln(a.out)
+	table.Print(a.out, a.screen)
+}
+
 // exact formats x for programs, with every digit.
 func exact(x float64) string {
 	if abs := math.Abs(x); abs >= 1e-6 && abs < 1e21 {
@@ -79,6 +85,17 @@ func (f figure) String() string {
 		return ""
 	}
 	return exact(float64(f))
+}
+
+// or returns the figure for people, with a word for infinity.
+func (f figure) or(infinite string) string {
+	switch {
+	case math.IsNaN(float64(f)):
+		return "?"
+	case math.IsInf(float64(f), 1):
+		return infinite
+	}
+	return term.Number(float64(f))
 }
 
 func (f figure) MarshalJSON() ([]byte, error) {

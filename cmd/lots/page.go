@@ -23,18 +23,14 @@ type pageFlags struct {
 }
 
 func (f *pageFlags) register(cmd *cobra.Command) {
-	cmd.Flags().Var((*fileName)(&f.html), "html", "also write the designer's page, with charts, to FILE")
+	pathFlag(cmd, &f.html, "html", "also write the designer's page, with charts, to FILE")
 	cmd.Flags().StringVar(&f.title, "title", "", "the page's title, as `TEXT`")
 	cmd.Flags().StringVar(&f.unit, "unit", "", "the `NAME` that players have for one roll, such as ten-pull or box/boxes")
-	cmd.Flags().Var((*fileName)(&f.names), "names", "read the page's names for items, tags and variables from FILE")
-	cmd.Flags().Var(&f.lang, "lang", "the page's language, en or zh (default en)")
+	pathFlag(cmd, &f.names, "names", "read the page's names for items, tags and variables from FILE")
+	parsedFlag(cmd, "lang", "LANG", "the page's language, en or zh (default en)", f.lang.Set)
 	complete(cmd, "title")
 	complete(cmd, "unit")
 	complete(cmd, "lang", "en", "zh")
-}
-
-func (f *pageFlags) registerPublish(cmd *cobra.Command) {
-	cmd.Flags().Var((*fileName)(&f.publish), "publish", "also write the page for players to FILE")
 }
 
 // pages are where --html and --publish go.

@@ -16,16 +16,21 @@ type queryFlags struct {
 	pageFlags
 	state  string
 	rolls  count // 0 for the long run
-	until  targets
+	until  []string
 	copies count
 }
 
 func (f *queryFlags) register(a *app, cmd *cobra.Command) {
 	f.tableFlags.register(a, cmd)
 	cmd.Flag("var").Usage = rangeUsage
-	cmd.Flags().Var((*fileName)(&f.state), "state", "start from the pity counters and boxes in FILE, which is only read")
+	pathFlag(cmd, &f.state, "state", "start from the pity counters and boxes in FILE, which is only read")
 	cmd.Flags().Var(&f.rolls, "rolls", "cover a player's next N rolls together (default: one roll in the long run)")
-	cmd.Flags().Var(&f.until, "until", "show the rolls needed for an `ITEM` or a tag:NAME; repeat it for a full set")
+	parsedFlag(cmd, "until", "string", "show the rolls needed for an `ITEM` or a tag:NAME; repeat it for a full set", func(target string) error {
+		if target != "" && !slices.Contains(f.until, target) {
+			f.until = append(f.until, target)
+		}
+		return nil
+	})
 	complete(cmd, "until")
 	f.copies = 1
 	cmd.Flags().Var(&f.copies, "copies", "how many of each --until are needed")
@@ -41,19 +46,6 @@ func (f *queryFlags) register(a *app, cmd *cobra.Command) {
 		}
 		return nil
 	}
-}
-
-// targets are the values of --until.
-type targets []string
-
-func (t *targets) String() string { return strings.Join(*t, ", ") }
-func (t *targets) Type() string   { return "string" }
-
-func (t *targets) Set(s string) error {
-	if s != "" && !slices.Contains(*t, s) {
-		*t = append(*t, s)
-	}
-	return nil
 }
 
 const tagPrefix = "tag:"

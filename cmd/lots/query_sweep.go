@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -89,30 +90,27 @@ func parseSweep(name, text string) (sweep, error) {
 // size returns the number of results.
 func (s sweep) size() int { return max(len(s.values), 1) }
 
-// each calls f with the query at each value.
+// each calls f with the query at each value, which it sets in the query's own variables.
 func (s sweep) each(q odds.Query, f func(i int, q odds.Query) error) error {
 	if s.values == nil {
 		return f(0, q)
 	}
 	for i, x := range s.values {
-		at := q
-		at.Vars = q.Roller.Set().NewVars()
-		for name, value := range q.Vars.All() {
-			if name == s.name {
-				value = loot.Number(x)
-			}
-			if err := at.Vars.Set(name, value); err != nil {
-				return err
-			}
-		}
-		if err := f(i, at); err != nil {
+		if err := cmp.Or(q.Vars.Set(s.name, loot.Number(x)), f(i, q)); err != nil {
 			return fmt.Errorf("at %s: %w", s.setting(i), err)
 		}
 	}
 	return nil
 }
 
-func (s sweep) setting(i int) string { return s.name + "=" + exact(s.values[i]) }
+func (s sweep) value(i int) string {
+	if s.values == nil {
+		return ""
+	}
+	return exact(s.values[i])
+}
+
+func (s sweep) setting(i int) string { return s.name + "=" + s.value(i) }
 
 // vars returns what a result's JSON says of the value that it is for.
 func (s sweep) vars(i int) map[string]float64 {
@@ -122,42 +120,55 @@ func (s sweep) vars(i int) map[string]float64 {
 	return map[string]float64{s.name: s.values[i]}
 }
 
-// header and row put the variable before the cells of a table, if there is a range.
-func (s sweep) header(cells ...string) []string {
+// row puts a cell for the variable before the others, if there is a range.
+func (s sweep) row(value string, cells ...string) []string {
 	if s.values == nil {
 		return cells
 	}
-	return append([]string{s.name}, cells...)
-}
-
-func (s sweep) row(i int, cells ...string) []string {
-	if s.values == nil {
-		return cells
-	}
-	return append([]string{exact(s.values[i])}, cells...)
+	return append([]string{value}, cells...)
 }
 
 // runs calls f for each run of values whose cells are the same, named as "1..49" or "50".
 func (s sweep) runs(cells func(i int) []string, f func(first int, values string, cells []string)) {
-	for first, end := 0, 0; first < len(s.values); first = end {
+	for first, end := 0, 0; first < s.size(); first = end {
 		same := cells(first)
 		for end++; end < len(s.values) && slices.Equal(same, cells(end)); {
 			end++
 		}
-		values := exact(s.values[first])
+		values := s.value(first)
 		if end > first+1 {
-			values += ".." + exact(s.values[end-1])
+			values += ".." + s.value(end-1)
 		}
 		f(first, values, same)
 	}
 }
 
-// printResults prints one result as JSON, or the list of those for a range.
-func printResults[T any](a *app, s sweep, results []T) error {
-	if s.values == nil {
+// A sweepResult is the answer at one value. It is its own JSON.
+type sweepResult interface {
+	csv() (header []string, rows [][]string)
+}
+
+// printResults prints the results in the format that was asked for.
+func printResults[T sweepResult](a *app, s sweep, results []T, printText func()) error {
+	switch {
+	case a.format == formatText:
+		printText()
+	case a.format == formatJSON && s.values == nil:
 		return printJSON(a.out, results[0])
+	case a.format == formatJSON:
+		return printJSON(a.out, sweepResults[T]{s.name, results})
+	default:
+		for i, r := range results {
+			header, rows := r.csv()
+			if i == 0 {
+				printCSV(a.out, s.row(s.name, header...)...)
+			}
+			for _, row := range rows {
+				printCSV(a.out, s.row(s.value(i), row...)...)
+			}
+		}
 	}
-	return printJSON(a.out, sweepResults[T]{s.name, results})
+	return nil
 }
 
 type sweepResults[T any] struct {

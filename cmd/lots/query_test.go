@@ -40,7 +40,7 @@ func TestOddsOfAGoal(t *testing.T) {
 	r = ask[oddsResult](t, line)
 	assert.InDelta(t, 0.323321, float64(*r.Goal.Chance), 5e-7)
 	assert.Equal(t, "sceptre", r.Items[0].Item)
-	assert.Regexp(t, "(?s)3 copies of tag:legend:.*on average: 300\nChance within 200 rolls: 32.332%\n", succeed(t, strings.Fields(line)...))
+	assert.Regexp(t, "(?s)3 copies of tag:legend:.*on average +chance within 200 rolls\n.* 300 +32.332%\n", succeed(t, strings.Fields(line)...))
 }
 
 func TestOddsOfABoxThatRunsOut(t *testing.T) {

@@ -17,7 +17,6 @@ import (
 
 type rollFlags struct {
 	tableFlags
-	seed           seed
 	times          count
 	state, receipt string
 	detail         detailFlags
@@ -42,10 +41,10 @@ the next. A roll is printed only after its receipt and the state are saved.`,
 	}
 	f.register(a, cmd)
 	cmd.Flags().VarP(&f.times, "times", "n", "how many times to roll")
-	cmd.Flags().Var((*fileName)(&f.state), "state", "read the player's pity and boxes from FILE, and save them there")
-	cmd.Flags().Var((*fileName)(&f.receipt), "receipt", "append a receipt for each roll to FILE, for lots replay and lots audit")
+	pathFlag(cmd, &f.state, "state", "read the player's pity and boxes from FILE, and save them there")
+	pathFlag(cmd, &f.receipt, "receipt", "append a receipt for each roll to FILE, for lots replay and lots audit")
 	f.detail.register(cmd)
-	seedFlag(cmd, &f.seed)
+	a.seedFlag(cmd)
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
@@ -101,7 +100,7 @@ const maxRollSize = 64 << 20
 
 // rollInto makes the rolls, and prints them through the ledger.
 func (a *app) rollInto(ctx context.Context, book *ledger.Ledger, q odds.Query, f rollFlags) error {
-	src := alias.NewRand(a.resolveSeed(f.seed))
+	src := alias.NewRand(a.resolveSeed())
 	progress := a.progress("rolling", int64(f.times))
 	a.printRollHeader(&book.Text, f.detail)
 	var outcome loot.Outcome

@@ -93,6 +93,7 @@ status is 0 on success, 1 for bad input or a failed check, 2 for wrong usage.`,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
 		Args:                       cobra.ArbitraryArgs,
+		PersistentPreRun:           func(*cobra.Command, []string) { a.started = true },
 		RunE:                       needSubcommand,
 	}
 	root.SetOut(a.out)
@@ -103,14 +104,7 @@ status is 0 on success, 1 for bad input or a failed check, 2 for wrong usage.`,
 		}
 		return err
 	})
-	for _, cmd := range a.commands() {
-		work := cmd.RunE
-		cmd.RunE = func(cmd *cobra.Command, args []string) error {
-			a.started = true
-			return work(cmd, args)
-		}
-		root.AddCommand(cmd)
-	}
+	root.AddCommand(a.commands()...)
 	root.InitDefaultHelpCmd()
 	if help, _, err := root.Find([]string{"help"}); err == nil {
 		help.Args = knownTopic // cobra's would report success

@@ -12,14 +12,18 @@ import (
 	"github.com/alias/alias/loot"
 )
 
-// readAtMost returns the start of a file's text, in UTF-8.
-func (a *app) readAtMost(path string, size int64) ([]byte, error) {
+// readAtMost returns a file's text in UTF-8, unless it has more bytes than the limit.
+func (a *app) readAtMost(path string, limit int) ([]byte, error) {
 	r, err := a.open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close() //nolint:errcheck // only read
-	return io.ReadAll(io.LimitReader(ledger.WithoutBOM(r), size))
+	data, err := io.ReadAll(io.LimitReader(ledger.WithoutBOM(r), int64(limit)+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("%s: too large: the limit is %d MiB", displayName(path), limit>>20)
+	}
+	return data, err
 }
 
 // loadState reads a player's pity counters and boxes. An empty path is a new player.
@@ -28,12 +32,10 @@ func (a *app) loadState(path string) (*loot.State, error) {
 	if path == "" {
 		return state, nil
 	}
-	data, err := a.readAtMost(path, ledger.MaxStateSize+1)
+	data, err := a.readAtMost(path, ledger.MaxStateSize)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(data) > ledger.MaxStateSize:
-		err = fmt.Errorf("too large for a pity state: the limit is %d MiB", ledger.MaxStateSize>>20)
 	case len(bytes.TrimSpace(data)) == 0:
 		err = errors.New("the file is empty, so a player's state may have been lost; for a new player, remove it")
 	default:

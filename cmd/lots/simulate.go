@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 
@@ -16,7 +18,6 @@ const maxWorkers = 1 << 16
 
 type simulateFlags struct {
 	queryFlags
-	seed           seed
 	times, workers count
 }
 
@@ -41,7 +42,7 @@ It takes the questions of lots odds, and estimates those that have no exact answ
 	f.register(a, cmd)
 	cmd.Flags().VarP(&f.times, "times", "n", "how many times to roll, over all players")
 	cmd.Flags().Var(&f.workers, "workers", "how many cores to use (default: all)")
-	seedFlag(cmd, &f.seed)
+	a.seedFlag(cmd)
 	a.formatFlag(cmd)
 	a.fileFlags(cmd)
 	return cmd
@@ -66,7 +67,7 @@ func (a *app) simulate(paths []string, f simulateFlags) error {
 	}
 
 	sim := odds.Simulation{
-		Rolls: int64(f.times), Seed: a.resolveSeed(f.seed), Workers: int(min(f.workers, maxWorkers)),
+		Rolls: int64(f.times), Seed: a.resolveSeed(), Workers: int(min(f.workers, maxWorkers)),
 		Span: int64(f.rolls), Reports: sweep.size() * (1 + min(len(f.until), 1)),
 	}
 	progress := a.progress("rolling", min(sim.Rolls, math.MaxInt64/int64(sim.Reports))*int64(sim.Reports))
@@ -86,7 +87,6 @@ func (a *app) simulate(paths []string, f simulateFlags) error {
 	if err != nil {
 		return err
 	}
-	a.noteUnchecked(results)
 	if f.rolls == 0 && a.runsOut(results[0].query, nil) {
 		a.notef(runsOutNote)
 	}
@@ -96,19 +96,16 @@ func (a *app) simulate(paths []string, f simulateFlags) error {
 		}
 	}
 	if !page.replacesOutput() {
-		a.printSimulations(sweep, results, describePlayer(f.state))
+		err = printResults(a, sweep, results, func() { a.printSimulations(sweep, results, describePlayer(f.state)) })
 	}
-	verdict := odds.Agrees
 	for _, r := range results {
-		verdict = verdict.And(r.verdict)
+		if r.verdict == odds.Disagrees {
+			return errors.New("the rolls disagree with the exact odds")
+		} else if r.limit != nil {
+			err = fmt.Errorf("unchecked, so some figures are only estimates: %w", r.limit)
+		}
 	}
-	switch verdict {
-	case odds.Disagrees:
-		return errors.New("the rolls disagree with the exact odds")
-	case odds.Unchecked:
-		return errors.New("unchecked: some figures are only estimates")
-	}
-	return nil
+	return err
 }
 
 // A simulateResult is what lots simulate prints, for one setting of the variables.
@@ -125,6 +122,7 @@ type simulateResult struct {
 	query   odds.Query
 	report  *odds.Report
 	verdict odds.Verdict
+	limit   *odds.LimitError // why a figure is unchecked, if one is
 }
 
 type goalEstimates struct {
@@ -156,27 +154,14 @@ func (a *app) simulateOnce(q odds.Query, goal odds.Goal, sim odds.Simulation) (r
 		if chance := newEstimate(seen.Chance); sim.Span > 0 {
 			g.Chance = &chance
 		}
-		r.Goal, r.verdict = g, seen.Verdict
+		r.Goal, r.verdict, r.limit = g, seen.Verdict, seen.Limit
 	}
 	if r.report, err = odds.Simulate(a.ctx, q, sim); err != nil {
 		return nil, err
 	}
-	r.verdict = r.verdict.And(r.report.Verdict)
+	r.verdict, r.limit = r.verdict.And(r.report.Verdict), cmp.Or(r.report.Limit, r.limit)
 	r.Rolls, r.Verdict, r.observations = r.report.Rolls, r.verdict.String(), observe(q.Roller.Set(), r.report)
 	return r, nil
-}
-
-func (a *app) noteUnchecked(results []*simulateResult) {
-	for _, r := range results {
-		limit := r.report.Limit
-		if limit == nil && r.Goal != nil {
-			limit = r.Goal.report.Limit
-		}
-		if limit != nil {
-			a.notef("nothing to compare with: %v", limit)
-			return
-		}
-	}
 }
 
 func (a *app) writeSimulationPage(page *pages, f queryFlags, r *simulateResult, seed uint64) error {

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -12,27 +11,6 @@ import (
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/odds"
 )
-
-// describeVerdict sums up a simulation in a sentence.
-func describeVerdict(r *odds.Report) string {
-	counts := make(map[odds.Verdict]int)
-	for _, item := range slices.Concat(r.Items, r.Tags) {
-		counts[item.Verdict]++
-	}
-	all := plural(len(r.Items), "item")
-	if len(r.Tags) > 0 {
-		all = term.Count(len(r.Items)+len(r.Tags)) + " items and tags"
-	}
-	switch r.Verdict {
-	case odds.Agrees:
-		return fmt.Sprintf("Agrees: every item is within %s of its exact odds.", term.Percent(odds.Tolerance))
-	case odds.Disagrees:
-		return fmt.Sprintf("Disagrees for %s of %s.", term.Count(counts[odds.Disagrees]), all)
-	case odds.TooFewRolls:
-		return fmt.Sprintf("Too few rolls to tell for %s of %s. None disagrees.", term.Count(counts[odds.TooFewRolls]), all)
-	}
-	return fmt.Sprintf("Unchecked for %s of %s: those figures are estimates, with no exact odds to compare.", term.Count(counts[odds.Unchecked]), all)
-}
 
 type estimate struct {
 	Observed figure `json:"observed"`
@@ -97,12 +75,14 @@ func (all observations) rows() (rows [][]string) {
 	return rows
 }
 
-// summary returns the CSV columns that are the same in all rows of a result.
-func (r *simulateResult) summary() (header, cells []string) {
+// csv repeats the goal and the value in every row.
+func (r *simulateResult) csv() (header []string, rows [][]string) {
+	header = slices.Clone(observationColumns)
+	var summary []string
 	add := func(title string, e *estimate) {
 		if e != nil {
 			header = append(header, title+"_observed", title+"_low", title+"_high", title+"_expected")
-			cells = append(cells, e.cells()...)
+			summary = append(summary, e.cells()...)
 		}
 	}
 	if g := r.Goal; g != nil {
@@ -113,25 +93,11 @@ func (r *simulateResult) summary() (header, cells []string) {
 		add("goal_chance", g.Chance)
 	}
 	add("table_value", r.Value)
-	return header, cells
+	return header, listOf(r.rows(), func(row []string) []string { return append(row, summary...) })
 }
 
 func (a *app) printSimulations(s sweep, results []*simulateResult, player string) {
-	if a.format == formatJSON {
-		_ = printResults(a, s, results) // figures always encode
-		return
-	}
 	for i, r := range results {
-		if a.format == formatCSV {
-			header, summary := r.summary()
-			if i == 0 {
-				printCSV(a.out, slices.Concat(s.header(observationColumns...), header)...)
-			}
-			for _, row := range r.rows() {
-				printCSV(a.out, slices.Concat(s.row(i, row...), summary)...)
-			}
-			continue
-		}
 		if i > 0 {
 			fmt.Fprintln(a.out)
 		}
@@ -165,11 +131,8 @@ func estimateColumns(first string) []term.Column {
 // text returns the cells that go with estimateColumns.
 func (e estimate) text(name string, format func(float64) string) []string {
 	show := func(f figure) string {
-		switch {
-		case math.IsNaN(float64(f)):
-			return "?"
-		case math.IsInf(float64(f), 1):
-			return "∞"
+		if f.String() == "" {
+			return f.or("∞")
 		}
 		return format(float64(f))
 	}
@@ -203,10 +166,9 @@ func (a *app) printObservations(set *loot.Set, r *odds.Report) {
 	if value := observe(set, r).Value; value != nil {
 		table.Add(append(value.text("mean value", term.Number), "")...)
 	}
+	a.printTable(table)
 	fmt.Fprintln(a.out)
-	table.Print(a.out, a.screen)
-	fmt.Fprintln(a.out)
-	a.printLine(cmp.Or(verdictStyles[r.Verdict], term.Bold), "%s", describeVerdict(r))
+	a.printLine(cmp.Or(verdictStyles[r.Verdict], term.Bold), "%s", report.English.Summary(r))
 }
 
 func (a *app) printGoalEstimates(g *goalEstimates, span int64, player string) {

@@ -18,7 +18,7 @@ const maxChartRows = 200
 type comparison struct {
 	Checked  bool // there are expected figures
 	Class    string
-	Summary  template.HTML
+	Summary  string
 	Ticks    []tick
 	Band     span
 	Rows     []comparisonRow
@@ -73,7 +73,7 @@ func (v *view) compare(r *odds.Report) *comparison {
 	}
 	slices.SortStableFunc(items, func(a, b observation) int { return cmp.Compare(rank(b), rank(a)) })
 
-	c := &comparison{Checked: r.Limit == nil, Class: class(r.Verdict), Summary: v.summary(r), Omitted: max(0, len(items)-maxChartRows)}
+	c := &comparison{Checked: r.Limit == nil, Class: class(r.Verdict), Summary: v.Lang.Summary(r), Omitted: max(0, len(items)-maxChartRows)}
 	items = items[:min(len(items), maxChartRows)]
 	x := axisFor(items)
 	c.Band = x.span(-odds.Tolerance, odds.Tolerance)
@@ -96,18 +96,20 @@ func (v *view) compare(r *odds.Report) *comparison {
 	return c
 }
 
-func (v *view) summary(r *odds.Report) template.HTML {
+// Summary sums up the verdicts on a report's items and tags in a sentence.
+func (l Language) Summary(r *odds.Report) string {
 	all := slices.Concat(r.Items, r.Tags)
-	alike := len(slices.DeleteFunc(slices.Clone(all), func(o odds.Observation) bool { return o.Verdict != r.Verdict }))
+	total := term.Count(len(all))
+	alike := term.Count(len(slices.DeleteFunc(all, func(o odds.Observation) bool { return o.Verdict != r.Verdict })))
 	switch r.Verdict {
 	case odds.Agrees:
-		return v.Lang.say("Agrees: every item is within %s of its exact odds.", term.Percent(odds.Tolerance))
+		return fmt.Sprintf(l.words("Agrees: every item is within %s of its exact odds."), term.Percent(odds.Tolerance))
 	case odds.Disagrees:
-		return v.Lang.say("Disagrees for %s of %s.", term.Count(alike), term.Count(len(all)))
+		return fmt.Sprintf(l.words("Disagrees for %s of %s."), alike, total)
 	case odds.TooFewRolls:
-		return v.Lang.say("Too few rolls to tell for %s of %s. None disagrees.", term.Count(alike), term.Count(len(all)))
+		return fmt.Sprintf(l.words("Too few rolls to tell for %s of %s. None disagrees."), alike, total)
 	}
-	return v.Lang.say("Unchecked: these figures are estimates, with no exact odds to compare.")
+	return fmt.Sprintf(l.words("Unchecked for %s of %s: those figures are estimates, with no exact odds to compare."), alike, total)
 }
 
 // CountMatters reports whether an item's mean count says more than its chance,

@@ -9,7 +9,7 @@ import (
 	"github.com/alias/alias/cmd/lots/internal/term"
 )
 
-// A Language is that of a page's own words. It is also a flag's value.
+// A Language is that of a page's own words.
 type Language string
 
 // The languages, by their tags in HTML. The zero value is English too.
@@ -17,11 +17,6 @@ const (
 	English Language = "en"
 	Chinese Language = "zh-CN"
 )
-
-func (l *Language) String() string { return string(*l) }
-
-// Type names the value in a flag's help.
-func (l *Language) Type() string { return "LANG" }
 
 // Set takes the usual ways to write either language.
 func (l *Language) Set(s string) error {

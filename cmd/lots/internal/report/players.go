@@ -174,7 +174,7 @@ func (v *view) layOutRates(d *odds.Disclosure) *rates {
 	runsOut := slices.ContainsFunc(d.Boxes, func(b odds.BoxContents) bool { return !b.Refill })
 	note(true, v.Lang.say("Each rate is the chance that one %s gives at least one.", one))
 	note(d.Several, v.Lang.say("One %s can hold several draws, and a rate covers them all.", one))
-	note(d.Pity, v.Lang.say("The base rate leaves pity out. The rate with pity is the average over many %s with no other draws in between, and counts in every guarantee.", many))
+	note(d.Pity, v.Lang.say("The base rate leaves pity out. The rate with pity is the average over many %s with no other draws in between, and includes every guarantee.", many))
 	note(d.Pity && d.Boxes != nil, v.Lang.say("The base rate is for a full box, and changes as its prizes are drawn."))
 	note(!d.Pity && d.Boxes != nil, v.Lang.say("The rates are for a full box, and change as its prizes are drawn."))
 	note(d.Pity && runsOut, v.Lang.say("The rate with pity supposes that no box runs out."))
@@ -277,7 +277,7 @@ func (v *view) layOutBox(b odds.BoxContents) box {
 		case kind.Rolled:
 			name = v.Lang.say("%s draws that can give %s", kind.Count, name)
 		case kind.Count != "1":
-			name = English.say("%s ×%s", name, kind.Count)
+			name = English.say("%s ×%s", name, strings.ReplaceAll(kind.Count, "-", "–"))
 		}
 		out.Rows, out.Total = append(out.Rows, prize{name, kind.Copies}), out.Total+kind.Copies
 	}
