@@ -4,7 +4,8 @@
 // time or a batch at once. [FillTable], [FillBank], [FillMasked], [FillRows] and
 // [FillLogits] draw for a crowd whose members share a table, or have their own
 // table, mask or scores. They take their randomness from a [Rand], or from
-// [Keys], with which no member's draw depends on the others.
+// [Keys], with which no member's draw depends on the others. [Resample] shares out
+// a crowd in exact proportion.
 //
 // A [Table], [Bank] or [Picker] never changes once built, and any number of
 // goroutines may share one, unless a builder made it and is used again. A [Rand],
@@ -18,8 +19,7 @@
 // The same weights, seed and calls give the same items on every kernel,
 // architecture and release, however the draws are split into batches.
 //
-// A Picker and [Choose] take a nil Rand to mean fresh randomness. Everything
-// else needs a real one.
+// A nil Rand means fresh randomness, wherever a Rand is taken.
 //
 // A Rand is fast but predictable from its output. Where players must not be
 // able to foresee a draw, give [Table.SampleFrom] a [math/rand/v2.ChaCha8].

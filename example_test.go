@@ -414,3 +414,23 @@ func ExampleTable_Counts() {
 	// 2592126 potion
 	// 3 crown
 }
+
+func ExampleResample() {
+	// Every wave of ten has six grunts, three archers and one ogre.
+	r, wave := alias.NewRand(1), make([]uint8, 10)
+	if err := alias.Resample(r, wave, []float32{60, 30, 10}); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(wave)
+
+	// A wave of four cannot be in proportion, so each count is rounded up or down.
+	for range 3 {
+		_ = alias.Resample(r, wave[:4], []float32{60, 30, 10})
+		fmt.Println(wave[:4])
+	}
+	// Output:
+	// [0 0 0 0 0 0 1 1 1 2]
+	// [0 0 1 1]
+	// [0 0 0 1]
+	// [0 0 1 2]
+}

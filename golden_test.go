@@ -121,7 +121,19 @@ func goldenResults(t *testing.T) string {
 		bank.Fill(r, dst, dst)
 	})
 	recordFilters(t, r, record)
+	recordResampling(t, r, record)
 	return b.String()
+}
+
+func recordResampling(t *testing.T, r *Rand, record func(name string, n int, draw func(dst []int))) {
+	record("Resample of 1000", 700, func(dst []int) { require.NoError(t, Resample(r, dst, varied(1000))) })
+	record("Resample of 20", 3000, func(dst []int) { require.NoError(t, Resample(r, dst, singles(varied(20)))) })
+	record("undecided resampling", 200, func(dst []int) {
+		inject(r, slices.Repeat([]uint32{math.MaxUint32 / 3}, 20))
+		for part := range slices.Chunk(dst, 10) {
+			require.NoError(t, Resample(r, part, []float64{1, 29}))
+		}
+	})
 }
 
 func recordFilters(t *testing.T, r *Rand, record func(name string, n int, draw func(dst []int))) {

@@ -175,6 +175,8 @@ func TestRowsStayInBounds(t *testing.T) {
 					onGuarded(t, dstMemory, rows, atEnd, func(r *Rand, dst []int) { require.NoError(t, FillRows(r, dst, short)) })
 					onGuarded(t, dstMemory, rows, atEnd, func(r *Rand, dst []int) { require.NoError(t, FillRows(r, dst, doubles)) })
 					onGuarded(t, dstMemory, rows, atEnd, func(r *Rand, dst []int) { require.NoError(t, FillLogits(r, dst, short, 50, nil)) })
+					onGuarded(t, dstMemory, 3*rows, atEnd, func(r *Rand, dst []int) { require.NoError(t, Resample(r, dst, short)) })
+					onGuarded(t, dstMemory, 3*rows, atEnd, func(r *Rand, dst []int) { require.NoError(t, Resample(r, dst, doubles)) })
 				}
 				if width <= maskBits {
 					bank, _ := testBank(t, width, 1)

@@ -118,6 +118,54 @@ func fillColumns[F simd.Float](src source, dst simd.Ints, columns [][]F, filters
 	return nil
 }
 
+// Resample shares out the elements of dst among the items, in proportion to their
+// weights. Of k elements, an item of probability p gets ⌊k·p⌋ or ⌈k·p⌉, and k·p on
+// average. Use it to spawn a crowd in exact proportion, or to resample a particle
+// filter. The items come in ascending order, so shuffle dst if its order matters.
+//
+// This is systematic resampling. For one real U that is uniform in [0,1), dst[i] is
+// the first item whose running sum is above (i+U)/k of the total, in exact arithmetic.
+// It takes one word of r, even if dst is empty. A nil r means fresh randomness.
+//
+// It takes O(len(weights) + len(dst)) time, and allocates nothing. The errors are
+// those of [New], and leave dst and r unchanged. Resample panics if the type of dst
+// cannot hold every item.
+func Resample[I Index, F ~float32 | ~float64](r *Rand, dst []I, weights []F) error {
+	if err := checkCount(uint64(len(weights))); err != nil {
+		return err
+	}
+	mustHold[I](len(weights), false)
+	items := simd.IntsOf(dst)
+	if unsafe.Sizeof(weights[0]) == 4 {
+		return resample32(sourceOf(&r, items), items, simd.FloatsAs[float32](weights))
+	}
+	return resample64(sourceOf(&r, items), items, simd.FloatsAs[float64](weights))
+}
+
+// These two are here for the same reason as fillColumns32.
+
+//go:noinline
+func resample32(src source, dst simd.Ints, weights []float32) error {
+	return resample(src, dst, weights)
+}
+
+//go:noinline
+func resample64(src source, dst simd.Ints, weights []float64) error {
+	return resample(src, dst, weights)
+}
+
+func resample[F simd.Float](src source, dst simd.Ints, weights []F) error {
+	weighing, ok := rows.Weigh(weights)
+	if !ok {
+		return weightsError(weights)
+	}
+	src = src.start()
+	word := src.peek(0, 1)[0]
+	src.advance(1)
+	rows.Resample(dst, weights, weighing, word, src.moreFrom(0))
+	return nil
+}
+
 // rowWidth returns the width of the rows into which the named slice divides.
 func rowWidth(n int, name string, length int) int {
 	if n == 0 && length == 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias/internal/allocs"
 	"github.com/alias/alias/internal/kerneltest"
 	"github.com/alias/alias/internal/reference"
 )
@@ -341,4 +342,107 @@ func TestFirstMaskedDrawsAtOnce(t *testing.T) {
 		require.Equal(t, results[0], got)
 		require.Equal(t, []int{-1, 0, 1}, got[:3])
 	}
+}
+
+func resampled[I Index, F ~float32 | ~float64](t *testing.T, word uint32, k int, weights []F) []I {
+	t.Helper()
+	r, dst := NewRand(1), make([]I, k)
+	inject(r, []uint32{word, 7})
+	require.NoError(t, Resample(r, dst, weights))
+	require.EqualValues(t, 7, r.Uint32(), "it takes one word")
+	return dst
+}
+
+func TestKnownResampling(t *testing.T) {
+	type score float32
+	kerneltest.Each(t, func(t *testing.T) {
+		for _, word := range []uint32{0, math.MaxUint32} {
+			assert.Equal(t, []int{0, 0, 2, 2, 2, 2, 3, 3}, resampled[int](t, word, 8, []float64{1, 0, 2, 1}))
+			assert.Equal(t, []int8{1, 1, 1}, resampled[int8](t, word, 3, []score{0, 1e-45, 0}))
+			assert.Equal(t, []uint16{0, 2}, resampled[uint16](t, word, 2, []float64{math.MaxFloat64, 0, math.MaxFloat64}))
+			assert.Equal(t, []int{1, 2, 2}, resampled[int](t, word, 3, []float64{math.Copysign(0, -1), 5e-324, 1e-323}))
+			assert.Empty(t, resampled[int](t, word, 0, []float64{1, 2}))
+		}
+	})
+}
+
+// Every edge is then in doubt, and at this size rounding errs by more than a word's span.
+func TestResamplingEqualWeightsKeepsEachItem(t *testing.T) {
+	n := 1_000_003
+	if testing.Short() {
+		n = 5003
+	}
+	want := make([]int32, n)
+	for i := range want {
+		want[i] = int32(i)
+	}
+	kerneltest.Each(t, func(t *testing.T) {
+		for _, weight := range []float64{0.1, 1e-305, 1e305} {
+			weights := slices.Repeat([]float64{weight}, n)
+			for _, word := range []uint32{0, 3, math.MaxUint32} {
+				require.True(t, slices.Equal(want, resampled[int32](t, word, n, weights)), "%v, word %#x", weight, word)
+			}
+		}
+	})
+}
+
+func TestResamplingOfEveryTypeAndShape(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
+		for _, c := range []struct{ n, k int }{{3, 5000}, {16, 127}, {17, 128}, {256, 2048}, {256, 1}} {
+			weights := varied(c.n)
+			want := reference.Resample(weights, c.k, 0xabcdef01, nil)
+			require.Equal(t, want, resampled[int](t, 0xabcdef01, c.k, weights))
+			narrow, middle := resampled[uint8](t, 0xabcdef01, c.k, singles(weights)), resampled[int16](t, 0xabcdef01, c.k, weights)
+			for i, item := range want {
+				require.True(t, int(narrow[i]) == item && int(middle[i]) == item, "%v: element %d", c, i)
+			}
+		}
+	})
+}
+
+// Of 7 elements, the items are due 2.8, 0.7 and 3.5. So the counts change where U is 0.5 and 0.8.
+func TestResamplingRoundsWithoutBias(t *testing.T) {
+	r, dst, outcomes := NewRand(1), make([]int, 7), map[[3]int]int{}
+	for range 20_000 {
+		require.NoError(t, Resample(r, dst, []float32{4, 1, 5}))
+		outcomes[[3]int(tally(dst, 3))]++
+	}
+	require.Len(t, outcomes, 3)
+	requireFit(t, []int{outcomes[[3]int{3, 1, 3}], outcomes[[3]int{3, 0, 4}], outcomes[[3]int{2, 1, 4}]}, []float64{5, 3, 2})
+}
+
+func TestResampleRefusesBadWeights(t *testing.T) {
+	kerneltest.Each(t, func(t *testing.T) {
+		r, dst := NewRand(1), []int{7, 7, 7}
+		assert.ErrorIs(t, Resample(r, dst, []float64{}), ErrEmpty)
+		assert.ErrorIs(t, Resample(r, dst, make([]float32, 300)), ErrAllZero)
+		for _, others := range []float64{1, 0, 1e-320, 1e308} {
+			for _, bad := range []float64{-5e-324, -1, math.NaN(), math.Inf(1), math.Inf(-1)} {
+				for _, at := range []int{0, 9, 255, 280, 290, 294} {
+					weights := slices.Repeat([]float64{others}, 295)
+					weights[at] = bad
+					var e *WeightError
+					require.ErrorAs(t, Resample(r, dst, weights), &e, "%v among %v", bad, others)
+					require.Equal(t, at, e.Index)
+				}
+			}
+		}
+		assert.Equal(t, []int{7, 7, 7}, dst)
+		assert.Equal(t, NewRand(1), r)
+	})
+	assert.PanicsWithValue(t, "alias: uint8 is too narrow for 257 items", func() { _ = Resample(NewRand(1), []uint8{0}, varied(257)) })
+}
+
+func TestResampleDoesNotAllocate(t *testing.T) {
+	r, tiny := NewRand(1), slices.Repeat([]float64{1e-310}, 300)
+	kerneltest.Each(t, func(t *testing.T) {
+		assert.Zero(t, allocs.Count(func() func() {
+			return func() {
+				inject(r, []uint32{0, 0}) // so that edges are settled
+				_ = Resample(r, make([]int, 300), tiny)
+				_ = Resample(r, make([]uint8, 4), []float32{1, 1})
+				_ = Resample(r, make([]int32, 3000), tiny)
+			}
+		}))
+	})
 }

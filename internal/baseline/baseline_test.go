@@ -45,6 +45,12 @@ func TestEveryBaselineDrawsByWeight(t *testing.T) {
 				assert.InDelta(t, math.Log(want[item]), logProbs[i], 1e-3)
 			}
 		}),
+		"resample": sharesOf(func(dst []int32) { Resample(dst, want, 0.5) }),
+		"branch-free": sharesOf(func(dst []int32) {
+			roomy := make([]int32, draws, draws+2)
+			ResampleBranchFree(roomy, want, 0.5)
+			copy(dst, roomy)
+		}),
 		"masked": sharesOf(func(dst []int32) {
 			scanner.Masked(dst, []float32{9, 9, 9, 9, 1, 5, 2, 7}, slices.Repeat([]int32{1}, draws), slices.Repeat([]uint64{0b1101}, draws))
 		}),
