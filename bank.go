@@ -19,6 +19,7 @@ type Bank struct {
 	largest int // the most items that a table has
 	empties int // how many tables have nothing to draw
 	masked  *lazyWeights
+	ranks   *lazyRanks
 }
 
 // A span is where one table lies in a bank. The assembly trusts it to lie within quick.
@@ -130,7 +131,7 @@ func makeBank(tables int, columns uint64, write func(table int, accept []float32
 	if err := checkCount(columns); err != nil {
 		return nil, err
 	}
-	b := &Bank{spans: make([]span, tables), masked: new(lazyWeights)}
+	b := &Bank{spans: make([]span, tables), masked: new(lazyWeights), ranks: new(lazyRanks)}
 	accept, quick := make([]float32, columns), alignedCells(int(columns))
 	kernel.AskForHugePages(quick)
 	// The aliases wait in the cells until the largest table, and so the layout, is known.

@@ -69,6 +69,7 @@ func (b *BankBuilder) overwrite(i, start int, t *Table) {
 	bank.pack(bank.quick[start:][:len(accept)], accept, alias)
 	copy(bank.accept[start:], accept)
 	bank.weigh(bank.spans[i])
+	bank.ranks.drop(i)
 
 	b.ofSize[old]--
 	b.count(size)

@@ -4,8 +4,9 @@
 // time or a batch at once. [FillTable], [FillBank], [FillMasked], [FillRows] and
 // [FillLogits] draw for a crowd whose members share a table, or have their own
 // table, mask or scores. They take their randomness from a [Rand], or from
-// [Keys], with which no member's draw depends on the others. [Resample] shares out
-// a crowd in exact proportion.
+// [Keys], with which no member's draw depends on the others. [FillDistinct] gives
+// each member several different items, and [Resample] shares out a crowd in exact
+// proportion.
 //
 // A [Table], [Bank] or [Picker] never changes once built, and any number of
 // goroutines may share one, unless a builder made it and is used again. A [Rand],

@@ -8,6 +8,7 @@ import (
 	"log"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -413,6 +414,28 @@ func ExampleTable_Counts() {
 	// 23327871 copper
 	// 2592126 potion
 	// 3 crown
+}
+
+func ExampleFillDistinct() {
+	upgrades := []string{"speed", "armour", "fire", "frost", "revive"}
+	const warrior, mage = 0, 1
+	classes, _ := alias.NewBankRows([]int{
+		5, 9, 2, 2, 1,
+		5, 0, 9, 9, 1,
+	}, []int{0, 5, 10})
+
+	// Offer each player three different upgrades.
+	classOf := []uint8{warrior, mage, mage}
+	offers := make([]int8, 3*len(classOf))
+	alias.FillDistinct(alias.NewRand(1), offers, 3, classes, classOf)
+
+	for offer := range slices.Chunk(offers, 3) {
+		fmt.Println(upgrades[offer[0]], upgrades[offer[1]], upgrades[offer[2]])
+	}
+	// Output:
+	// armour speed frost
+	// fire frost revive
+	// frost fire revive
 }
 
 func ExampleResample() {

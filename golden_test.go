@@ -122,6 +122,7 @@ func goldenResults(t *testing.T) string {
 	})
 	recordFilters(t, r, record)
 	recordResampling(t, r, record)
+	recordFillDistinct(t, r, record, halving)
 	return b.String()
 }
 
@@ -134,6 +135,15 @@ func recordResampling(t *testing.T, r *Rand, record func(name string, n int, dra
 			require.NoError(t, Resample(r, part, []float64{1, 29}))
 		}
 	})
+}
+
+func recordFillDistinct(t *testing.T, r *Rand, record func(name string, n int, draw func(dst []int)), steep []float64) {
+	bank, _ := bankOfRows(t, varied(50), varied(8), nil, steep, varied(2000))
+	which, keys := slices.Repeat([]uint8{0, 1, 2, 3, 4, 0}, 10), Keys{Seed: 42, Stream: 7, Tick: 1 << 40, IDs: idsUpTo(60)}
+	for _, k := range []int{3, 10, 60} {
+		record(fmt.Sprint("FillDistinct of ", k), k*len(which), func(dst []int) { FillDistinct(r, dst, k, bank, which) })
+		record(fmt.Sprint("FillDistinct of ", k, ", keyed"), k*len(which), func(dst []int) { FillDistinct(keys, dst, k, bank, which) })
+	}
 }
 
 func recordFilters(t *testing.T, r *Rand, record func(name string, n int, draw func(dst []int))) {

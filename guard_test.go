@@ -111,6 +111,8 @@ func staysInBounds[I Index](t *testing.T) {
 			onGuarded(t, dstMemory, length, atEnd, func(_ *Rand, dst []I) { FillTable(keys, dst, table) })
 			onGuarded(t, dstMemory, length, atEnd, func(r *Rand, dst []I) { FillBank(r, dst, bank, which) })
 			onGuarded(t, dstMemory, length, atEnd, func(r *Rand, dst []I) { FillMasked(r, dst, bank, which, keys.IDs) })
+			onGuarded(t, dstMemory, length&^1, atEnd, func(r *Rand, dst []I) { FillDistinct(r, dst, 2, bank, which[:length/2]) })
+			onGuarded(t, dstMemory, length, atEnd, func(_ *Rand, dst []I) { FillDistinct(keys, dst, 1, bank, which) })
 			onGuarded(t, floatMemory, length, atEnd, func(r *Rand, dst []float32) { FillUniform(r, dst) })
 		}
 	}

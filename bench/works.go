@@ -32,6 +32,7 @@ func init() {
 		atSizes(workload.TopK, "top 40 of # logits", batch, workload.TopK.Sizes...),
 		atSizes(workload.TopP, "TopP(0.9) of # logits", batch, workload.TopP.Sizes...),
 	)})
+	register(suite{"sets", "set", atSizes(workload.Distinct, "10 distinct of #", batch, workload.Distinct.Sizes...)})
 	register(suite{"resample", "particle", atSizes(workload.Resample, "# weights", batch, workload.Resample.Sizes...)})
 	register(suite{"uniform", "number", atSizes(workload.Uniform, "FillUniform", batch, 0)})
 	register(suite{"bankrows", "row", atSizes(workload.BankRows, "# rows", batch, workload.BankRows.Sizes...)})

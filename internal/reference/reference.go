@@ -39,14 +39,17 @@ type Stream struct {
 	Side    Xoshiro
 }
 
+// gamma and mix are the increment and the output function of SplitMix64.
+const gamma = 0x9e3779b97f4a7c15
+
+func mix(z uint64) uint64 {
+	z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9
+	z = (z ^ (z >> 27)) * 0x94d049bb133111eb
+	return z ^ (z >> 31)
+}
+
 // NewStream returns the start of a stream.
 func NewStream(seed, stream uint64) *Stream {
-	const gamma = 0x9e3779b97f4a7c15
-	mix := func(z uint64) uint64 {
-		z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9
-		z = (z ^ (z >> 27)) * 0x94d049bb133111eb
-		return z ^ (z >> 31)
-	}
 	b := stream ^ mix(seed+gamma)
 	a := seed ^ mix(b+gamma)
 	b ^= mix(a + gamma)

@@ -28,6 +28,7 @@ func BenchmarkTopK(b *testing.B)          { overSizes(b, TopK, Batch) }
 func BenchmarkTopP(b *testing.B)          { overSizes(b, TopP, Batch) }
 func BenchmarkLogProbs(b *testing.B)      { overSizes(b, LogProbs, Batch) }
 func BenchmarkGreedy(b *testing.B)        { overSizes(b, Greedy, Batch) }
+func BenchmarkFillDistinct(b *testing.B)  { overSizes(b, Distinct, Batch) }
 func BenchmarkResample(b *testing.B)      { overSizes(b, Resample, Batch) }
 func BenchmarkFillUniform(b *testing.B)   { overSizes(b, Uniform, Batch) }
 func BenchmarkCounts(b *testing.B)        { overSizes(b, Counts, Batch) }

@@ -17,7 +17,7 @@ const Batch = 4096
 // All lists the works.
 var All = []*Work{
 	Batches, Single, Narrow, Bank, Keyed, Masked, Rows, Rows64, Logits, LogProbs, Greedy, Allow, Columns, TopThree, TopK, TopP,
-	Resample, Uniform, Counts, Build, BankRows, Replace,
+	Distinct, Resample, Uniform, Counts, Build, BankRows, Replace,
 }
 
 // A Work is one kind of call.
