@@ -32,7 +32,7 @@ type benchJSON struct {
 }
 
 func TestBenchCoversEveryKernel(t *testing.T) {
-	report := fromJSON[benchJSON](t, succeed(t, "bench", tempFile(t, "list.csv", "a,1\nb,2\nc,3\n"), "--format", "json"))
+	report := fromJSON[benchJSON](t, succeed(t, "bench", tempFile(t, "list.csv", "a,3\nb,2\nc,1\n"), "--format", "json"))
 	assert.Equal(t, alias.Kernel(), report.Machine.Kernel)
 	assert.Equal(t, 4096, report.Batch)
 	require.Len(t, report.Results, len(kernel.Available)+1)

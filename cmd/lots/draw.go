@@ -31,7 +31,8 @@ func (a *app) drawCommand() *cobra.Command {
 		Long: `Draw items from a weight list, and print one a line.
 
 LIST is a CSV, TSV or .xlsx file with a column of items and a column of weights,
-or a YAML or JSON map of items to weights. Memory use does not grow with -n.`,
+or YAML or JSON: a list of records, or a map of items to weights. Memory use
+does not grow with -n.`,
 		Example: `  lots draw monsters.csv -n 5
   lots draw monsters.csv -n 1e9 --counts
   lots draw entrants.csv -n 3 --distinct --weight tickets --seed 2025

@@ -64,8 +64,8 @@ func TestDrawFileFlags(t *testing.T) {
 
 	const gbk = "\xce\xef\xc6\xb7,\xc8\xa8\xd6\xd8\n\xbd\xf0\xb1\xd2,1\n"
 	o = lotsWithInput(t, gbk, "draw", "-")
-	assert.Equal(t, "金币\n", o.stdout)
-	assert.Contains(t, o.stderr, "--encoding", "a guess is reported")
+	assert.Equal(t, exitFailed, o.status)
+	assert.Regexp(t, "standard input:1: .*--encoding.*gb18030", o.stderr)
 	o = lotsWithInput(t, gbk, "draw", "-", "--encoding", "gbk")
 	assert.Equal(t, "金币\n", o.stdout)
 	assert.NotContains(t, o.stderr, "--encoding")
@@ -76,11 +76,10 @@ func TestWorkbooks(t *testing.T) {
 	const book = folder + "/libreoffice.xlsx"
 	o := lots(t, "draw", book)
 	assert.Equal(t, exitFailed, o.status)
-	assert.Contains(t, o.stderr, `choose one of "Boss", "宝箱" with --sheet`)
+	assert.Contains(t, o.stderr, `choose one of "Boss", "宝箱", "Old" with --sheet`)
 	assert.Equal(t, "1234567890123\t0\n金币\t0\n", succeed(t, "draw", book, "--sheet", "宝箱", "--counts", "-n", "0"))
 
-	assert.Contains(t, lots(t, "check", folder).stderr, "name it outright or use --workbooks")
-	assert.Equal(t, succeed(t, "check", book), succeed(t, "check", folder, "--workbooks"))
+	assert.Equal(t, succeed(t, "check", book), succeed(t, "check", folder))
 	o = lots(t, "check", book, "--format", "json")
 	assert.Contains(t, o.stdout, `"sheet":"Notes"`)
 }

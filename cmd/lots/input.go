@@ -18,17 +18,14 @@ func (a *app) fileFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&a.loader.Item, "item", "", "the `COLUMN` of a weight list that holds the items, by header or number")
 	flags.StringVar(&a.loader.Weight, "weight", "", "the `COLUMN` of a weight list that holds the weights")
-	flags.StringVar(&a.loader.Encoding, "encoding", "", "text encoding by `NAME`, such as utf-8 or gbk (default: detected)")
+	flags.StringVar(&a.loader.Encoding, "encoding", "", "the encoding of a list or a sheet by `NAME`, such as gbk (default: utf-8)")
 	flags.StringVar(&a.loader.Decimal, "decimal", "", "decimal `MARK` of a sheet, . or , (default: detected)")
 	flags.StringVar(&a.loader.Sheet, "sheet", "", "read only the sheet of this `NAME` in a workbook")
-	if cmd.Name() != "draw" && cmd.Name() != "bench" { // which take no folder
-		flags.BoolVar(&a.loader.Workbooks, "workbooks", false, "also read the .xlsx workbooks in a folder")
-	}
 	a.loader.FieldName = func(field string) string { return "--" + strings.ToLower(field) }
 	complete(cmd, "sheet")
 	complete(cmd, "item")
 	complete(cmd, "weight")
-	complete(cmd, "encoding", "utf-8", "utf-16le", "utf-16be", "gbk", "gb18030", "windows-1252")
+	complete(cmd, "encoding", "utf-8", "utf-16le", "gbk", "gb18030", "big5", "shift_jis", "euc-kr", "windows-1251", "windows-1252")
 	complete(cmd, "decimal", ".", ",")
 }
 

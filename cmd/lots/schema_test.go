@@ -131,7 +131,8 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 	judge := schemaJudge(t)
 	group := func(keys string) string { return "tables: {t: {groups: [{" + keys + "}]}}" }
 	for text, good := range map[string]bool{
-		"{ash: 3, oak: 25%}":                                true,
+		"[{name: ash, weight: 3}]":                          true,
+		"{ash: 75%, oak: 25%}":                              true,
 		`{"$schema": "x", "ash": 3}`:                        true,
 		"vars:\n" + group("entries: [{item: 7}]"):           true,
 		group("mode: All, entries: [{item: a}]"):            true,

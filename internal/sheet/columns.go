@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
 )
@@ -93,42 +92,12 @@ func knownRoles(cells []string) int {
 // typePattern matches, as Key spells them, the cells of the rows that game data
 // sheets keep under the header: types, and whether client or server reads a column.
 var typePattern = regexp.MustCompile(`^(u?int(8|16|32|64)?|integer|long|short|float(32|64)?|double|decimal|real|num|number|numeric|` +
-	`str|string|text|varchar|bool|boolean|enum|expr|client|server|both|cs|sc|` +
+	`str|string|text|varchar|bool|boolean|enum|expr|client|server|both|c|s|cs|sc|` +
 	`整数|整型|浮点|浮点数|浮点型|小数|数字|数值|字符串|字符|文本|布尔)$`)
 
-// unitPattern matches the units that a header may give. Its groups are the size
-// in "10000=100%"; the size in "1/10000", "per 10k" or "0-100", and what multiplies
-// it; and the size in 万分比.
-var unitPattern = regexp.MustCompile(`(?i)(10+) ?(?:=|表示|代表|为|即) ?100 ?%|` +
-	`(?:(?:1 ?)?/|\bper|\bout of|\b1 in|\b0 ?[-~]) ?([1-9]\d*(?:[,. '_]\d{3})*(?:e\d)?)([km]\b|[万萬])?|` +
-	`([十百]?[万萬]|千|百)分(?:[比率制数]|之[一1]?)|` +
-	`%|‰|‱|percent(?:age)?|per mille|\bppm\b|\bbps?\b|basis points`)
-
-var unitSizes = map[string]float64{
-	"%": 100, "percent": 100, "percentage": 100, "百": 100,
-	"‰": 1e3, "per mille": 1e3, "k": 1e3, "千": 1e3,
-	"‱": 1e4, "bp": 1e4, "bps": 1e4, "basis points": 1e4, "万": 1e4,
-	"十万": 1e5, "ppm": 1e6, "m": 1e6, "百万": 1e6,
-}
-
-// unitOf returns how many of a header's unit make 1: "100" for "chance (%)".
-func unitOf(header string) Number {
-	match := unitPattern.FindStringSubmatch(strings.ReplaceAll(strings.ToLower(Narrow(header)), "萬", "万"))
-	if match == nil {
-		return ""
-	}
-	size := unitSizes[match[0]] + unitSizes[match[4]] // one at most is known
-	if digits := match[1] + match[2]; digits != "" {
-		var err error
-		if size, err = strconv.ParseFloat(groupingMarks.Replace(digits), 64); err != nil {
-			return ""
-		}
-		size *= max(1, unitSizes[match[3]])
-	}
-	return Number(strconv.FormatFloat(size, 'f', -1, 64))
-}
-
-var groupingMarks = strings.NewReplacer(",", "", ".", "", " ", "", "'", "", "_", "")
-
-// oneIn matches a header under which 128 stands for 1/128.
-var oneIn = regexp.MustCompile(`(?i)\b(1 ?/ ?[nx]\b|(1|one)[ _-]in(\W*$|[ _-][nx]\b))|[nx几]分之[一1]|分母`)
+var (
+	// idPattern matches the heading of a column of ids: pool_id, PoolID or 卡池id, but not "paid".
+	idPattern = regexp.MustCompile(`(?i:(^|[^a-z])ids?)$|[a-z](Id|ID)s?$|[编編][号號]$`)
+	// labelPattern matches, as Key spells them, other headings of numbers that only label a row.
+	labelPattern = regexp.MustCompile(`^(rank|level|year|code|排名|等级|等級|年份)$`)
+)

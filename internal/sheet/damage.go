@@ -3,7 +3,6 @@ package sheet
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -23,7 +22,9 @@ func Damage(cell string) string {
 	switch {
 	case cell == Uncalculated:
 		return "is a formula with no saved result: open the workbook in a spreadsheet, recalculate it and save it again"
-	case isFormulaError(cell):
+	case cell == UnclearFormat:
+		return "has a number format that prints %, ‰ or / in a way that is not understood: give the cell a plain format, and type what it should show"
+	case IsBroken(cell):
 		return fmt.Sprintf("%s is a spreadsheet's error value: mend the formula and save again", Quote(cell))
 	case isOverflow(cell):
 		return fmt.Sprintf("%s is what a spreadsheet shows in too narrow a column: widen it and save again", Quote(cell))
@@ -41,23 +42,25 @@ var roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
 // with it. Accents are composed, so that names that look the same are the same.
 func Name(cell string) (name, fault string) {
 	switch {
-	case isFormulaError(cell):
+	case IsBroken(cell):
 		return "", Damage(cell)
 	case len(cell) > 6 && cell[len(cell)-3] == '+' && roundedID.MatchString(cell):
 		return "", fmt.Sprintf("%s is a long id that a spreadsheet has rounded: format the column as text and enter the ids again", Quote(cell))
 	case strings.Contains(cell, "\n"):
 		return "", fmt.Sprintf("%s runs over several lines: remove the line break, or close its quote", Quote(cell))
-	case strings.Contains(cell, "\x00"):
-		return "", fmt.Sprintf("%s has a NUL in it: if this is text at all, name its encoding", Quote(cell))
 	}
 	return norm.NFC.String(cell), ""
 }
 
-// Uncalculated stands in a workbook's cell for a formula that was saved without its result.
-const Uncalculated = "#FORMULA!"
+// These stand in the cells of a workbook that have no certain value.
+const (
+	Uncalculated  = "#FORMULA!" // a formula that was saved without its result
+	UnclearFormat = "#FORMAT!"  // a number that may show as something else
+)
 
-var formulaErrors = []string{Uncalculated, "#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
+var formulaError = regexp.MustCompile(`^#(N/A|NAME\?|(FORMULA|FORMAT|REF|DIV/0|VALUE|NUM|NULL|SPILL|CALC|ERROR)!)`)
 
-func isFormulaError(text string) bool {
-	return strings.HasPrefix(text, "#") && slices.ContainsFunc(formulaErrors, func(e string) bool { return strings.HasPrefix(text, e) })
+// IsBroken reports whether a cell holds an error in place of its value, such as #N/A.
+func IsBroken(text string) bool {
+	return strings.HasPrefix(text, "#") && formulaError.MatchString(text)
 }

@@ -6,46 +6,89 @@ import (
 	"strings"
 )
 
-// A comma comes after those that leave it free for numbers.
-var delimiters = []string{"\t", ";", ",", "|", "，", "；", ": "}
+// A comma comes after the delimiters that leave it free for numbers.
+var delimiters = []string{"\t", ";", ",", "|", "，", "；"}
 
 // hint matches Excel's "sep=;", which a spreadsheet that saves it again pads. Its
 // groups are the comments above it and the delimiter.
-var hint = regexp.MustCompile(`(?i)^((?:[\s\x{feff}]|(?:#|//)[^\r\n]*[\r\n])*)[" ]*sep=([^\r\n])[^\r\n]*`)
+var hint = regexp.MustCompile(`(?i)^((?:[\s\x{feff}]|(?:#|//)[^\r\n]*[\r\n])*)[" ]*sep=(space|[^\r\n"\x00\x{fffd}])[^\r\n]*`)
 
-// findDelimiter goes by Excel's hint, or else by the header, or else by the data.
-// It returns the head of the file without the hint.
-func (t *textSource) findDelimiter(head string) string {
+// A delimiter between quotes parts nothing.
+var (
+	inQuotes = regexp.MustCompile(`"[^"]*"`)
+	dropMarks   = strings.NewReplacer(",", "", ";", "", "|", "")
+)
+
+// findDelimiter returns the head of a file without any hint, and its delimiter.
+func findDelimiter(head string) (rest, delimiter string, err *Error) {
 	if match := hint.FindStringSubmatch(head); match != nil {
-		t.delimiter = match[2]
-		return match[1] + head[len(match[0]):]
+		if delimiter = match[2]; strings.EqualFold(delimiter, "space") {
+			delimiter = spaces
+		}
+		return match[1] + head[len(match[0]):], delimiter, nil
 	}
-	lines := strings.FieldsFunc(head, func(r rune) bool { return r == '\n' || r == '\r' })
-	// If all are comments, they may be items that start with #.
-	if rows := filter(lines, func(line string) bool { return trim(line) != "" && !isComment(trim(line)) }); len(rows) > 0 {
-		lines = rows
+	var lines []string
+	for line := range strings.FieldsFuncSeq(head, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if text := trim(line); text != "" && !IsRemark(text) && len(lines) < sampleRows {
+			lines = append(lines, inQuotes.ReplaceAllStringFunc(line, dropMarks.Replace))
+		}
 	}
-	lines = lines[:min(len(lines), sampleRows)]
-	if t.delimiter = headerDelimiter(lines); t.delimiter == "" {
-		t.delimiter = t.voteOnDelimiter(lines)
+	switch delimiter = firstDelimiter(lines); delimiter {
+	case ",":
+		delimiter, err = settleCommas(lines)
+	case "\t":
+		if tabsLineUp(lines) {
+			delimiter = spaces
+		}
 	}
-	if t.delimiter == "\t" && tabsLineUp(lines) {
-		t.delimiter = spaces
-	}
-	return head
+	return head, delimiter, err
 }
 
-// headerDelimiter returns the delimiter that sets two known names apart, or "".
-func headerDelimiter(lines []string) string {
-	for i, line := range lines[:min(len(lines), titleRows)] {
+// firstDelimiter returns the first delimiter to make a header or a row of data of
+// a line. The next line must have it too, since a title may have anything in it.
+func firstDelimiter(lines []string) string {
+	for i, line := range lines {
 		for _, d := range delimiters {
-			// A title such as "Table: items" has two names as well, but no rows like it.
-			if knownRoles(cellsOf(line, d)) >= 2 && (i+1 == len(lines) || strings.Contains(lines[i+1], d) && d != ": ") {
+			if strings.Contains(line, d) && strings.Contains(lines[min(i+1, len(lines)-1)], d) && isRow(cellsOf(line, d)) {
 				return d
 			}
 		}
 	}
-	return ""
+	if !slices.ContainsFunc(lines, func(line string) bool { return isRow(strings.Fields(line)) }) {
+		// Nothing fits. A delimiter that is there gives the clearest complaint.
+		for _, d := range delimiters {
+			if strings.Contains(strings.Join(lines, ""), d) {
+				return d
+			}
+		}
+	}
+	return spaces
+}
+
+func isRow(cells []string) bool {
+	padded := slices.ContainsFunc(cells, func(cell string) bool { return strings.HasSuffix(cell, ",") || strings.HasSuffix(cell, ";") }) // as by ",\t"
+	return !padded && Row{Cells: cells}.filled() >= 2 && (knownRoles(cells) >= 2 || slices.ContainsFunc(cells, IsWeight))
+}
+
+// settleCommas tells commas that part cells from commas inside numbers. "Level 1,250"
+// is level 1 at 250, or "Level" at 1250, unless another line reads only one way.
+func settleCommas(lines []string) (string, *Error) {
+	for _, other := range []string{"|", spaces} {
+		rows := filter(lines, func(line string) bool { return strings.Contains(line, ",") || isRow(cellsOf(line, other)) })
+		cutsCells := func(line string) bool {
+			cells := cellsOf(line, other)
+			return !isRow(cells) || slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, ",") && !isNumber(cell) })
+		}
+		switch {
+		case slices.ContainsFunc(rows, cutsCells):
+		case slices.ContainsFunc(rows, func(line string) bool { return !strings.Contains(line, ",") }):
+			return other, nil
+		default:
+			return "", Errorf(0, 0, `in %s, a comma could part two cells or be inside a number: add a first line "sep=," if it parts cells, or else "sep=%s"`,
+				Quote(rows[0]), strings.Replace(other, spaces, "space", 1))
+		}
+	}
+	return ",", nil
 }
 
 // tabsLineUp reports whether runs of tabs only line the cells up, as in an
@@ -60,75 +103,9 @@ func tabsLineUp(lines []string) bool {
 	return len(filled) == 1 && len(widths) > 1
 }
 
-// voteOnDelimiter picks the delimiter under which the lines look most like data.
-func (t *textSource) voteOnDelimiter(lines []string) string {
-	votes, most := map[string]int{spaces: count(lines, func(line string) bool { return isData(line, spaces) })}, 0
-	for _, d := range delimiters {
-		votes[d] = count(lines, func(line string) bool { return isData(line, d) })
-		most = max(most, votes[d])
-	}
-	best := slices.IndexFunc(delimiters, func(d string) bool {
-		// If no line has a number, any delimiter that is there gives the clearest complaint.
-		return 2*votes[d] > most || most+votes[spaces] == 0 && strings.Contains(strings.Join(lines, "\n"), d)
-	})
-	if best < 0 {
-		return spaces
-	}
-	// Spaces may fit as well, and so may a delimiter that leaves every comma inside a number, as in "gold: 1,500".
-	d, rival := delimiters[best], spaces
-	for _, other := range delimiters[best+1:] {
-		if d == "," && count(lines, func(line string) bool { return isData(line, other) && keepsCommas(line, other) }) >= max(1, votes[d]) {
-			rival = other
-		}
-	}
-	// A title such as "Drops for 2024" has no say once the delimiter has shown up.
-	first := max(0, slices.IndexFunc(lines, func(line string) bool { return isData(line, d) }))
-	onlyRival := func(line string) bool { return !strings.Contains(line, d) && isData(line, rival) }
-	switch ours, theirs := votes[d], votes[rival]; {
-	case most == 0 || theirs < ours:
-	case theirs > 2*ours, theirs > ours && (rival != spaces || slices.ContainsFunc(lines[first:], onlyRival)),
-		slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(line, d) && isAllNames(cellsOf(line, rival)) }):
-		return rival
-	case d != "," || count(lines, func(line string) bool { return strings.Contains(line, d) }) > ours && rival == spaces:
-	// Every line reads both ways: "Level 1,250" is level 1 at 250, or "Level" at 1250.
-	case slices.ContainsFunc(lines, func(line string) bool { return hasCommaNumber(line, rival) }) || onlyRival(at(lines, first-1)):
-		return rival
-	default:
-		t.warnf(0, `read as split by commas, though %q would fit too; a first line "sep=," or "sep=%.1[1]s" settles it`, rival)
-	}
-	return d
-}
-
-func isAllNames(cells []string) bool { return len(cells) >= 2 && knownRoles(cells) == len(cells) }
-
-// keepsCommas reports whether a delimiter leaves all of a line's commas inside numbers.
-func keepsCommas(line, delimiter string) bool {
-	return all(cellsOf(line, delimiter), func(cell string) bool { return !strings.Contains(cell, ",") || isNumber(cell) })
-}
-
-var thousands = regexp.MustCompile(`,.*,|,0[^.]`)
-
-// hasCommaNumber reports whether a line shows that its commas are inside a
-// number: it stands after a wide gap, or is grouped as only thousands are.
-func hasCommaNumber(line, delimiter string) bool {
-	return slices.ContainsFunc(cellsOf(line, delimiter), func(cell string) bool {
-		return strings.Contains(cell, ",") && isNumber(cell) && (thousands.MatchString(cell) || delimiter == spaces && isAligned(line))
-	})
-}
-
-var mixedEnd = regexp.MustCompile(`\d +\d+/\d+$`)
-
-// isData reports whether a line splits into a number, or a range at one end, and more.
-func isData(line, delimiter string) bool {
-	cells := cellsOf(line, delimiter)
-	// White space after a comma is only padding.
-	padded := trim(delimiter) == "" && slices.ContainsFunc(cells, func(cell string) bool { return strings.HasSuffix(cell, ",") || strings.HasSuffix(cell, ";") })
-	// Only spreadsheets write mixed fractions: "Tier: 5 1/10" is a name and its odds.
-	mixed := !slices.Contains([]string{"\t", ";", ",", spaces}, delimiter) && slices.ContainsFunc(cells, mixedEnd.MatchString)
-	return !padded && !mixed && Row{Cells: cells}.filled() >= 2 && (slices.ContainsFunc(cells, isNumber) || isRange(cells[0]) || isRange(cells[len(cells)-1]))
-}
-
 func cellsOf(line, delimiter string) []string {
-	cells, _ := split(nil, line, delimiter)
-	return cells
+	row := Row{}
+	row.Cells, _ = newCSVReader(strings.NewReader(line), delimiter).Read() // a blank line has none
+	row.tidy(true)
+	return row.Cells
 }

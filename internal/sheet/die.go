@@ -37,48 +37,32 @@ func parseFaces(cell string) (f faces, ok bool) {
 }
 
 func isRange(cell string) bool {
-	return cell != "" && !isDigits(cell) && strings.ContainsAny(cell, "-.~–—−～－") && facesPattern.MatchString(Narrow(cell)) && !isNumber(cell)
+	return strings.ContainsAny(cell, "-.~–—−～－．") && facesPattern.MatchString(Narrow(cell))
 }
 
-func byLow(a, b faces) int { return a.low - b.low }
-
-// firstGap sorts rows, and returns the first that does not start where the one before it ends, or 0.
-func firstGap(rows []faces) int {
-	slices.SortStableFunc(rows, byLow)
-	for i := 1; i < len(rows); i++ {
-		if rows[i].low != rows[i-1].high+1 {
-			return i
-		}
-	}
-	return 0
-}
-
-// runsOn reports whether cells are numbers and ranges that leave no gap, and whether they count up from 1.
-func runsOn(cells []string) (runs, counts bool) {
-	if at(cells, 0) == "0" { // programs number rows from 0
-		cells = cells[1:]
-	}
-	rows := make([]faces, len(cells))
+// numbersRows reports whether cells count 1, 2, 3, or from 0 as programs do.
+func numbersRows(cells []string) bool {
+	first, _ := strconv.Atoi(cells[0])
 	for i, cell := range cells {
-		if rows[i], runs = parseFaces(cell); !runs {
-			return false, false
+		if n, err := strconv.Atoi(cell); err != nil || n != first+i {
+			return false
 		}
 	}
-	sorted := slices.IsSortedFunc(rows, byLow)
-	runs = runs && firstGap(rows) == 0
-	return runs, runs && sorted && rows[0].low == 1
+	return first <= 1 && len(cells) >= 3
 }
 
 // checkDie refuses rows that do not cover each face of the die under a header once.
 func checkDie(rows []faces, header string) *Error {
-	rows = append(rows, faces{low: -1}) // sorts first, and ends at 0
-	if i := firstGap(rows); i > 0 {
-		f := rows[i]
-		return Errorf(f.line, f.column, "%s starts at %d where %d is next: the ranges of a die must cover each number from 1 once", Quote(f.cell), f.low, rows[i-1].high+1)
+	slices.SortStableFunc(rows, func(a, b faces) int { return a.low - b.low })
+	var last faces
+	for _, f := range rows {
+		if f.low != last.high+1 {
+			return f.errorf(`%s starts at %d where %d is next: cover each face of the die once, from 1, or head the column "weight" if it holds weights`, Quote(f.cell), f.low, last.high+1)
+		}
+		last = f
 	}
-	last := rows[len(rows)-1]
 	if match := diePattern.FindStringSubmatch(header); match != nil && match[1] != "" && strings.Replace(match[1], "%", "100", 1) != strconv.Itoa(last.high) {
-		return Errorf(last.line, last.column, "the ranges end at %d, but the die is %s: cover each of its faces", last.high, Quote(header))
+		return last.errorf("the ranges end at %d, but the die is %s: cover each of its faces", last.high, Quote(header))
 	}
 	return nil
 }

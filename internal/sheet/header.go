@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -13,22 +12,26 @@ import (
 type Header struct {
 	Rows     []Row // the main one first
 	headings []heading
-	certain  bool // whether it has a name that we know or that the user gave
 }
 
 // A heading is what the header says of one column. Each part is from the first row that gives it.
 type heading struct {
-	name string
-	role Role
-	unit Number
+	name    string
+	role    Role
+	unit    Number
+	strange string // a heading with a unit that we don't know
 }
 
-func (h *Header) add(row Row) {
-	h.Rows = append(h.Rows, row)
+func (h *Header) add(row *Row, as mark) {
+	row.mark = as
+	h.Rows = append(h.Rows, *row)
 	h.headings = append(h.headings, make([]heading, max(0, len(row.Cells)-h.Width()))...)
 	for column, cell := range row.Cells {
-		old := h.headings[column]
-		h.headings[column] = heading{cmp.Or(old.name, cell), cmp.Or(old.role, RoleOf(cell)), cmp.Or(old.unit, unitOf(cell))}
+		c := &h.headings[column]
+		c.name, c.role, c.unit = cmp.Or(c.name, cell), cmp.Or(c.role, RoleOf(cell)), cmp.Or(c.unit, unitOf(cell))
+		if hasStrangeUnit(cell, c.role) {
+			c.strange = cell
+		}
 	}
 }
 
@@ -43,6 +46,14 @@ func (h Header) Role(column int) Role { return at(h.headings, column).role }
 
 // Unit returns how many of a column's bare numbers make 1, or "" if it has no unit.
 func (h Header) Unit(column int) Number { return at(h.headings, column).unit }
+
+// CheckUnit refuses a cell that has no unit of its own, if we don't know its column's.
+func (h Header) CheckUnit(line, column int, cell string) *Error {
+	if c := at(h.headings, column); c.strange != "" && !strings.ContainsAny(Narrow(cell), "%‰‱/") {
+		return Errorf(line, column+1, "the unit in the heading %s is not known, so %s has no meaning: give a unit such as (%%) or (1/10000), or none, or write the cell like 5%% or 1/128", Quote(c.strange), Quote(cell))
+	}
+	return nil
+}
 
 // Columns returns the columns that have one of the roles.
 func (h Header) Columns(roles ...Role) []int {
@@ -59,79 +70,98 @@ func (h Header) ItemColumns() []int {
 	return nil
 }
 
+// isLabel reports whether a column's heading says that its numbers are not weights.
+func (h Header) isLabel(column int) bool {
+	role, name := h.Role(column), h.Name(column)
+	return role != "" && role != Count || idPattern.MatchString(name) || labelPattern.MatchString(Key(name))
+}
+
 func (h Header) repeatedBy(row Row) bool {
 	return slices.ContainsFunc(h.Rows, func(header Row) bool { return slices.EqualFunc(header.Cells, row.Cells, strings.EqualFold) })
 }
 
-const (
-	titleRows = 30 // the header is among this many rows
-	extraRows = 5  // of types, units and translations, under it
-)
+// extraRows is how many rows of types, units and translations may stand under the main one.
+const extraRows = 5
 
-// findHeader parts the first rows of a table into its header and the rows below.
-func findHeader(rows []Row, opts Options) (h Header, below []Row) {
-	main, claim := mainHeader(rows, opts)
+// findHeader returns the header among the first rows of a table, and marks its rows and the titles.
+func findHeader(rows []Row, opts Options) (h Header) {
+	main := mainRow(rows, opts)
 	if main < 0 {
-		return h, rows
+		markTitles(rows[:titlesEnd(rows)])
+		return h
 	}
-	h.certain = claim > 2
-	h.add(uncommented(rows[main]))
+	h.add(&rows[main], header)
 
 	// A row that is not recognized still belongs if one below it is.
-	end := main + 1
-	for i := end; i < min(len(rows), main+1+extraRows) && (rows[i].Comment != NoComment || !HasValue(rows[i])); i++ {
-		if rows[i].Comment == NoComment && h.continuedBy(rows[i]) {
-			end = i + 1
+	var pending []*Row
+	for i := main + 1; i < min(len(rows), main+1+extraRows) && !rows[i].isData(); i++ {
+		if rows[i].mark != unmarked {
+			continue
 		}
-	}
-	for _, row := range data(rows[main+1 : end]) {
-		h.add(row)
+		if pending = append(pending, &rows[i]); h.continuedBy(rows[i]) {
+			for _, row := range pending {
+				h.add(row, subheader)
+			}
+			pending = nil
+		}
 	}
 	// Translations above the main row can give its units.
-	for _, row := range slices.Backward(rows[:main]) {
-		if row.Comment != sure && row.Comment != legacy && row.filled() >= 2 && knownRoles(row.Cells) > 0 && !HasValue(row) {
-			h.add(row)
-			break
+	for i, row := range rows[:main] {
+		if row.mark != comment && row.filled() >= 2 && knownRoles(row.Cells) > 0 && !row.hasValue() {
+			h.add(&rows[i], subheader)
 		}
 	}
-	return h, rows[end:]
+	markTitles(rows[:main])
+	return h
 }
 
-// mainHeader returns the row with the best claim to be the header, or -1. A row that
-// names two columns may have anything above it; any other stands above all values.
-func mainHeader(rows []Row, opts Options) (main, best int) {
-	const named = 100 // outranks any other claim
-	main = -1
-	above, seen := true, 0
+func markTitles(rows []Row) {
+	for i := range rows {
+		rows[i].mark = cmp.Or(rows[i].mark, title)
+	}
+}
+
+// mainRow returns the row that names the most columns, or -1. If it names two,
+// anything may stand above it. Otherwise it is the fullest row of words above all values.
+func mainRow(rows []Row, opts Options) int {
+	const named = 2 * MaxColumns
+	main, best, belowValues := -1, 0, false
 	for i, row := range rows {
-		names, claim := opts.names(uncommented(row)), 0
-		if row.Comment == NoComment {
-			if seen++; best > named && (HasValue(row) || i > main+extraRows) {
-				break
-			}
-		}
+		claim := opts.names(row) * MaxColumns
 		switch {
-		case names >= 2 && row.Comment == NoComment && seen <= titleRows:
-			claim = named + 2*names + min(1, count(row.Cells, namesWeight)) // a weight breaks a tie
-		case !above:
-		case row.Comment != NoComment:
-			if names = max(names, knownRoles(row.Cells)); names >= 2 { // "# item,weight" is how NumPy and gnuplot write a header
-				claim = 2 * names
+		case row.mark != unmarked: // NumPy and gnuplot write "# item,weight"
+			if claim < named || belowValues {
+				continue
 			}
-		case (row.filled() >= 2 || strings.Contains(row.text, "\u200b")) && HasValue(row):
-			// Other cells may be numbers, where the stated column of weights starts with a word.
-			if weight, ok := position(opts.Weight, len(row.Cells)); ok && main < 0 && word.MatchString(row.Cells[weight]) && Damage(row.Cells[weight]) == "" {
-				claim = 1
-			}
-			above = false
-		case row.filled() >= 2 || row.Cells[0] == "":
-			claim = 1 + names
+			claim = named - 1
+		case best >= named && (row.hasValue() || i > main+extraRows):
+			return main
+		case claim >= named:
+			claim += min(1, count(row.Cells, namesWeight)) // a weight breaks a tie
+		case belowValues || row.hasValue() || row.filled() < 2 && row.Cells[0] != "": // pandas leaves the first heading empty
+			belowValues = belowValues || row.isData() && row.filled() >= 2
+			continue
+		default:
+			claim += row.filled()
 		}
-		if claim > best || claim == best && 0 < claim && claim < named && row.filled() > rows[main].filled() {
+		if claim > best {
 			main, best = i, claim
 		}
 	}
-	return main, best
+	return main
+}
+
+// titlesEnd counts the rows above a table that has no header. Only a blank line
+// tells a title from an item that lacks its weight.
+func titlesEnd(rows []Row) int {
+	for i, row := range rows {
+		if row.mark == unmarked && row.filled() > 1 {
+			break
+		} else if row.mark == unmarked && at(rows, i+1).Line > row.Line+1 {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // names counts the known names in a row, and twice each that the user gave.
@@ -141,7 +171,8 @@ func (o Options) names(row Row) (n int) {
 		n = knownRoles(row.Cells)
 	}
 	for _, option := range []string{o.Item, o.Weight} {
-		if _, isPosition := position(option, len(row.Cells)); !isPosition && row.filled() >= 2 && len(matching(row, option)) > 0 {
+		// A number is a column's place, unless it is long enough to be a year that heads one.
+		if (!isDigits(option) || len(option) >= 4) && row.filled() >= 2 && len(matching(row, option)) > 0 {
 			n += 2
 		}
 	}
@@ -149,20 +180,13 @@ func (o Options) names(row Row) (n int) {
 }
 
 func namesWeight(cell string) bool {
-	return slices.Contains([]Role{Weight, Chance}, RoleOf(cell))
+	role := RoleOf(cell)
+	return role == Weight || role == Chance
 }
 
-var lootColumns = strings.Split("table,group,mode,rolls,unique,item,from,weight,chance,count,when,pity", ",")
-
-// isBareLootRow recognizes the first row of a loot sheet that has the standard columns and no header.
-func isBareLootRow(row Row) bool {
-	table, mode, item, from := row.Cell(0), row.Cell(2), row.Cell(5), row.Cell(6)
-	return len(row.Cells) == len(lootColumns) && table != "" && slices.Contains([]string{"", "pick", "all", "first"}, Key(mode)) && (item == "") != (from == "")
-}
-
-// continuedBy reports whether a row with no values holds types, units or translations.
+// continuedBy reports whether a row with no values holds types, units, translations or a program's field names.
 func (h Header) continuedBy(row Row) bool {
-	var words, marks, sides, others int
+	var words, marks, others int
 	for column, cell := range row.Cells {
 		switch role, key := h.Role(column), Key(cell); {
 		case cell == "":
@@ -172,55 +196,28 @@ func (h Header) continuedBy(row Row) bool {
 			words++
 		case strings.Trim(unitPattern.ReplaceAllString(Narrow(cell), ""), "-:=/()[] ") == "":
 			marks++
-		case key == "c" || key == "s": // for client or server
-			sides++
 		case role == Item || role == ItemName || role == ItemID || role == From:
-			others += 2 // an item by any other name makes the row data
+			// Below a row of types, "outId" is the name of a field. Any other item makes the row data.
+			if len(h.Rows) > 1 && idPattern.MatchString(cell) && row.filled() == h.Rows[0].filled() {
+				return true
+			}
+			others += 2
 		case role != Remark:
 			others++
 		}
 	}
 	// A lone word is an item that lacks its weight.
-	return others == 0 && (words+sides >= 2 || words+sides == 0 && marks > 0) || words >= 2 && words >= others
+	return others == 0 && words == 0 && marks > 0 || words >= 2 && words >= others
 }
 
 var translatedWeight = regexp.MustCompile(`^\p{Han}*([权權][重值]?|率|比[重例]?)$`)
-var word = regexp.MustCompile(`^[^#]*?(\pL{3}|\p{Han})`)
-
-// HasValue reports whether a row holds a number, or an attempt at one.
-func HasValue(row Row) bool {
-	return slices.ContainsFunc(row.Cells, looksLikeValue)
-}
-
-func looksLikeValue(cell string) bool {
-	text := strings.TrimLeft(Narrow(cell), "+-.,~<>≈$€£¥ ")
-	return text != "" && isDigits(text[:1]) && (isDigits(text) || !diePattern.MatchString(text)) || Damage(cell) != "" ||
-		slices.Contains([]string{"nan", "inf", "infinity", "∞", "n/a", "na", "null", "tbd", "todo", "?"}, strings.ToLower(text))
-}
-
-// position reads an option as the number of a column, and returns it counted from 0.
-func position(option string, width int) (int, bool) {
-	n, err := strconv.Atoi(option)
-	return n - 1, err == nil && 1 <= n && n <= width
-}
-
-// named returns the columns that an option names, by number or by header.
-func (h Header) named(option string, width int) (columns []int) {
-	if column, ok := position(option, max(width, h.Width())); ok {
-		return []int{column}
-	}
-	for i := 0; i < len(h.Rows) && columns == nil; i++ {
-		columns = matching(h.Rows[i], option)
-	}
-	return columns
-}
 
 // matching returns the columns of a row that an option names: exactly if any
 // does, or else apart from case, spacing and units.
 func matching(row Row, option string) []int {
-	if option != "" && slices.Contains(row.Cells, option) {
-		return where(len(row.Cells), func(column int) bool { return row.Cells[column] == option })
-	}
-	key := Key(option)
-	return where(len(row.Cells), func(column int) bool { return key != "" && Key(row.Cells[column]) == key })
+	exact, key := slices.Contains(row.Cells, option), Key(option)
+	return where(len(row.Cells), func(column int) bool {
+		cell := row.Cells[column]
+		return cell != "" && cell == option || !exact && key != "" && Key(cell) == key
+	})
 }

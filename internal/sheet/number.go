@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -24,10 +25,11 @@ type Reading struct {
 type style uint8
 
 const (
-	noStyle     style = iota // 12, 1 000
-	pointStyle               // 12.5, 1,000,000
-	commaStyle               // 12,5, 1.000.000
-	eitherStyle              // 1,234
+	noStyle      style = iota // 12, 1 000
+	pointStyle                // 12.5, 1,000,000
+	commaStyle                // 12,5, 1.000.000
+	pointInDoubt              // 1.234
+	commaInDoubt              // 1,234
 )
 
 // Each sign stands for a power of ten.
@@ -38,7 +40,7 @@ const longestNumber = 400
 
 // ParseNumber reads a cell that holds one number and nothing else.
 func ParseNumber(cell string) (Reading, bool) {
-	if len(cell) > longestNumber {
+	if len(cell) > longestNumber || cell != "" && 'A' <= cell[0] && cell[0] <= 'z' {
 		return Reading{}, false
 	}
 	if isDigits(cell) {
@@ -85,11 +87,16 @@ func isNumber(cell string) bool {
 	return ok
 }
 
-// IsShare reports whether a cell is a number that is written as a part of a whole: 0.5, 25% or 1/8.
-func IsShare(cell string) bool {
-	n, ok := ParseNumber(cell)
-	return ok && (!n.Point.Bare() || strings.HasPrefix(string(n.Point), "0.") || strings.Contains(cell, "e-"))
+// IsWeight reports whether a cell is a number, or the faces of a die.
+func IsWeight(cell string) bool { return isNumber(cell) || isRange(cell) }
+
+// looksLikeValue reports whether a cell is a number, or an attempt at one.
+func looksLikeValue(cell string) bool {
+	text := strings.TrimLeft(Narrow(cell), "+-.,~<>≈$€£¥ ")
+	return text != "" && isDigits(text[:1]) && !diePattern.MatchString(text) || Damage(cell) != "" || missingValue.MatchString(text)
 }
+
+var missingValue = regexp.MustCompile(`(?i)^(nan|inf|infinity|∞|n/?a|null|tbd|todo|\?)$`)
 
 func parseDecimal(text string) (Reading, bool) {
 	text = strings.TrimPrefix(text, "+")
@@ -111,7 +118,7 @@ func parseDecimal(text string) (Reading, bool) {
 	case point == "":
 		n.Point, n.style = n.Comma, commaStyle
 	case point != comma:
-		n.style = eitherStyle
+		n.style = pointInDoubt // until Observe looks at the mark
 	}
 	return n, point != "" || comma != ""
 }
@@ -160,6 +167,9 @@ func (n Number) Bare() bool {
 	return isDigits(string(n[len(n)-1:])) && !strings.Contains(string(n), "/")
 }
 
+// IsPercent reports whether n ends in %, ‰ or ‱.
+func (n Number) IsPercent() bool { return !isDigits(string(n[len(n)-1:])) }
+
 // Per returns n in a column's unit, unless it has its own or the column has none.
 func (n Number) Per(unit Number) Number {
 	if unit == "" || !n.Bare() {
@@ -177,10 +187,8 @@ var (
 
 // Float returns the value of n. An error completes a sentence about the cell.
 func (n Number) Float() (float64, error) {
-	if n.Bare() {
-		if value, err := strconv.ParseFloat(string(n), 64); err == nil && value != 0 {
-			return value, nil
-		}
+	if value, err := strconv.ParseFloat(string(n), 64); err == nil && value != 0 {
+		return value, nil
 	}
 	above, below, isFraction := strings.Cut(string(n), "/")
 	for _, p := range proportions {
@@ -205,49 +213,4 @@ func (n Number) Float() (float64, error) {
 		return 0, errTooSmall
 	}
 	return value, nil
-}
-
-// Numbers gathers what a file's numbers show of its decimal mark.
-type Numbers struct {
-	first [eitherStyle + 1][2]sighting // of each style: the first with a point, and the first with a comma
-}
-
-type sighting struct {
-	line, column int
-	cell         string
-}
-
-// Add takes note of a number, read from a cell in a column counted from 0.
-func (ns *Numbers) Add(n Reading, cell string, line, column int) {
-	for i, marks := range [...]string{".．", ",，"} {
-		if first := &ns.first[n.style][i]; n.style != noStyle && first.line == 0 && strings.ContainsAny(cell, marks) {
-			*first = sighting{line, column + 1, cell}
-		}
-	}
-}
-
-// DecimalComma reports, once all of a file's numbers are in ns, whether their
-// Comma readings are the right ones.
-func (r *Reader) DecimalComma(ns *Numbers) (bool, *Error) {
-	points, commas, unclear := ns.first[pointStyle], ns.first[commaStyle], ns.first[eitherStyle]
-	for _, pair := range [][2]sighting{{points[0], commas[0]}, {commas[1], points[1]}} { // one sign as the decimal and the grouping mark
-		if a, b := pair[0], pair[1]; a.line > 0 && b.line > 0 {
-			return false, Errorf(a.line, a.column, "%s has a decimal mark that sets thousands apart in %s on line %d: write all numbers one way", Quote(a.cell), Quote(b.cell), b.line)
-		}
-	}
-	point, comma := points != [2]sighting{}, commas != [2]sighting{}
-	u, hasComma := cmp.Or(unclear[1], unclear[0]), unclear[1].line > 0 // 1,234 is more in doubt than 1.234, so it is the one to show
-	n, _ := ParseNumber(u.cell)
-	switch {
-	case r.Decimal != "" || u.line == 0:
-		return r.Decimal == ",", nil
-	case point != comma:
-		return comma, nil
-	case !comma && r.delimiter == "," && !hasComma: // where the comma is the decimal mark, spreadsheets write semicolons
-		return false, nil
-	case !comma && (r.delimiter == "," || r.delimiter != ";" && !hasComma):
-		r.warnf(u.line, `%s is read as %s; %s "," makes it %s`, Quote(u.cell), n.Point, r.Name("Decimal"), n.Comma)
-		return false, nil
-	}
-	return false, Errorf(u.line, u.column, `%s could be %s or %s: give the decimal mark with %s "." or ","`, Quote(u.cell), n.Point, n.Comma, r.Name("Decimal"))
 }

@@ -9,98 +9,114 @@ import (
 type Reader struct {
 	Options
 	Header Header
-	First  []Row // the first rows below it
+	First  []Row // the first rows of data, which Each visits too
 
 	next      Source
-	above     int    // how many of its rows come before First
-	delimiter string // of text; "" if no cell can have been cut
-	usual     int    // cells in most rows, which may end in empty ones
+	delimiter string // of text
+	width     int    // the cells in the header, or in the shortest row of data if that has more
+	styles    styles
 }
 
-// NewReader stops at the first row of data in src.
-func NewReader(src Source, opts Options) (*Reader, *Error) { return newReader(src, "", opts) }
-
-func newReader(src Source, delimiter string, opts Options) (*Reader, *Error) {
+// NewReader finds the header among the first rows of src.
+func NewReader(src Source, opts Options) (*Reader, *Error) {
 	rows, err := sample(src)
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{Options: opts, delimiter: delimiter}
-	r.Header, r.First = findHeader(rows, opts)
-	if first := at(data(rows), 0); !r.Header.certain && isBareLootRow(first) {
-		r.Header, r.First = Header{certain: true}, rows
-		r.Header.add(Row{Line: first.Line, Cells: lootColumns})
-		r.warnf(first.Line, "there is no header, so the columns are taken to be %s", strings.Join(lootColumns, ", "))
-	} else if len(r.Header.Rows) == 0 {
-		r.First = belowTitles(rows)
+	r := &Reader{Options: opts, Header: findHeader(rows, opts), next: Rows(rows, src)}
+	r.First = data(rows)
+	r.width = MaxColumns
+	for _, row := range r.First {
+		r.width = min(r.width, max(2, r.Header.Width(), len(row.Cells)))
 	}
-	r.next, r.above, r.usual = Rows(rows, src), len(rows)-len(r.First), usualWidth(data(r.First))
 	return r, nil
 }
 
-// belowTitles leaves out the titles of a table with no header. Only a blank line
-// tells one from an item that lacks its weight.
-func belowTitles(rows []Row) []Row {
-	for i, row := range rows {
-		switch {
-		case row.Comment != NoComment:
-		case row.filled() > 1 && HasValue(row):
-			return rows
-		case at(rows, i+1).Line > row.Line+1:
-			return rows[i+1:]
-		}
-	}
-	return rows
+// NewRecordReader reads rows whose columns the keys name. Its header stands on no line.
+func NewRecordReader(keys []string, rows []Row, opts Options) *Reader {
+	r := &Reader{Options: opts, First: rows, next: Rows(rows, nil)}
+	r.Header.add(&Row{Cells: keys}, header)
+	return r
 }
 
-// usualWidth returns the commonest number of cells, and at least 2.
-func usualWidth(sample []Row) int {
-	rows := map[int]int{}
-	usual := 2
-	for _, row := range sample {
-		width := max(2, len(row.Cells))
-		if rows[width]++; rows[width] > rows[usual] || rows[width] == rows[usual] && width < usual {
-			usual = width
+// The layout of a table is judged from its first rows.
+const (
+	sampleRows  = 200
+	sampleBytes = 4 << 20
+)
+
+func sample(next Source) (rows []Row, err *Error) {
+	for n, size := 0, 0; n < sampleRows && size < sampleBytes; {
+		row, err := next()
+		if row == nil {
+			return rows, err
+		}
+		rows = append(rows, Row{row.Line, slices.Clone(row.Cells), row.Stored, row.mark})
+		if size += len(strings.Join(row.Cells, ",")) + 16; row.mark == unmarked {
+			n++
 		}
 	}
-	return usual
+	return rows, nil
 }
 
-// Each calls visit with each row of data, until it returns false. It notes the
-// rows that it leaves out; fits says whether one would also do as data.
+// Spaced reports whether only spaces set the cells apart, so that none can be empty.
+func (r *Reader) Spaced() bool { return r.delimiter == spaces }
+
+// Each calls visit with each row of data, until it returns false, and notes the
+// rows that it leaves out. Where fits says that a title or a row with an unclear
+// mark would also do as data, Each stops with an error.
 func (r *Reader) Each(fits, visit func(Row) bool) *Error {
-	h := r.Header
-	const mostNotes = 20 // of those that leave no doubt; the rest are counted
+	const mostNotes = 20 // the rest are counted
 	notes := 0
-	skip := func(row Row, doubt bool, as string) {
-		if !doubt {
-			notes++
-		}
-		if doubt || notes <= mostNotes {
-			r.notef(doubt, row.Line, "skipped %s as %s", Quote(row.joined()), as)
-		}
-	}
-	for i := 0; ; i++ {
-		switch row, err := r.next(); {
-		case row == nil:
+	for {
+		row, err := r.next()
+		if row == nil {
 			if notes > mostNotes {
-				r.notef(false, 0, "skipped %d more as titles, comments or the header again", notes-mostNotes)
+				r.notef(0, "skipped %d more titles, comments and rows of the header", notes-mostNotes)
 			}
 			return err
-		case i < r.above && slices.ContainsFunc(h.Rows, func(header Row) bool { return header.Line == row.Line }):
-			if row.Line > h.Rows[0].Line && !h.continuedBy(*row) {
-				skip(*row, true, "part of the header")
+		}
+		if row.mark == unmarked && r.Header.repeatedBy(*row) { // as in files joined end to end
+			row.mark = subheader
+		}
+		switch {
+		case row.mark == unmarked:
+			if !visit(*row) {
+				return nil
 			}
-		case row.Comment != NoComment:
-			if fits(*row) {
-				skip(*row, row.Comment != sure, "a comment; if it starts with a name, put that in double quotes")
+		case row.mark == unclear && (fits(*row) || row.Cells[0][0] != '#'):
+			return row.commentOrItem()
+		case row.mark == title && fits(*row):
+			return Errorf(row.Line, 1, `%s could be a title or a row: start a title with "# ", and put a row below the header`, Quote(row.joined()))
+		case row.mark == title || row.mark == subheader || row.mark == comment && fits(*row):
+			if notes++; notes <= mostNotes {
+				r.notef(row.Line, "skipped %s as %s", Quote(row.joined()), row.mark)
 			}
-		case i < r.above:
-			skip(*row, fits(*row) || !h.certain, "a title")
-		case h.repeatedBy(*row): // as in files joined end to end
-			skip(*row, false, "the header again")
-		case !visit(*row):
-			return nil
 		}
 	}
+}
+
+// CheckWidth refuses a row of text that has a cell past the last column. That may be
+// the tail of a cell which lacks its quotes, and the cells between may have moved.
+func (r *Reader) CheckWidth(row Row, width int) *Error {
+	for column := width; column < len(row.Cells) && r.delimiter != "" && !IsRemark(row.Cells[column]); column++ {
+		if row.Cells[column] != "" {
+			return Errorf(row.Line, column+1, `%s is past the last column: put double quotes around a cell that has %s in it, or give the header a "note" column`, Quote(row.Cells[column]), Quote(r.delimiter))
+		}
+	}
+	return nil
+}
+
+// CheckCut refuses a row in which a comma may have cut the number in a column in two.
+// That shows where the tail lands under no heading or among notes, or makes the row longer.
+func (r *Reader) CheckCut(row Row, column int) *Error {
+	head, tail := row.Cell(column), row.Cell(column+1)
+	if r.delimiter != "," || tail == "" || !isDigits(head) || !isNumber(head+","+tail) {
+		return nil
+	}
+	stray := r.Weight == "" && (r.Header.Name(column+1) == "" || r.Header.Role(column+1) == Remark)
+	if stray || len(row.Cells) > r.width && (len(tail) == 3 || head == "0") {
+		return Errorf(row.Line, column+2, `the number could be %s or %s: put double quotes around the second; for the first, head the next column "other", and end the row where the header does`, Quote(head), Quote(head+","+tail))
+	}
+	return nil
 }

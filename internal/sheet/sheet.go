@@ -1,13 +1,12 @@
-// Package sheet reads tables as people save them: from Excel, WPS, an editor or
-// an old server's export.
+// Package sheet reads tables as people save them from Excel, WPS or an editor.
 //
 // A [Source] yields rows of cells: from delimited text, from text set apart by
 // spaces, or from a workbook. A [Reader] finds the header, the columns and the
 // numbers in the rows of any source.
 //
 // What the user states, by an option or a known header, decides. Otherwise the
-// reader takes a reading only if no other fits, and an [Error] names the
-// candidates if one does. It leaves out no row without a [Note].
+// reader takes a reading only if no other fits. A doubt is an [Error] that says
+// how to settle it. Notes only say what was used and what was left out.
 package sheet
 
 import (
@@ -18,6 +17,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
 )
 
 // Limits on any one file.
@@ -35,14 +36,14 @@ type Options struct {
 	Item     string // a weight list's item column: a name, or a number from 1
 	Weight   string // its weight column
 
-	Name func(field string) string // what messages call one of the fields above
-	Note func(Note)
+	Name func(field string) string      // what messages call one of the fields above
+	Note func(line int, message string) // line is 0 for the whole file
 }
 
 // Check refuses options that no file could be read under.
 func (o Options) Check() error {
-	if o.Encoding != "" && encodingNamed(o.Encoding) == nil {
-		return fmt.Errorf("unknown encoding %s: use utf-8, utf-16, gbk, big5, shift_jis, windows-1252 or another standard name", Quote(o.Encoding))
+	if _, err := htmlindex.Get(o.Encoding); o.Encoding != "" && err != nil {
+		return fmt.Errorf("unknown encoding %s: use utf-16le, gb18030, big5, shift_jis, windows-1252 or another WHATWG label", Quote(o.Encoding))
 	}
 	if o.Decimal != "" && o.Decimal != "." && o.Decimal != "," {
 		return fmt.Errorf(`the decimal mark must be "." or ",", not %s`, Quote(o.Decimal))
@@ -50,18 +51,9 @@ func (o Options) Check() error {
 	return nil
 }
 
-// A Note tells the user how a line was read, or the whole file if Line is 0.
-type Note struct {
-	Line    int
-	Message string
-	Doubt   bool // the user may have meant something else
+func (o Options) notef(line int, format string, args ...any) {
+	o.Note(line, fmt.Sprintf(format, args...))
 }
-
-func (o Options) notef(doubt bool, line int, format string, args ...any) {
-	o.Note(Note{line, fmt.Sprintf(format, args...), doubt})
-}
-
-func (o Options) warnf(line int, format string, args ...any) { o.notef(true, line, format, args...) }
 
 // An Error is a fault at a place in a file. Line and Column count from 1, and
 // are 0 where they do not apply. Column counts cells.
@@ -110,10 +102,10 @@ func Narrow(text string) string {
 	}, text)
 }
 
-// isSpace also covers what exports leave unseen around a value: padding NULs,
+// isSpace also covers what exports leave unseen around a value:
 // the end-of-file mark of DOS, zero-width spaces and a second byte order mark.
 func isSpace(r rune) bool {
-	return r == 0 || r == 0x1a || r == 0x200b || r == 0xfeff || r <= 0x3000 && unicode.IsSpace(r)
+	return r == 0x1a || r == 0x200b || r == 0xfeff || r <= 0x3000 && unicode.IsSpace(r)
 }
 
 func trim(text string) string {

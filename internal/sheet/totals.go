@@ -6,13 +6,14 @@ import (
 	"strings"
 )
 
-// totalPattern matches the label of a row of sums, as Key spells it.
-var totalPattern = regexp.MustCompile(`^(grand|sub|weights?|[权權]重|[概几機]率)?` +
-	`(totals?|sum|summe|gesamt(summe|ergebnis)?|[合总總小共累][计計]|[总總][和共数數]?|[汇匯][总總])` +
-	`(of)?(weights?|chances?|probability|[权權]重|[概几機]率)?$`)
-
-// sectionTotal matches what a spreadsheet calls a subtotal that it has added.
-var sectionTotal = regexp.MustCompile(`(?i) (sub)?total$|([合小][计計]|[汇匯][总總])$`)
+var (
+	// totalPattern matches the label of a row of sums, as Key spells it.
+	totalPattern = regexp.MustCompile(`^(grand|sub|weights?|[权權]重|[概几機]率)?` +
+		`(totals?|sum|summe|gesamt(summe|ergebnis)?|[合总總小共累][计計]|[总總][和共数數]?|[汇匯][总總])` +
+		`(of)?(weights?|chances?|probability|[权權]重|[概几機]率)?$|([合小][计計]|[汇匯][总總])$`)
+	// sectionTotal matches what a spreadsheet calls a subtotal that it has added: "Melee Weapons Total".
+	sectionTotal = regexp.MustCompile(`^(\S+ ){1,2}(?i:(sub)?total)$`)
+)
 
 // IsTotal reports whether a cell is the label of a row of sums, such as
 // "Total (50 states):", "合 计" or "Weapons Total".

@@ -13,6 +13,13 @@ import (
 	"github.com/alias/alias/loot/internal/spell"
 )
 
+// Stand-ins take the place of parts that were faulted for their shape, so that
+// the compiler does not fault them again for being empty.
+var (
+	standInEntry = loot.Entry{Item: loot.Nothing}
+	standInGroup = loot.Group{Entries: []loot.Entry{standInEntry}}
+)
+
 // A shape is a part of the rules, and the keys that it may have.
 type shape struct {
 	what string
@@ -318,6 +325,7 @@ func (t *tree) group(n *yaml.Node) loot.Group {
 			}
 		}
 	}
+	t.checkWeights(group, false)
 	if !ok {
 		group.Entries = append(group.Entries, standInEntry)
 	}

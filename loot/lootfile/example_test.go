@@ -44,13 +44,13 @@ func ExampleLoader() {
 		Weight: "night",
 		Note:   func(message string) { fmt.Println(message) },
 	}
-	list, err := loader.ReadList("spawns.csv", strings.NewReader("name;day;night\nf\xe9e;1;0,5\nwolf;2;7\n"))
+	list, err := loader.ReadList("spawns.csv", strings.NewReader("name;day;night\nfée;1;0,5\nwolf;2;7\n"))
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(list.Items, list.Weights)
 	// Output:
-	// spawns.csv: the encoding is a guess: read as Windows-1252; Loader.Encoding settles it
+	// spawns.csv: took "name" for the item and "night" for the weight
 	// [fée wolf] [0.5 7]
 }
 

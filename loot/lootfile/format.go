@@ -29,14 +29,19 @@ var formats = map[string]format{
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
 var (
-	bracedStart = regexp.MustCompile(`^(\s|//[^\r\n]*[\r\n]|/\*(?s:.*?)\*/)*\{\s*($|["'}/#]|[\w-]+\s*:)`)
-	yamlStart   = regexp.MustCompile(`^(\s|#[^\r\n]*[\r\n])*(%YAML|---\s*[\r\n#{]|["']?version["']?\s*:\s*\S+\s*[\r\n#]\s*[^\r\n]*:)|(^|[\r\n])["']?(tables|vars|items|pity)["']?\s*:\s*([{&#]|[\r\n]\s)`)
+	// bracedStart matches "{" or "[{" and a key, after any comments.
+	bracedStart = regexp.MustCompile(`^(\s|//[^\r\n]*[\r\n]|/\*(?s:.*?)\*/)*(\[\s*)?\{\s*($|["'}/#]|[\pL\d_-]+\s*:)`)
+	// yamlStart matches "---" or "- key:" after any comments, or a section of the rules on any line.
+	yamlStart = regexp.MustCompile(`^(\s|#[^\r\n]*[\r\n])*(%YAML|---\s*[\r\n#{]|-\s+(\{|\S+:\s))|(^|[\r\n])["']?(tables|vars|items|pity)["']?\s*:\s*([{&#]|[\r\n]\s)`)
 )
 
 // sniff finds a file's format from its extension, or else from how it starts.
 // It returns a reader of the whole file. After a fault, the format is 0.
 func (ld *load) sniff(name string, r io.Reader) (format, io.Reader) {
-	if form, ok := formats[extension(name)]; ok {
+	if err := ld.options(loot.Pos{}).Check(); err != nil {
+		ld.giveUpf(loot.Pos{File: name}, "%v", err)
+		return 0, nil
+	} else if form, ok := formats[extension(name)]; ok {
 		return form, r
 	}
 	const enough = 32 << 10
@@ -46,20 +51,15 @@ func (ld *load) sniff(name string, r io.Reader) (format, io.Reader) {
 		return 0, nil
 	}
 	whole := io.Reader(bytes.NewReader(head))
-	if len(head) == enough {
+	if len(head) == enough { // a terminal would wait for more after its end
 		whole = io.MultiReader(whole, r)
 	}
-	// Without its zero bytes and byte order mark, ASCII is the same in every encoding.
-	ascii := bytes.ReplaceAll(head, []byte{0}, nil)
-	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
-		ascii = bytes.TrimPrefix(ascii, []byte(mark))
-	}
-	switch {
+	switch text, _ := io.ReadAll(sheet.Decode(bytes.NewReader(head), "")); {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		return workbookFormat, whole
-	case bracedStart.Match(ascii):
+	case bracedStart.Match(text):
 		return bracedFormat, whole
-	case yamlStart.Match(ascii):
+	case yamlStart.Match(text):
 		return yamlFormat, whole
 	}
 	return sheetFormat, whole

@@ -20,6 +20,7 @@ const (
 	maxTreeBreaks  = 3_000_000 // the marks in it that can start a value, which are counted before it is parsed
 	maxTreeDepth   = 100
 	maxExpansion   = 2_000_000 // values that aliases add in one load
+	maxRecordKeys  = 100
 	maxSheetRows   = 1_000_000
 	maxSheetBytes  = 64 << 20
 )
@@ -38,7 +39,7 @@ type load struct {
 	causes  []error // of failed reads
 	partial bool    // some file was given up on, so its names are missing
 
-	described []description
+	described []description // tags and values, from all files
 
 	seen      map[string]bool
 	files     int
@@ -54,10 +55,10 @@ func (ld *load) compile(paths []string) (*loot.Set, error) {
 	for _, path := range paths {
 		ld.readPath(path)
 	}
-	ld.addDescriptions()
-	if ld.partial {
-		dropUnresolved(&ld.rules)
+	if ld.partial { // the compiler would fault every use of what was not read
+		return nil, ld.err()
 	}
+	ld.addDescriptions()
 	compile := loot.Compile
 	if ld.ForReplay {
 		compile = loot.CompileForReplay
@@ -88,15 +89,23 @@ func (ld *load) giveUpf(pos loot.Pos, format string, args ...any) {
 	ld.errorf(pos, format, args...)
 }
 
-// notef tells how a file was read, where that leaves no doubt.
+// doubtf refuses what has a meaning, but probably not the one intended.
+// Rules that a game has already run keep the meaning that they had.
+func (ld *load) doubtf(pos loot.Pos, format string, args ...any) {
+	if !ld.ForReplay {
+		ld.errorf(pos, format, args...)
+	}
+}
+
+// notef tells how a file was read.
 func (ld *load) notef(pos loot.Pos, format string, args ...any) {
 	if ld.Note != nil {
 		ld.Note(pos.String() + ": " + fmt.Sprintf(format, args...))
 	}
 }
 
-// warnf is notef for what the user may not have meant. It also becomes a warning of the set.
-func (ld *load) warnf(pos loot.Pos, format string, args ...any) {
+// leftOutf is notef for data that was not used. It also becomes a warning of the set.
+func (ld *load) leftOutf(pos loot.Pos, format string, args ...any) {
 	w := loot.Warning{Pos: pos, Effect: fmt.Sprintf(format, args...)}
 	switch n := len(ld.rules.Notes); {
 	case n > plan.MaxErrors:
@@ -110,12 +119,9 @@ func (ld *load) warnf(pos loot.Pos, format string, args ...any) {
 
 // options returns how to read the file or the sheet at a place.
 func (ld *load) options(at loot.Pos) sheet.Options {
-	return sheet.Options{Encoding: ld.Encoding, Decimal: ld.Decimal, Item: ld.Item, Weight: ld.Weight, Name: ld.field, Note: func(n sheet.Note) {
-		if at.Line = n.Line; n.Doubt {
-			ld.warnf(at, "%s", n.Message)
-		} else {
-			ld.notef(at, "%s", n.Message)
-		}
+	return sheet.Options{Encoding: ld.Encoding, Decimal: ld.Decimal, Item: ld.Item, Weight: ld.Weight, Name: ld.field, Note: func(line int, message string) {
+		at.Line = line
+		ld.notef(at, "%s", message)
 	}}
 }
 

@@ -4,14 +4,14 @@
 // own. A program that imports package xlsx, below this one, also reads workbooks.
 // All that one call reads is compiled together, so a sheet can use the
 // variables and pity tracks of a YAML file beside it. Sheets and lists are read
-// as spreadsheets save them, whatever the encoding, delimiter or number style.
+// as spreadsheets save them, whatever the delimiter or number style.
 //
 // What a field of [Loader] or a known header states decides how a file is read.
-// Where nothing does and two readings fit, loading fails and names both. What is
-// doubtful in a file that loads is among the set's [loot.Set.Warnings].
+// Where nothing does and two readings fit, loading fails and says how to settle it.
+// Columns, sheets and files that were left out are among the set's [loot.Set.Warnings].
 //
-// Bad input yields a [*loot.ErrorList], which [errors.As] finds, of every fault
-// with its file, line and column. In a sheet, the column counts cells. When a
+// Bad input yields a [*loot.ErrorList], which [errors.As] finds, of faults,
+// each with its file, line and column. In a sheet, the column counts cells. When a
 // file cannot be read, [errors.Is] also finds the cause, such as [fs.ErrNotExist].
 //
 // The repository's docs/loot-format.md describes the rules, and docs/files.md
@@ -24,7 +24,6 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/alias/alias/internal/sheet"
 	"github.com/alias/alias/loot"
 )
 
@@ -32,9 +31,8 @@ import (
 // the fields settle what it cannot. A Loader may be used by several goroutines at
 // once, provided that its functions and Stdin may.
 type Loader struct {
-	// Encoding names the encoding of files that have no byte order mark, such as
-	// "utf-8", "gbk" or "windows-1252". YAML and JSON that are valid UTF-8 are
-	// always read as that.
+	// Encoding names the encoding of lists and sheets that have no byte order mark,
+	// by a WHATWG label such as "gbk" or "windows-1252". The default is UTF-8.
 	Encoding string
 
 	// Item and Weight choose the columns of a weight list, by header or by number from 1.
@@ -44,12 +42,8 @@ type Loader struct {
 	// ways, such as 1,234.
 	Decimal string
 
-	// Sheet names the one sheet to read of a workbook, hidden or not.
+	// Sheet names the one sheet to read of a workbook.
 	Sheet string
-
-	// Workbooks has the workbooks in a folder read along with its other files.
-	// A workbook that is named outright is always read.
-	Workbooks bool
 
 	// Table, if set, names the table of a weight list, or of a sheet that has no
 	// table column, in place of the file's name. A sheet of a workbook keeps its own.
@@ -58,9 +52,8 @@ type Loader struct {
 	// ForReplay loads rules that a game has run in the past, with [loot.CompileForReplay].
 	ForReplay bool
 
-	// Note, if not nil, is told how each file was read where the file does not
-	// say: which columns were used, which rows were left out, and what is
-	// doubtful. Each message is one line that starts with the file's name.
+	// Note, if not nil, is told which columns were used and what was left out.
+	// Each message is one line that starts with the file's name.
 	Note func(message string)
 
 	// FieldName, if not nil, returns what messages call one of these fields, for
@@ -84,8 +77,8 @@ func LoadFS(fsys fs.FS, paths ...string) (*loot.Set, error) {
 
 // Load compiles the rules in the named files and folders.
 //
-// A folder stands for the .yaml, .yml, .json, .csv and .tsv files in it and
-// below it, except hidden ones. A file named outright may have any extension.
+// A folder stands for the .yaml, .yml, .json, .csv, .tsv, .xlsx and .xlsm files
+// in it and below it, except hidden ones. A file named outright may have any extension.
 func (l Loader) Load(paths ...string) (*loot.Set, error) {
 	return (&load{Loader: l, fsys: osFS{}, join: filepath.Join}).compile(paths)
 }
@@ -107,15 +100,12 @@ type List struct {
 }
 
 // LoadList reads the weight list in the named file: a table of items and
-// weights, or a YAML or JSON map from each item to its weight.
+// weights, or in YAML or JSON a list of records or a map from each item to its weight.
 func (l Loader) LoadList(path string) (*List, error) {
 	ld := &load{Loader: l, fsys: osFS{}}
 	var list *List
 	ld.open(path, func(name string, r io.Reader) { list = ld.readList(name, r) })
-	if err := ld.err(); err != nil {
-		return nil, err
-	}
-	return list, nil
+	return list, ld.err()
 }
 
 // ReadList reads a weight list from r. The name is for messages.
@@ -125,35 +115,6 @@ func (l Loader) ReadList(name string, r io.Reader) (*List, error) {
 	list := ld.readList(name, r)
 	return list, ld.err()
 }
-
-func (ld *load) readList(name string, r io.Reader) *List {
-	at := loot.Pos{File: name}
-	var rows *sheet.Reader
-	switch form, r := ld.sniff(name, r); {
-	case form == 0:
-	case form == workbookFormat:
-		rows, at = ld.onlySheet(name, r)
-	case ld.Sheet != "":
-		ld.errorf(at, "this is not a workbook, so it has no sheet %s", sheet.Quote(ld.Sheet))
-	case form == sheetFormat:
-		rows = ld.textRows(at, r)
-	default:
-		rows = ld.onlyMap(name, r, form)
-	}
-	if rows == nil {
-		return nil
-	}
-	list, _ := ld.readWeights(at, rows, nil)
-	if ld.err() != nil {
-		return nil
-	}
-	if list.Scaled != "" {
-		ld.warnf(at, scaledNote, list.Scaled)
-	}
-	return &List{list.Items, list.Weights}
-}
-
-const scaledNote = "the chances add up to %s, and are scaled to 100%%"
 
 // field returns what messages call a field of l.
 func (l Loader) field(name string) string {

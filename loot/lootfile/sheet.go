@@ -22,7 +22,7 @@ var lootRoles = []sheet.Role{
 
 // readSheet adds a loot sheet, or a weight list, to the load.
 func (ld *load) readSheet(at loot.Pos, rows *sheet.Reader) {
-	if !ld.isLootSheet(rows.Header) {
+	if ld.lootColumn(rows.Header) < 0 {
 		ld.addList(at, rows)
 		return
 	}
@@ -34,27 +34,33 @@ func (ld *load) readSheet(at loot.Pos, rows *sheet.Reader) {
 	}
 }
 
-// isLootSheet reports whether a header has more to say than an item and its weight.
-func (ld *load) isLootSheet(h sheet.Header) bool {
-	if len(h.Columns(sheet.Table, sheet.From)) > 0 {
-		return true
+// lootColumn returns a column by which a header has more to say than an item and its weight, or -1.
+func (ld *load) lootColumn(h sheet.Header) int {
+	if columns := h.Columns(sheet.Table, sheet.From); len(columns) > 0 {
+		return columns[0]
 	}
-	if ld.Item != "" || ld.Weight != "" {
-		return false
-	}
-	numbers := len(h.Columns(sheet.Weight, sheet.Chance))
-	if extra := extraColumns(h); slices.Contains(extra, minRole) && numbers > 0 || slices.Contains(extra, boxRole) && h.Width() > 2 && (numbers == 0 || stocksBoxes(extra)) {
-		return true
-	}
-	if len(h.Columns(sheet.Count)) > 0 && numbers > 0 || len(h.Columns(sheet.Weight)) > 0 && len(h.Columns(sheet.Chance)) > 0 {
-		return true
-	}
-	for i := range h.Width() {
-		if numbers > 0 && misspelling(h, i, []sheet.Role{sheet.Table, sheet.Chance, sheet.Count, sheet.Rolls, sheet.When}) != "" {
-			return true // so that it is reported, and not left out as a note
+	extra, weights := extraColumns(h), h.Columns(sheet.Weight)
+	weighted := len(h.Columns(sheet.Weight, sheet.Chance)) > 0
+	for column := 0; column < h.Width() && ld.Item == "" && ld.Weight == ""; column++ {
+		var makesLoot bool
+		switch role := cmp.Or(extra[column], h.Role(column)); role {
+		case sheet.Item, sheet.Weight:
+		case sheet.Chance:
+			makesLoot = len(weights) > 0
+		case sheet.Count, minRole:
+			makesLoot = weighted
+		case boxRole:
+			makesLoot = h.Width() > 2 && (!weighted || stocksBoxes(extra))
+		case "": // so that it is reported, and not left out
+			makesLoot = weighted && misspelling(h, column, []sheet.Role{sheet.Table, sheet.Chance, sheet.Count, sheet.Rolls, sheet.When}) != ""
+		default:
+			makesLoot = slices.Contains(lootRoles, role)
+		}
+		if makesLoot {
+			return column
 		}
 	}
-	return len(h.Columns(lootRoles...)) > len(h.Columns(sheet.Item, sheet.Weight, sheet.Chance, sheet.Count))
+	return -1
 }
 
 // misspelling returns a hint if a column's header is near the name of one of the roles, or "".
@@ -83,19 +89,18 @@ func (ld *load) tableName(at loot.Pos) string {
 // before any is understood, since the last may show what 1,234 means in the first.
 type lootSheet struct {
 	*load
-	at      loot.Pos // the file, and the sheet in it
-	rows    *sheet.Reader
-	columns []column
-	width   int // up to the last column that has a header
-	records []record
-	numbers sheet.Numbers
-	comma   bool // is the decimal mark
+	at        loot.Pos // the file, and the sheet in it
+	rows      *sheet.Reader
+	columns   []column
+	width     int // up to the last column that has a header
+	records   []record
+	described []description
+	comma     bool // is the decimal mark
 }
 
 type column struct {
 	role    sheet.Role // "" for a column that is left out
-	unit    sheet.Number
-	unknown bool // is left out, and the user has yet to be told
+	unknown bool       // is left out, and the user has yet to be told
 }
 
 // A record is the cells of a row that count and are not empty.
@@ -116,6 +121,10 @@ func (s *lootSheet) pos(line, column int) loot.Pos {
 func (s *lootSheet) readHeader() bool {
 	h := s.rows.Header
 	line, items := h.Rows[0].Line, h.ItemColumns()
+	if s.rows.Spaced() {
+		s.errorf(s.pos(line, 0), "this is a loot sheet, whose cells spaces cannot set apart: use commas, semicolons or tabs, and leave a cell empty in place of -")
+		return false
+	}
 	s.columns = make([]column, h.Width())
 	first, extra := make(map[sheet.Role]int), extraColumns(h)
 	ok := true
@@ -138,7 +147,7 @@ func (s *lootSheet) readHeader() bool {
 			ok = false
 		}
 		first[role] = i
-		s.columns[i] = column{role: role, unit: h.Unit(i)}
+		s.columns[i] = column{role: role}
 	}
 	var absent []sheet.Role
 	for _, role := range lootRoles {
@@ -167,7 +176,7 @@ func (s *lootSheet) readRows() bool {
 	size, ok := 0, true
 	err := s.rows.Each(func(row sheet.Row) bool {
 		// A comment may be a row that was switched off; a title is no row.
-		return row.Comment != sheet.NoComment && len(row.Cells) > 1 && slices.ContainsFunc(row.Cells[1:], func(text string) bool { return text != "" })
+		return row.Line > s.rows.Header.Rows[0].Line && slices.ContainsFunc(row.Cells[1:], func(text string) bool { return text != "" })
 	}, func(row sheet.Row) bool {
 		for _, text := range row.Cells {
 			size += len(text) + 1
@@ -182,13 +191,13 @@ func (s *lootSheet) readRows() bool {
 		return false
 	}
 	if err == nil {
-		s.comma, err = s.rows.DecimalComma(&s.numbers)
+		s.comma, err = s.rows.DecimalComma()
 	}
 	if err != nil {
 		s.fail(s.at, err)
 		return false
 	}
-	if len(s.records) == 0 {
+	if len(s.records) == 0 && len(s.rows.First) == 0 {
 		s.errorf(s.at, "the sheet has a header but no rows")
 	}
 	return len(s.records) > 0
@@ -196,7 +205,7 @@ func (s *lootSheet) readRows() bool {
 
 // readRow keeps a row's cells, and reports whether the sheet can be read on.
 func (s *lootSheet) readRow(row sheet.Row) bool {
-	if err := s.rows.Complete(row); err != nil {
+	if err := s.rows.CheckWidth(row, s.width); err != nil {
 		s.fail(s.at, err)
 		return len(s.errs.Errors) < plan.MaxErrors
 	}
@@ -205,15 +214,8 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 		if text == "" {
 			continue
 		}
-		for i >= len(s.columns) && !s.rows.Delimited() {
-			s.columns = append(s.columns, column{unknown: true})
-		}
-		// Under no header, a number is the tail of one that its comma has cut.
-		if _, isNumber := sheet.ParseNumber(text); i >= len(s.columns) || i >= s.width && isNumber && s.rows.Delimited() {
-			if !sheet.IsRemark(text) {
-				s.errorf(s.pos(row.Line, i), "%s is past the last column: put double quotes around a cell that has a comma in it, or add a \"note\" column", sheet.Quote(text))
-			}
-			break
+		for i >= len(s.columns) {
+			s.columns = append(s.columns, column{unknown: !sheet.IsRemark(text)})
 		}
 		c := &s.columns[i]
 		if c.unknown {
@@ -224,7 +226,7 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 		case "":
 			continue
 		case valueRole:
-			text = row.Numeral(i)
+			text = valueCell(s.rows, row, i)
 		case sheet.Table, sheet.Group, sheet.Item, sheet.From, sheet.Pity, boxRole, tagsRole:
 			if sheet.IsRemark(text) {
 				continue
@@ -235,16 +237,16 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 			}
 			continue
 		default:
-			if text = sheet.CutComment(row.Numeral(i)); text == "" {
+			if text = sheet.CutComment(numeral(row, i)); text == "" {
 				continue
 			}
-			if err := s.rows.CheckCut(row, i); err != nil {
+			if err := cmp.Or(s.rows.CheckCut(row, i), s.rows.Header.CheckUnit(row.Line, i, text)); err != nil {
 				s.fail(s.at, err)
 				return len(s.errs.Errors) < plan.MaxErrors
 			}
 			for _, part := range numberParts(text, c.role) {
 				if n, ok := sheet.ParseNumber(part); ok {
-					s.numbers.Add(n, part, row.Line, i)
+					s.rows.Observe(n, part, row, i)
 				}
 			}
 		}
@@ -259,9 +261,15 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 // leaveOut tells of an unknown column, at its first cell. If that looks like the
 // only chance there is, going on would make all entries alike.
 func (s *lootSheet) leaveOut(pos loot.Pos, header, text string) {
-	if sheet.IsShare(text) && header != "" && s.column(sheet.Weight) < 0 && s.column(sheet.Chance) < 0 {
+	if isShare(text) && header != "" && s.column(sheet.Weight) < 0 && s.column(sheet.Chance) < 0 {
 		s.errorf(pos, "the sheet has no weights or chances, unless they are under %s: head that column \"weight\", \"chance\" or \"note\"", sheet.Quote(header))
 	} else {
-		s.warnf(pos, "column %d, headed %s, is not one of a loot sheet's and is left out", pos.Column, sheet.Quote(header))
+		s.leftOutf(pos, "column %d, headed %s, is not one of a loot sheet's and is left out", pos.Column, sheet.Quote(header))
 	}
+}
+
+// isShare reports whether a cell is a number that is written as a part of a whole: 0.5, 25% or 1/8.
+func isShare(cell string) bool {
+	n, ok := sheet.ParseNumber(cell)
+	return ok && (!n.Point.Bare() || strings.HasPrefix(string(n.Point), "0.") || strings.Contains(cell, "e-"))
 }

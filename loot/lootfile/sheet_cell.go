@@ -1,6 +1,7 @@
 package lootfile
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -24,7 +25,7 @@ func (s *lootSheet) value(line int, c cell) string {
 		if fault != "" {
 			s.errorf(pos, "the %s %s", col.role, fault)
 		} else if col.role == sheet.Item && name != loot.Nothing && strings.EqualFold(name, loot.Nothing) {
-			s.warnf(pos, "%s is an item that drops; only %q, in lower case, drops nothing", sheet.Quote(name), loot.Nothing)
+			s.doubtf(pos, "%s would be an item that drops: write %q, in lower case, to drop nothing, or write this table in YAML to keep the item", sheet.Quote(name), loot.Nothing)
 		}
 		return name
 	case sheet.Mode:
@@ -56,18 +57,19 @@ func (s *lootSheet) value(line int, c cell) string {
 		}
 		return expression(c.text)
 	}
+	unit := s.rows.Header.Unit(c.column)
 	if n, ok := s.number(parts[0]); ok {
-		return string(n.Per(col.unit))
+		return string(n.Per(unit))
 	}
 	text := expression(c.text)
-	if col.unit == "" {
+	if unit == "" {
 		return text
 	}
 	if strings.ContainsAny(text, "%‰‱") {
 		s.errorf(pos, "%s has a unit, and so has its column: leave one of them out", sheet.Quote(c.text))
 		return ""
 	}
-	return "(" + text + ")/" + string(col.unit)
+	return "(" + text + ")/" + string(unit)
 }
 
 func (s *lootSheet) number(text string) (sheet.Number, bool) {
@@ -76,6 +78,17 @@ func (s *lootSheet) number(text string) (sheet.Number, bool) {
 		return n.Comma, ok
 	}
 	return n.Point, ok
+}
+
+var threeDecimals = regexp.MustCompile(`\.\d{3}\b`)
+
+// numeral returns a cell that may hold a number. A stored number has a decimal
+// point whatever the file's style, so it is spelled to read only one way.
+func numeral(row sheet.Row, column int) string {
+	if column < len(row.Stored) && row.Stored[column] {
+		return threeDecimals.ReplaceAllString(row.Cell(column), "${0}0")
+	}
+	return row.Cell(column)
 }
 
 // numberParts returns the pieces of a cell that may be numbers: both ends of a
@@ -105,7 +118,7 @@ func (s *lootSheet) span(parts []string, text string, pos loot.Pos) string {
 	}
 	// Spreadsheets count days from 1900, which puts 2015 to 2039 here.
 	if n, ok := wholeNumber(text); ok && 42005 <= n && n <= 51135 && n%100 != 0 {
-		s.warnf(pos, "%d may be a range like 2-4 that a spreadsheet took for a date; if it is meant, write %[1]d-%[1]d", n)
+		s.doubtf(pos, "%d may be a range like 2-4 that a spreadsheet took for a date; if it is meant, write %[1]d-%[1]d", n)
 	}
 	return strings.Join(parts, "-")
 }

@@ -61,7 +61,7 @@ func stocksBoxes(roles []sheet.Role) bool {
 	return slices.Contains(roles, copiesRole) || slices.Contains(roles, refillRole)
 }
 
-// settleBoxColumn leaves out a lone "box" column that stands beside weights, which no box has.
+// settleBoxColumn refuses a lone "box" column that stands beside weights, which no box has.
 func (s *lootSheet) settleBoxColumn() {
 	box := s.column(boxRole)
 	if box < 0 || stocksBoxes(extraColumns(s.rows.Header)) {
@@ -71,7 +71,7 @@ func (s *lootSheet) settleBoxColumn() {
 		_, boxed := s.cell(rec, boxRole)
 		_, weighted := s.cell(rec, sheet.Weight)
 		if _, chanced := s.cell(rec, sheet.Chance); boxed && (weighted || chanced) {
-			s.warnf(s.pos(rec.line, box), "column %d is left out, since a box has copies and this row has a weight or a chance: head it \"note\" if it is one", box+1)
+			s.doubtf(s.pos(rec.line, box), "a box has copies, but this row has a weight or a chance: head that column \"copies\", or this one \"note\" if it is one")
 			s.columns[box].role = ""
 			return
 		}
@@ -94,22 +94,49 @@ func (s *lootSheet) addExtras(entry *loot.Entry, rec record) {
 	}
 	for _, role := range []sheet.Role{tagsRole, valueRole} {
 		if c, ok := s.cell(rec, role); ok {
-			s.described = append(s.described, description{entry.Item, role, c.text, s.comma, s.pos(rec.line, c.column)})
+			s.described = append(s.described, description{entry.Item, role, c.text, s.pos(rec.line, c.column)})
 		}
 	}
 }
 
 // A description is a cell that gives an item its tags or its value.
 type description struct {
-	item  string
-	role  sheet.Role
-	text  string
-	comma bool // is the decimal mark
-	pos   loot.Pos
+	item string
+	role sheet.Role
+	text string
+	pos  loot.Pos
+}
+
+func describes(role sheet.Role) bool { return role == tagsRole || role == valueRole }
+
+// valueCell returns the cell that holds an item's value, and lets it show the decimal mark.
+func valueCell(rows *sheet.Reader, row sheet.Row, column int) string {
+	text := numeral(row, column)
+	if n, ok := sheet.ParseNumber(sheet.CutComment(text)); ok {
+		rows.Observe(n, text, row, column)
+	}
+	return text
+}
+
+// describe keeps the descriptions of one sheet, with each value spelled as its decimal mark says.
+func (ld *load) describe(at loot.Pos, rows *sheet.Reader, described []description) {
+	comma, err := rows.DecimalComma()
+	ld.fail(at, err)
+	for _, d := range described {
+		if n, ok := sheet.ParseNumber(sheet.CutComment(d.text)); ok && d.role == valueRole {
+			if d.text = string(n.Point); comma {
+				d.text = string(n.Comma)
+			}
+		} else if d.role == valueRole {
+			ld.leftOutf(d.pos, "the value %s is not a number, and is left out", sheet.Quote(d.text))
+			continue
+		}
+		ld.described = append(ld.described, d)
+	}
 }
 
 // addDescriptions runs once all files are read, since any of them may describe
-// the same items. A cell that does not fit is only left out: it affects no roll.
+// the same items.
 func (ld *load) addDescriptions() {
 	index, tagged := make(map[string]int), make(map[[2]string]bool)
 	for i, item := range ld.rules.Items {
@@ -120,7 +147,7 @@ func (ld *load) addDescriptions() {
 	}
 	for _, d := range ld.described {
 		if d.item == "" || d.item == loot.Nothing {
-			ld.warnf(d.pos, "%s is left out, since only an item has %s", sheet.Quote(d.text), d.role)
+			ld.leftOutf(d.pos, "%s is left out, since only an item has %s", sheet.Quote(d.text), d.role)
 			continue
 		}
 		i, known := index[d.item]
@@ -137,33 +164,15 @@ func (ld *load) addDescriptions() {
 			}
 			continue
 		}
-		switch value, fault := d.value(); {
-		case fault != "":
-			ld.warnf(d.pos, "the value %s %s, and is left out", sheet.Quote(d.text), fault)
+		switch value, err := sheet.Number(d.text).Float(); {
+		case err != nil:
+			ld.doubtf(d.pos, "the value %s %v", sheet.Quote(d.text), err)
 		case item.Value != 0 && item.Value != value:
-			ld.warnf(d.pos, "the value %s is left out, since %s already has %v: give it one value", sheet.Quote(d.text), sheet.Quote(d.item), item.Value)
+			ld.doubtf(d.pos, "%s has the value %s here but %v elsewhere: give it one value", sheet.Quote(d.item), d.text, item.Value)
 		default:
 			item.Value = value
-			if n, _ := sheet.ParseNumber(d.text); n.Point != n.Comma && !d.comma && ld.Decimal == "" {
-				ld.warnf(d.pos, "the value %s is read as %v; %s settles it", sheet.Quote(d.text), value, ld.field("Decimal"))
-			}
 		}
 	}
-}
-
-func (d description) value() (value float64, fault string) {
-	n, ok := sheet.ParseNumber(sheet.CutComment(d.text))
-	if !ok {
-		return 0, "is not a number"
-	}
-	if d.comma {
-		n.Point = n.Comma
-	}
-	value, err := n.Point.Float()
-	if err != nil {
-		return 0, err.Error()
-	}
-	return value, ""
 }
 
 // splitTags returns the tags that are written in one text.

@@ -41,17 +41,18 @@ func (s *lootSheet) addTables() {
 		}
 		if name != "" {
 			if table = byName[name]; table == nil {
-				s.noteLookalike(alike, name, pos)
+				s.checkLookalike(alike, name, pos)
 				table = &sheetTable{Table: loot.Table{Name: name, Origin: newOrigin(pos)}, byName: make(map[string]*sheetGroup), alike: make(spellings)}
 				tables, byName[name] = append(tables, table), table
 			}
 		}
 		s.addRecord(table, rec)
 	}
+	s.describe(s.at, s.rows, s.described)
 	for _, t := range tables {
 		for _, g := range t.groups {
 			g.Mode, g.Unique, g.Refill = loot.Mode(g.mode), g.unique == "yes", g.refill == "yes"
-			s.noteEmptyWeights(g.Group)
+			s.checkWeights(g.Group, true)
 			t.Groups = append(t.Groups, g.Group)
 		}
 		s.rules.Tables = append(s.rules.Tables, t.Table)
@@ -61,12 +62,12 @@ func (s *lootSheet) addTables() {
 // spellings holds the first of the names that differ only in case or width.
 type spellings map[string]string
 
-// noteLookalike points out a new name that is probably an old one, as
+// checkLookalike refuses a new name that is probably an old one, as
 // autocorrect or a Chinese keyboard changed it.
-func (s *lootSheet) noteLookalike(seen spellings, name string, pos loot.Pos) {
+func (s *lootSheet) checkLookalike(seen spellings, name string, pos loot.Pos) {
 	key := strings.ToLower(sheet.Narrow(name))
 	if first, ok := seen[key]; ok {
-		s.warnf(pos, "%s is kept apart from %s: spell them alike if they are one", sheet.Quote(name), sheet.Quote(first))
+		s.doubtf(pos, "%s differs from %s only in case or width: spell them alike if they are one, or else write them in YAML", sheet.Quote(name), sheet.Quote(first))
 	} else {
 		seen[key] = name
 	}
@@ -122,7 +123,7 @@ func (s *lootSheet) addRecord(table *sheetTable, rec record) {
 	// A row that only sets up its table starts no group.
 	group := func() *sheetGroup {
 		if table.last == nil {
-			s.noteLookalike(table.alike, name, pos)
+			s.checkLookalike(table.alike, name, pos)
 			table.last = &sheetGroup{Group: loot.Group{Name: name, Origin: newOrigin(pos)}}
 			table.groups, table.byName[name] = append(table.groups, table.last), table.last
 		}
@@ -203,20 +204,4 @@ func sameNumber(a, b string) bool {
 		}
 	}
 	return values[0] == values[1]
-}
-
-// noteEmptyWeights points out a cell that was probably forgotten: an entry of a
-// pick that falls back on weight 1 while others have a weight.
-func (s *lootSheet) noteEmptyWeights(g loot.Group) {
-	if !slices.ContainsFunc(g.Entries, func(e loot.Entry) bool { return e.Weight != "" }) {
-		return
-	}
-	for _, e := range g.Entries {
-		_, hasWeight := e.Origin.Fields["weight"]
-		_, hasChance := e.Origin.Fields["chance"]
-		if !hasWeight && !hasChance {
-			s.warnf(s.pos(e.Origin.Pos.Line, s.column(sheet.Weight)), "%s has no weight, so it gets 1; write 1 if that is meant", sheet.Quote(e.Item+e.From))
-			return
-		}
-	}
 }

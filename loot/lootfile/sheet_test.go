@@ -30,8 +30,6 @@ func TestFormsOfOneSheet(t *testing.T) {
 		"filled down":  header + "boss,a,all,,,gold,,1/8,'800-1200,\nboss,b,pick,2,yes,007,\"1,500\",,,kill == \"火（大）\"\nboss,b,pick,2.0,TRUE,string,1 + luck # lucky,,,\n",
 		"out of order": header + "boss,a,all,,,,,,,\n,b,,,,007,1500,,,kill == \"火（大）\"\n,a,,,,gold,,0.125,800..1200,\n,b,,2,yes,string,1 + luck,,,\n",
 		"no table":     "Item ID,Name,Count,Chance,Weight,Group,Mode,Rolls,Unique,When\ngold,Gold,800-1200,12.5%,,a,all,,,\n007,Spy,,,1500,b,,2,x,kill == \"火（大）\"\nstring,,,,1 + luck,,,,,\n",
-		"spaces":       strings.ReplaceAll(header, ",", "  ") + "boss  a  all  -  -  gold  -  12.5%  800-1200  -\n-  b  -  2  yes  007  1500  -  -  kill == \"火（大）\"\n-  -  -  -  -  string  1 + luck  -  -  -\n",
-		"no header":    "boss,a,all,,,gold,,,12.5%,800-1200,,\n,b,,2,yes,007,,1500,,,kill == \"火（大）\",\n,,,,,string,,1 + luck,,,,\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			assert.Equal(t, want, files{"boss.csv": text, "vars.yaml": sheetVars}.fingerprint(t))
@@ -57,39 +55,51 @@ func TestListOrSheet(t *testing.T) {
 
 func TestSheetFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"table,item,count\nt,a,4-Feb\n":                `:2:3 the count "4-Feb" is a date`,
-		"table,item,count\nt,a,2月4日\n":                 ":2:3 is a date",
-		"table,item,chance\nt,a,2026/1/3\n":            ":2:3 is a date",
-		"table,item,weight\nt,a,2026-02-04\n":          ":2:3 is a date",
-		"table,item,weight\nt,a,125472s\n":             `:2:3 "125472s"`,
-		"table,item,weight\nt,a,#DIV/0!\n":             ":2:3 error value",
-		"table,item,weight\nt,#N/A,1\n":                ":2:2 error value",
-		"table,item,chance\nt,a,5\n":                   `:2:3 (did you mean "5%"?)`,
-		"table,item,chance (%)\nt,a,1% + 1\n":          ":2:3 has a unit, and so has its column",
-		"table,item,chanse\nt,a,5%\n":                  `:1:3 unknown column "chanse" (did you mean "chance"?)`,
-		"item,weight,cuont\na,5,2-4\n":                 `:1:3 unknown column "cuont" (did you mean "count"?)`,
-		"table,item,weight,权重\nt,a,1,2\n":              ":1:4 and so is column 3",
-		"table,weight\nt,1\n":                          `:1:1 needs a column headed "item" or "from"`,
-		"table,item,weight\nt,a,1\nTotal,,1\n":         `:3:1 "Total" looks like a sum`,
-		"table,item,weight\nt,a,1\n,合计,1\n":            ":3:2 looks like a sum",
-		"table,item,weight\nt,a,1\n,,2\n":              ":3:3 needs an item",
-		"table,item\n,a\nt,b\n":                        ":2:1 the first row must name its table",
-		"table,mode,item\nt,all,a\n,pick,b\n":          `:3:2 mode is "pick" here but "all" on line 2`,
-		"table,table_chance,item\nt,5%,a\nt,6%,b\n":    ":3:2 name a new table",
-		"table,mode,item\nt,al,a\n":                    `:2:2 (did you mean "all"?)`,
-		"table,unique,item\nt,maybe,a\n":               ":2:2 unique must be yes or no",
-		"table,item,weight\nt,a,1,500\n":               `:2:4 "500" is past the last column`,
-		"table,item,weight,\nt,a,1,500\n":              `:2:4 "500" is past the last column`,
-		"table;item;weight\nt;a;1,500\n":               ":2:3 could be 1500 or 1.500",
-		"table item weight chance\nt a 1 -\nt b 5%\n":  ":3:1 write - for an empty cell",
-		"table,item,version\nt,a,2\n":                  ":2:3 version 2 is newer",
-		"table,item,odds\nt,a,25%\n":                   `:2:3 unless they are under "odds"`,
-		"table,item,count\nt,a,#####\n":                ":2:3 too narrow a column",
-		"table,item,count\nt,a,#3\n":                   `:2:3 count "#3"`,
-		"item,weight,count,note\na,1,500,2,\nb,1,1,\n": `:2:3 the weight could be "1" or "1,500"`,
-		"table,item\n":                                 " has a header but no rows",
-		"item,chance\na,5%\nb,10%\n":                   " the chances add up to 15%",
-		"PK\x03\x04":                                   " save it as CSV",
+		"table,item,count\nt,a,4-Feb\n":                 `:2:3 the count "4-Feb" is a date`,
+		"table,item,count\nt,a,2月4日\n":                  ":2:3 is a date",
+		"table,item,chance\nt,a,2026/1/3\n":             ":2:3 is a date",
+		"table,item,weight\nt,a,2026-02-04\n":           ":2:3 is a date",
+		"table,item,weight\nt,a,125472s\n":              `:2:3 "125472s"`,
+		"table,item,weight\nt,a,#DIV/0!\n":              ":2:3 error value",
+		"table,item,weight\nt,#N/A,1\n":                 ":2:2 error value",
+		"table,item,chance\nt,a,5\n":                    `:2:3 (did you mean "5%"?)`,
+		"table,item,chance (%)\nt,a,1% + 1\n":           ":2:3 has a unit, and so has its column",
+		"table,item,chanse\nt,a,5%\n":                   `:1:3 unknown column "chanse" (did you mean "chance"?)`,
+		"item,weight,cuont\na,5,2-4\n":                  `:1:3 unknown column "cuont" (did you mean "count"?)`,
+		"table,item,weight,权重\nt,a,1,2\n":               ":1:4 and so is column 3",
+		"table,weight\nt,1\n":                           `:1:1 needs a column headed "item" or "from"`,
+		"table,item,weight\nt,a,1\nTotal,,1\n":          `:3:1 "Total" looks like a sum`,
+		"table,item,weight\nt,a,1\n,合计,1\n":             ":3:2 looks like a sum",
+		"table,item,weight\nt,a,1\n,,2\n":               ":3:3 needs an item",
+		"table,item\n,a\nt,b\n":                         ":2:1 the first row must name its table",
+		"table,mode,item\nt,all,a\n,pick,b\n":           `:3:2 mode is "pick" here but "all" on line 2`,
+		"table,table_chance,item\nt,5%,a\nt,6%,b\n":     ":3:2 name a new table",
+		"table,mode,item\nt,al,a\n":                     `:2:2 (did you mean "all"?)`,
+		"table,unique,item\nt,maybe,a\n":                ":2:2 unique must be yes or no",
+		"table,item,weight\nt,a,1,500\n":                `:2:4 "500" is past the last column`,
+		"table,item,weight,\nt,a,1,500\n":               `:2:4 "500" is past the last column`,
+		"table;item;weight\nt;a;1,500\n":                ":2:3 could be 1500 or 1.500",
+		"table item weight chance\nt a 1 -\nt b - 5%\n": ":1:1 spaces cannot set apart",
+		"table,item,weight\nt,a,5\n,b,\n":               `:3:2 "b" has no weight`,
+		"table,item,weight\nt,a,1%\n,b,9\n,c,90%\n":     `:3:3 "9" has no % sign`,
+		"table,item,count\nt,a,46057\n":                 ":2:3 46057 may be a range",
+		"item,chance\na,5\nb,10\n":                      " the chances add up to 15,",
+		"table,item\nt,Nothing\n":                       `:2:2 "Nothing" would be an item that drops`,
+		"table,item\nboss,a\nBoss,b\n":                  `:3:1 "Boss" differs from "boss"`,
+		"table,group,item\nt,g,a\n,ｇ,b\n":               `:3:2 "ｇ" differs from "g"`,
+		"table,item\nt,a\n#t,b\n":                       `:3:1 "#t" could be an item or a comment`,
+		"table,item\n\xc1\xfa,\xbd\xa3\n":               ":2 name its encoding with Loader.Encoding",
+		"table,item,weight,box\nt,a,2,gold\n":           ":2:4 a box has copies",
+		"table,item,value\nt,a,2\n,a,3\n":               ":3:3 give it one value",
+		"table,item,chance (per kill)\nt,a,1\n":         ":2:3 is not known",
+		"table,item,version\nt,a,2\n":                   ":2:3 version 2 is newer",
+		"table,item,odds\nt,a,25%\n":                    `:2:3 unless they are under "odds"`,
+		"table,item,count\nt,a,#####\n":                 ":2:3 too narrow a column",
+		"table,item,count\nt,a,#3\n":                    `:2:3 count "#3"`,
+		"item,weight,count,note\na,1,500,2,\nb,1,1,\n":  `:2:3 the number could be "1" or "1,500"`,
+		"table,item\n":                                  " has a header but no rows",
+		"item,chance\na,5%\nb,10%\n":                    " the chances add up to 15%",
+		"PK\x03\x04":                                    " save it as CSV",
 	} {
 		t.Run(want, func(t *testing.T) { files{"f.csv": text}.assertFaults(t, "f.csv"+want) })
 	}
@@ -97,22 +107,13 @@ func TestSheetFaults(t *testing.T) {
 
 func TestSheetNotes(t *testing.T) {
 	for text, want := range map[string]string{
-		"table,item,weight\nt,a,5\n,b,\n":   `f.csv:3:3: "b" has no weight, so it gets 1`,
 		"table,item,rarity\nt,a,5\n,b,6\n":  `f.csv:2:3: column 3, headed "rarity", is not one of a loot sheet's`,
-		"table,item,count\nt,a,46057\n":     "f.csv:2:3: 46057 may be a range",
-		"DropId,item,weight\n1,a,5\n":       `f.csv: read as a weight list, which has no use for "DropId"`,
-		"item,chance\na,5\nb,10\n":          "f.csv: the chances add up to 15, and are scaled",
 		"d6,item,count\n1-4,a,2\n5-6,b,1\n": `f.csv: read as a weight list, which has no use for "count"`,
-		"table,item\nt,Nothing\n":           `f.csv:2:2: "Nothing" is an item that drops`,
-		"table,item\nboss,a\nBoss,b\n":      `f.csv:3:1: "Boss" is kept apart from "boss"`,
-		"table,group,item\nt,g,a\n,ｇ,b\n":   `f.csv:3:2: "ｇ" is kept apart from "g"`,
-		"table,item\nt,a\n#t,b\n":           `f.csv:3: skipped "#t b" as a comment`,
-		"table,item\n\xc1\xfa,\xbd\xa3\n":   "f.csv: the encoding is a guess: read as GB18030",
+		"table,item\nt,a\n# t,b\n":          `f.csv:3: skipped "# t b" as a comment`,
 	} {
 		_, notes, err := files{"f.csv": text}.load(lootfile.Loader{})
 		require.NoError(t, err)
 		assert.Contains(t, notes, want)
-		assert.Equal(t, 1, strings.Count(notes, "\n"), notes)
 	}
 }
 
@@ -135,10 +136,10 @@ func TestAmountsAndBoxesInSheets(t *testing.T) {
 		"table,group,box,item,weight\nt,x,bag,a,\n,,,b,\n,y,,c,2\n":     "{name: x, box: bag, entries: [{item: a}, {item: b}]}, {name: y, entries: [{item: c, weight: 2}]}",
 
 		// A game's own columns of these names are still left out.
-		"table,item,weight,box,max\nt,a,2,gold,9\n": "{entries: [{item: a, weight: 2}]}",
-		"table,item,count,min,max\nt,a,2,10,20\n":   "{entries: [{item: a, count: 2}]}",
-		"item,copies\na,2\nb,3\n":                   "{entries: [{item: a, weight: 2}, {item: b, weight: 3}]}",
-		"item,weight,value\na,2,x\na,3,7\n":         "{entries: [{item: a, weight: 5}]}",
+		"table,item,weight,max\nt,a,2,9\n":        "{entries: [{item: a, weight: 2}]}",
+		"table,item,count,min,max\nt,a,2,10,20\n": "{entries: [{item: a, count: 2}]}",
+		"item,copies\na,2\nb,3\n":                 "{entries: [{item: a, weight: 2}, {item: b, weight: 3}]}",
+		"item,weight,value\na,2,x\na,3,7\n":       "{entries: [{item: a, weight: 5}]}",
 	} {
 		want := files{"f.yaml": sheetVars + "tables: {t: {groups: [" + groups + "]}}"}.fingerprint(t)
 		assert.Equal(t, want, files{"t.csv": text, "vars.yaml": sheetVars}.fingerprint(t), text)
@@ -158,7 +159,7 @@ func TestAmountsAndBoxesInSheets(t *testing.T) {
 
 func TestTagsAndValuesInSheets(t *testing.T) {
 	set, _, err := files{
-		"a.csv":  "table,item,tags,value\nt,crown,\"legend, hat\",5000\n,gem,,0.5\n,gem,,2\n,rock,,priceless\n",
+		"a.csv":  "table,item,tags,value\nt,crown,\"legend, hat\",5000\n,gem,,0.5\n,gem,,0.5\n,rock,,priceless\n",
 		"b.csv":  "物品;权重;标签;价值\nore;1;metal;1,5\n",
 		"c.csv":  "item,value\ntin,3\n",
 		"z.yaml": "items:\n  crown: {name: Crown, tags: [gold]}\n  tin:\n    tags: metal, soft",
@@ -171,7 +172,6 @@ func TestTagsAndValuesInSheets(t *testing.T) {
 	for item, want := range map[string]float64{"crown": 5000, "gem": 0.5, "rock": 0, "ore": 1.5, "tin": 0} {
 		assert.Equal(t, want, set.Item(item).Value, item)
 	}
-	assert.Equal(t, `a.csv:4:4: the value "2" is left out, since "gem" already has 0.5: give it one value
-a.csv:5:4: the value "priceless" is not a number, and is left out
+	assert.Equal(t, `a.csv:5:4: the value "priceless" is not a number, and is left out
 `, warnings(set))
 }

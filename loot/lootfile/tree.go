@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -32,8 +33,11 @@ type tree struct {
 func (ld *load) readTree(name string, r io.Reader, form format) {
 	t, roots := ld.openTree(name, r, form)
 	at := loot.Pos{File: name}
-	if len(roots) == 1 && isWeightMap(roots[0]) && !hasKey(roots[0], "version") {
-		if rows := t.mapRows(roots[0]); rows != nil {
+	isVersion := func(n *yaml.Node) bool { return n.Value == "version" }
+	if isList(roots) && !slices.ContainsFunc(roots[0].Content, isVersion) {
+		if rows := t.listRows(roots[0]); rows != nil && ld.lootColumn(rows.Header) >= 0 {
+			ld.giveUpf(at, "records can only make a weight list, which has no use for %s: remove that key, or write the rules as tables", rows.Describe(ld.lootColumn(rows.Header)))
+		} else if rows != nil {
 			ld.addList(at, rows)
 		}
 		return
@@ -46,9 +50,11 @@ func (ld *load) readTree(name string, r io.Reader, form format) {
 		t.document(root)
 	}
 	if parts() == before && !ld.partial {
-		ld.warnf(at, "the file defines nothing, so it has no effect: write rules in it, or remove it")
+		ld.leftOutf(at, "the file defines nothing, so it has no effect: write rules in it, or remove it")
 	}
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // openTree parses a file, and returns the documents in it that are safe to walk.
 func (ld *load) openTree(name string, r io.Reader, form format) (t *tree, roots []*yaml.Node) {
@@ -56,10 +62,13 @@ func (ld *load) openTree(name string, r io.Reader, form format) (t *tree, roots 
 	if !ok {
 		return nil, nil
 	}
-	text, fault := sheet.Text(data, ld.options(loot.Pos{File: name}))
-	if fault != nil {
-		ld.fail(loot.Pos{File: name}, fault)
-		return nil, nil
+	data, _ = io.ReadAll(sheet.Decode(bytes.NewReader(data), "")) // from memory, and no decoder fails
+	text, number := []byte(strings.TrimSuffix(lineEnds.Replace(string(data)), "\n")+"\n"), 0
+	for line := range bytes.Lines(text) {
+		if number++; !sheet.IsText(line) {
+			ld.giveUpf(loot.Pos{File: name, Line: number}, "%s is not UTF-8, which YAML and JSON have to be: save the file as UTF-8", sheet.Quote(string(bytes.TrimSpace(line))))
+			return nil, nil
+		}
 	}
 	if len(bytes.TrimSpace(text)) == 0 {
 		// A file is empty for a moment while it is saved, and a reload must not take that for the rules.

@@ -109,14 +109,14 @@ func TestJSONFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\"tables\": {\n\t\"龙\": {\"groups\": [{\"entries\": [{\"item\": \"a\", \"item\": \"b\"}]}]}}}": `2:46 duplicate key "item"`,
 		`{"tables": {"t": {"groups": [{"entries": [{"item": "a", "weight": null}]}]}}}`:                  "1:67 weight is null",
-		"{/* 龙 */ \"a\" 1}":  "1:14 not valid JSON",
-		"{\n\"a\": “b”}":     `2:6 unexpected "“"`,
-		`{"a": [1,,2]}`:      "1:10 not valid JSON",
-		`{} {}`:              "1:4 not valid JSON",
-		`{"a": 1 /* open`:    "1:9 not valid JSON",
-		`{"tables": {`:       "1:13 unexpected end",
-		`{"version": 2.0}`:   "1:13 version 2 is newer",
-		`[{"item": "coin"}]`: "1:1 a loot file must be",
+		"{/* 龙 */ \"a\" 1}": "1:14 not valid JSON",
+		"{\n\"a\": “b”}":    `2:6 unexpected "“"`,
+		`{"a": [1,,2]}`:     "1:10 not valid JSON",
+		`{} {}`:             "1:4 not valid JSON",
+		`{"a": 1 /* open`:   "1:9 not valid JSON",
+		`{"tables": {`:      "1:13 unexpected end",
+		`{"version": 2.0}`:  "1:13 version 2 is newer",
+		`["coin"]`:          "1:1 a loot file must be",
 	} {
 		t.Run(want, func(t *testing.T) { files{"f.json": text}.assertFaults(t, "f.json:"+want) })
 	}

@@ -59,7 +59,7 @@ func (ld *load) readPath(path string) {
 		}
 		if info, err := fs.Stat(ld.fsys, path); err == nil && info.IsDir() {
 			if found, ok := ld.readFolder(path, 0); ok && found == 0 {
-				ld.giveUpf(loot.Pos{File: path}, "the folder has no .yaml, .yml, .json, .csv or .tsv file")
+				ld.giveUpf(loot.Pos{File: path}, "the folder has no .yaml, .yml, .json, .csv, .tsv or .xlsx file")
 			}
 			return
 		}
@@ -105,6 +105,12 @@ func (ld *load) readFolder(folder string, depth int) (found int, ok bool) {
 		ld.giveUpf(loot.Pos{File: folder}, "there are more than the limit of %d files and folders: name a folder that holds only rules", maxFiles)
 		return 0, false
 	}
+	exports := make(map[string]string)
+	for _, entry := range entries {
+		if formats[extension(entry.Name())] == sheetFormat {
+			exports[stem(entry.Name())] = entry.Name()
+		}
+	}
 	// Folders come first, so that a loop of links is refused before its files are read again and again.
 	var files []string
 	for _, entry := range entries {
@@ -125,16 +131,16 @@ func (ld *load) readFolder(folder string, depth int) (found int, ok bool) {
 			if found += below; !ok {
 				return found, false
 			}
-		case formats[ext] == workbookFormat && !ld.Workbooks:
-			ld.skipWorkbook(path, "name it outright or use "+ld.field("Workbooks"))
+		case formats[ext] == workbookFormat && exports[stem(name)] != "":
+			ld.giveUpf(loot.Pos{File: path}, "this workbook lies beside %s, which may be an older copy of it: move one of them out of the folder", ld.join(folder, exports[stem(name)]))
 		case formats[ext] != 0 && mode.IsRegular():
 			files = append(files, path)
 		case formats[ext] != 0:
 			ld.giveUpf(loot.Pos{File: path}, "this is a pipe or a device, which is read only if it is named outright")
 		case ext == ".txt":
-			ld.warnf(loot.Pos{File: path}, "skipped: to load a .txt file, name it outright or rename it .csv")
-		case slices.Contains([]string{".xls", ".ods", ".et"}, ext):
-			ld.skipWorkbook(path, "save it as .xlsx or CSV")
+			ld.leftOutf(loot.Pos{File: path}, "skipped: to load a .txt file, name it outright or rename it .csv")
+		case slices.Contains([]string{".xls", ".xlsb", ".ods", ".et"}, ext):
+			ld.giveUpf(loot.Pos{File: path}, "this kind of workbook cannot be read: save it as .xlsx or CSV, and move this file out of the folder")
 		}
 	}
 	for _, path := range files {
@@ -143,9 +149,5 @@ func (ld *load) readFolder(folder string, depth int) (found int, ok bool) {
 	return found + len(files), true
 }
 
-// skipWorkbook tells of a workbook in a folder, unless its export lies beside it.
-func (ld *load) skipWorkbook(path, advice string) {
-	if _, err := fs.Stat(ld.fsys, strings.TrimSuffix(path, filepath.Ext(path))+".csv"); err != nil {
-		ld.warnf(loot.Pos{File: path}, "skipped: to load a workbook, %s", advice)
-	}
-}
+// stem is a file's name without its extension, in lower case.
+func stem(name string) string { return strings.TrimSuffix(strings.ToLower(name), extension(name)) }

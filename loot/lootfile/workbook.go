@@ -2,7 +2,6 @@ package lootfile
 
 import (
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/alias/alias/internal/sheet"
@@ -12,7 +11,12 @@ import (
 
 // readWorkbook adds each table of a workbook to the load, as a CSV file of the sheet's name would be.
 func (ld *load) readWorkbook(name string, r io.Reader) {
-	ld.eachSheet(name, r, ld.readSheet)
+	ld.eachSheet(name, r, func(at loot.Pos, rows *sheet.Reader) {
+		before := len(ld.errs.Errors)
+		if ld.readSheet(at, rows); len(ld.errs.Errors) > before && !namesItems(rows.Header) {
+			ld.errorf(at, `if this sheet holds no drops, start its name with "# " to leave it out`)
+		}
+	})
 }
 
 // onlySheet starts to read the one table of a workbook. After a fault, it returns nil.
@@ -28,53 +32,47 @@ func (ld *load) onlySheet(name string, r io.Reader) (only *sheet.Reader, at loot
 	return only, at
 }
 
-// eachSheet visits the sheet that the user chose, or else the visible ones that
-// hold a table. A sheet that is alone in its workbook is taken to hold one.
+// eachSheet visits the sheet that the user chose, or else all that are not notes.
 func (ld *load) eachSheet(name string, r io.Reader, visit func(loot.Pos, *sheet.Reader)) {
-	pages := ld.choosePages(name, r)
-	var others []loot.Pos
-	var other *sheet.Reader
-	found := false
+	pages, found := ld.choosePages(name, r), false
 	for _, page := range pages {
 		at := loot.Pos{File: name, Sheet: page.Name}
-		rows, err := sheet.NewReader(page.Rows, ld.options(at))
-		switch {
+		if sheet.IsRemark(page.Name) && ld.Sheet == "" {
+			ld.notef(at, "skipped, since its name marks it as a comment")
+			continue
+		}
+		switch rows, err := sheet.NewReader(page.Rows, ld.options(at)); {
 		case err != nil:
 			ld.fail(at, err)
 			return
 		case len(rows.First)+len(rows.Header.Rows) == 0:
-		case isTable(rows):
+		case len(pages) > 1 && isNotes(rows):
+			ld.leftOutf(at, `skipped, since it has neither numbers nor a header for items: start its name with "# " if it holds notes`)
+		default:
 			found = true
 			visit(at, rows)
-		default:
-			others, other = append(others, at), rows
 		}
 	}
-	if !found && len(others) == 1 {
-		visit(others[0], other)
-		return
-	}
-	for _, at := range others {
-		ld.warnf(at, "skipped, since no header names its items or weights: add one, or hide the sheet if it holds notes")
-	}
-	switch {
-	case found || pages == nil:
-	case len(others) > 0:
-		ld.giveUpf(loot.Pos{File: name}, "no sheet has a header that names its items or weights: add one, or choose a sheet with %s", ld.field("Sheet"))
-	default:
-		ld.giveUpf(loot.Pos{File: name}, "there are no rows to read in the workbook")
+	if !found && pages != nil {
+		ld.giveUpf(loot.Pos{File: name}, "no sheet has a header for items, or numbers that could be weights")
 	}
 }
 
-// isTable reports whether a header or an option shows that a sheet holds a weight
-// list or loot. With no number in the sheet, one such word could be a legend's.
-func isTable(rows *sheet.Reader) bool {
-	named := func(roles ...sheet.Role) int { return len(rows.Header.Columns(roles...)) }
-	if !slices.ContainsFunc(rows.First, sheet.HasValue) {
-		return named(sheet.Item, sheet.ItemName, sheet.Table, sheet.From, sheet.Weight, sheet.Chance) >= 2
+func namesItems(h sheet.Header) bool {
+	return len(h.Columns(sheet.Item, sheet.Table, sheet.From, sheet.Weight, sheet.Chance)) > 0
+}
+
+// isNotes reports whether a sheet has no number that could be a weight, and no header
+// of a loot sheet. One known heading is not enough, since it could be a legend's.
+func isNotes(rows *sheet.Reader) bool {
+	for _, row := range rows.First {
+		for column, cell := range row.Cells {
+			if role := rows.Header.Role(column); (sheet.IsWeight(cell) || sheet.IsBroken(cell)) && role != sheet.Version && role != sheet.Serial {
+				return false
+			}
+		}
 	}
-	return named(sheet.Item, sheet.Table, sheet.From, sheet.Weight, sheet.Chance) > 0 ||
-		named(sheet.ItemName, sheet.ItemID) > 0 && named(sheet.Count) > 0 || rows.WeightIsStated()
+	return len(rows.Header.Columns(sheet.Item, sheet.ItemName, sheet.Table, sheet.From, sheet.Weight, sheet.Chance)) < 2
 }
 
 // choosePages opens a workbook. After a fault, it returns nil.
@@ -82,10 +80,6 @@ func (ld *load) choosePages(name string, r io.Reader) []workbook.Page {
 	at := loot.Pos{File: name}
 	if workbook.Open == nil {
 		ld.giveUpf(at, "this is a workbook: save it as CSV, or have the program import package loot/lootfile/xlsx")
-		return nil
-	}
-	if err := ld.options(at).Check(); err != nil {
-		ld.giveUpf(at, "%v", err)
 		return nil
 	}
 	data, ok := ld.readAll(name, r, workbook.MaxBytes, "a workbook")
@@ -97,12 +91,7 @@ func (ld *load) choosePages(name string, r io.Reader) []workbook.Page {
 		return nil
 	}
 	if ld.Sheet == "" {
-		return slices.DeleteFunc(pages, func(page workbook.Page) bool {
-			if page.Hidden {
-				ld.notef(loot.Pos{File: name, Sheet: page.Name}, "skipped, since it is hidden")
-			}
-			return page.Hidden
-		})
+		return pages
 	}
 	var names []string
 	for i, page := range pages {

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/alias/alias/internal/sheet"
 	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/lootfile"
 )
@@ -25,7 +26,7 @@ const (
 )
 
 func small(t testing.TB) []byte {
-	return save(t, build(t, tab{"S", grid{{"item", "weight"}, {"a", shown{value: 0.25, code: "0.0%"}}, {"b", 3}}}))
+	return save(t, build(t, tab{"S", grid{{"item", "weight"}, {"a", shown{value: 0.25, code: "0.00"}}, {"b", 3}}}))
 }
 
 // rewrite returns a workbook with the text of each part changed. An empty part is left out.
@@ -85,7 +86,7 @@ func TestDamagedParts(t *testing.T) {
 		{sheetPart, `</sheetData>`, strings.Repeat("<a>", 1e6), "nests too deeply"},
 		{sheetPart, `</sheetData>`, wide.String() + `</sheetData>`, "the limit of 20000000 cells"},
 		{sheetPart, `</sheetData>`, `<row>` + strings.Repeat(`<c t="s"><v>4</v></c>`, 16_000) + `</row></sheetData>`, "f.xlsx:S!4: the row is longer than the limit"},
-		{sheetPart, "", "", "the sheet is missing"},
+		{sheetPart, "", "", "the sheet S is missing"},
 		{stringsPart, "", "", "the text of this cell is missing"},
 		{stringsPart, `</sst>`, strings.Repeat("<si/>", 2_000_000) + `</sst>`, "the limit of 2000000 XML elements"},
 		{stylesPart, `</cellXfs>`, strings.Repeat("<xf/>", 500_000) + `</cellXfs>`, "the limit of 500000 XML elements"},
@@ -177,6 +178,6 @@ func FuzzFormat(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code string) {
 		cell, _ := parseFormat(code).spell("0.125", false)
-		require.Contains(t, []string{"0.125", "12.5%", "0.125/1", "0.125%", "0.125‰", "0.125‱", "1/0.125", "03:00:00"}, cell)
+		require.Contains(t, []string{"0.125", "12.5%", "0.125/1", "0.125%", "0.125‰", "0.125‱", sheet.UnclearFormat, "1/0.125", "03:00:00"}, cell)
 	})
 }

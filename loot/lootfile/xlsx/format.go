@@ -2,12 +2,13 @@ package xlsx
 
 import (
 	"math"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/xuri/excelize/v2"
-	"github.com/xuri/nfp"
 
 	"github.com/alias/alias/internal/sheet"
 )
@@ -26,6 +27,7 @@ const (
 	printedPerMille
 	printedPerMyriad
 	printedOneIn // 128 stands for 1/128
+	unclear      // prints such a sign in some other way
 
 	text
 	shared // text in the workbook's table of strings
@@ -77,36 +79,79 @@ func readFormats(file *excelize.File) map[int]format {
 	return formats
 }
 
-// parseFormat goes by the first section of a format code, which is that of positive numbers.
+// formatToken matches a part of a format code: quoted text, an escaped character,
+// padding, a colour or a condition in brackets, or anything else.
+var formatToken = regexp.MustCompile(`(?is)"[^"]*"|[\\_*].|\[[^\]]*\]|general|e[-+]|.`)
+
+// parseFormat goes by the first section of a format code, which is that of positive
+// numbers. Where conditions choose the section, all that show a number must agree.
 func parseFormat(code string) format {
 	const longest = 1024 // Excel allows 255 characters
-	parser := nfp.NumberFormatParser()
-	sections := parser.Parse(code[:min(len(code), longest)])
-	if len(sections) == 0 {
-		return plain
-	}
-	literal := "" // a spreadsheet may cut one text into several tokens
-	for _, token := range sections[0].Items {
-		if token.TType == nfp.TokenTypeLiteral {
-			literal += strings.ToLower(strings.ReplaceAll(sheet.Narrow(token.TValue), " ", ""))
-		} else {
-			literal = ""
-		}
-		switch {
-		case printed[literal] != plain:
-			return printed[literal]
-		case token.TType == nfp.TokenTypePercent:
-			return percent
-		case token.TType == nfp.TokenTypeFraction:
-			return fraction
-		case token.TType == nfp.TokenTypeDateTimes || token.TType == nfp.TokenTypeElapsedDateTimes:
+	var formats []format
+	shape, conditional := "", false
+	for _, token := range append(formatToken.FindAllString(strings.ToLower(code[:min(len(code), longest)]), -1), ";") {
+		switch first := token[0]; {
+		case first == ';' && !conditional:
+			return formatOfShape(shape)
+		case first == ';':
+			if f := formatOfShape(shape); f != plain || strings.Contains(shape, digitsMark) {
+				formats = append(formats, f)
+			}
+			shape = ""
+		case timeToken.MatchString(token):
 			return date
+		case first == '[':
+			conditional = conditional || strings.ContainsAny(token, "<=>")
+		case first == '"' || first == '\\':
+			shape += strings.TrimSuffix(token[1:], `"`)
+		case first == '_' || first == '*':
+		case first == '%':
+			shape += timesHundredMark
+		case first == '/' && strings.HasSuffix(shape, digitsMark):
+			shape += overMark
+		case token == "general" || strings.Contains("0 # ? . e+ e- ", token+" ") && token != " ":
+			shape = strings.TrimRight(shape, digitsMark+",") + digitsMark
+		default:
+			shape += token
 		}
+	}
+	if formats = slices.Compact(formats); len(formats) > 1 {
+		return unclear
+	}
+	return append(formats, plain)[0]
+}
+
+var timeToken = regexp.MustCompile(`^([ymdhs]|\[(h+|m+|s+)\])$`)
+
+// The shape of a section is the text that it prints, in lower case, and these marks.
+const (
+	digitsMark       = "N"
+	timesHundredMark = "P" // a percent sign that is not in quotes
+	overMark         = "F" // the slash of a fraction
+)
+
+var (
+	// words matches what a format may print around a number without changing it.
+	words         = regexp.MustCompile(`^[^\dNPF%‰‱/.,]+|[^\dNPF%‰‱/.,]+$`)
+	fractionShape = regexp.MustCompile(`^N+F[N\d]+$`)
+	signedShapes  = map[string]format{
+		"NP": percent, "PN": percent, "N%": printedPercent, "%N": printedPercent,
+		"N‰": printedPerMille, "N‱": printedPerMyriad, "1/N": printedOneIn, "1inN": printedOneIn,
+	}
+)
+
+func formatOfShape(shape string) format {
+	shape = words.ReplaceAllString(strings.ReplaceAll(sheet.Narrow(shape), " ", ""), "")
+	switch {
+	case signedShapes[shape] != plain:
+		return signedShapes[shape]
+	case fractionShape.MatchString(shape):
+		return fraction
+	case strings.ContainsAny(shape, "PF/"+printedSigns):
+		return unclear
 	}
 	return plain
 }
-
-var printed = map[string]format{"%": printedPercent, "‰": printedPerMille, "‱": printedPerMyriad, "1/": printedOneIn, "1in": printedOneIn}
 
 // spell writes a stored value as it would be typed in a CSV file, and reports whether it is a number.
 func (f format) spell(value string, from1904 bool) (cell string, isNumber bool) {
@@ -149,6 +194,8 @@ func (f format) spell(value string, from1904 bool) (cell string, isNumber bool) 
 			return moment.Format(time.TimeOnly), false
 		}
 		return strings.TrimSuffix(moment.Format(time.DateTime), " 00:00:00"), false
+	case unclear:
+		return sheet.UnclearFormat, false
 	case printedOneIn:
 		return "1/" + digits, true
 	case printedPercent, printedPerMille, printedPerMyriad:

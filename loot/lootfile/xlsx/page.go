@@ -1,95 +1,86 @@
 package xlsx
 
 import (
-	"github.com/xuri/excelize/v2"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf16"
 
 	"github.com/alias/alias/internal/sheet"
-	"github.com/alias/alias/loot/lootfile/internal/workbook"
 )
 
-// A page is a source of rows: the library's values, spelled by what the survey found of their cells.
+// A page is a source of the rows of one sheet.
 type page struct {
 	*book
-	name  string
-	part  []byte
-	rows  *excelize.Rows // nil until the first row is asked for
-	line  int
+	part  []byte // nil once it is surveyed
 	ahead []cell
 }
 
 func (p *page) next() (row *sheet.Row, fault *sheet.Error) {
-	defer survive(&fault)
-	if p.rows == nil {
-		if fault := p.start(); fault != nil {
-			return nil, fault
-		}
+	if part := p.part; part != nil {
+		p.part = nil
+		p.ahead, fault = p.survey(part)
 	}
 	for row == nil && fault == nil && len(p.ahead) > 0 {
-		n := 1
-		for n < len(p.ahead) && p.ahead[n].line == p.ahead[0].line {
-			n++
+		var values []string
+		var stored []bool
+		line, size := p.ahead[0].line, 0
+		for ; len(p.ahead) > 0 && p.ahead[0].line == line; p.ahead = p.ahead[1:] {
+			c := p.ahead[0]
+			gap := int(c.column) - 1 - len(values)
+			value, isNumber := c.format.spell(c.value, p.WorkBook.WorkbookPr != nil && p.WorkBook.WorkbookPr.Date1904)
+			values = append(append(values, make([]string, gap)...), value)
+			stored = append(append(stored, make([]bool, gap)...), isNumber)
+			size += len(value)
 		}
-		row, fault = p.read(p.ahead[:n])
-		p.ahead = p.ahead[n:]
+		if size > sheet.MaxLineBytes {
+			return nil, sheet.Errorf(int(line), 0, "the row is longer than the limit of %d MiB", sheet.MaxLineBytes>>20)
+		} else if p.text += int64(size); p.text > sheet.MaxBytes {
+			return nil, tooLarge(sheet.MaxBytes>>30, "GiB of text")
+		}
+		row = sheet.NewRow(int(line), values, stored)
 	}
 	return row, fault
 }
 
-func (p *page) start() (fault *sheet.Error) {
-	if p.markup += len(p.part); p.markup > workbook.MaxBytes {
-		return damaged("several sheets are one and the same")
-	}
-	if p.ahead, fault = p.survey(p.part); fault != nil {
-		return fault
-	}
-	rows, err := p.Rows(p.name)
-	if err == nil && p.lengths == nil {
-		// Asked for no row, it reads only the shared strings.
-		if _, err = rows.Columns(); err == nil {
-			p.lengths = make([]int, len(p.SharedStrings.SI))
-			for i, text := range p.SharedStrings.SI {
-				p.lengths[i] = len(text.String())
+// readStrings returns the workbook's table of texts. The library reads it when it is first asked for a row.
+func (b *book) readStrings() (texts []string, err error) {
+	for _, name := range b.GetSheetList() {
+		if rows, err := b.Rows(name); err == nil && b.SharedStrings == nil {
+			if _, err := rows.Columns(); err != nil {
+				return nil, err
 			}
-			rows, err = p.Rows(p.name)
 		}
 	}
-	if err != nil {
-		return damaged(err.Error())
+	for i := 0; b.SharedStrings != nil && i < len(b.SharedStrings.SI); i++ {
+		var text strings.Builder
+		item := b.SharedStrings.SI[i]
+		if item.T != nil {
+			text.WriteString(item.T.Val)
+		}
+		for _, run := range item.R {
+			if run.T != nil {
+				text.WriteString(run.T.Val)
+			}
+		}
+		texts = append(texts, unescape(text.String()))
 	}
-	p.rows = rows
-	return nil
+	return texts, nil
 }
 
-// read returns the row of the given cells, or nil if they are blank.
-func (p *page) read(cells []cell) (*sheet.Row, *sheet.Error) {
-	line, size := int(cells[0].line), 0
-	for _, c := range cells {
-		if c.format == shared && (c.index < 0 || int(c.index) >= len(p.lengths)) {
-			return nil, c.fault(damaged("the text of this cell is missing").Message)
-		} else if c.format == shared {
-			size += p.lengths[c.index]
+var escapes = regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`)
+
+// unescape decodes the UTF-16 units that a workbook writes as _xD83D_. The library drops pairs of them.
+func unescape(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return escapes.ReplaceAllStringFunc(text, func(run string) string {
+		var units []uint16
+		for ; run != ""; run = run[len("_x0000_"):] {
+			unit, _ := strconv.ParseUint(run[2:6], 16, 16)
+			units = append(units, uint16(unit))
 		}
-		if size > sheet.MaxLineBytes {
-			return nil, sheet.Errorf(line, 0, "the row is longer than the limit of %d MiB", sheet.MaxLineBytes>>20)
-		}
-	}
-	if p.text += int64(size); p.text > sheet.MaxBytes {
-		return nil, tooLarge(sheet.MaxBytes>>30, "GiB of text")
-	}
-	for p.line < line && p.rows.Next() {
-		if p.line++; p.line < line {
-			_, _ = p.rows.Columns() // a blank row, which has to be read for the library to keep count
-		}
-	}
-	values, err := p.rows.Columns()
-	if err != nil {
-		return nil, damaged(err.Error())
-	}
-	stored := make([]bool, len(values))
-	for _, c := range cells {
-		if i := int(c.column) - 1; i < len(values) {
-			values[i], stored[i] = c.format.spell(values[i], p.WorkBook.WorkbookPr != nil && p.WorkBook.WorkbookPr.Date1904)
-		}
-	}
-	return sheet.NewRow(line, values, stored), nil
+		return string(utf16.Decode(units))
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,16 +14,12 @@ import (
 	"github.com/alias/alias/internal/sheet"
 )
 
-// A cell is what the library's stream of values leaves out about one that is not empty.
+// A cell is one that is not empty.
 type cell struct {
 	line   int32
-	index  int32 // of a shared string
 	column uint16
 	format format
-}
-
-func (c cell) fault(message string) *sheet.Error {
-	return &sheet.Error{Line: int(c.line), Column: int(c.column), Message: message}
+	value  string
 }
 
 // A surveyor walks the markup of a sheet.
@@ -36,8 +33,8 @@ type surveyor struct {
 	value   []byte
 }
 
-// survey lists the cells of a sheet. It refuses markup that is broken, where the
-// library would stop as if at the end, and places that no sheet has.
+// survey lists the cells of a sheet. The library's own stream of rows has no types, drops
+// cells that it cannot parse, and takes broken markup for the end of the sheet.
 func (b *book) survey(part []byte) ([]cell, *sheet.Error) {
 	const maxDepth = 64
 	s := surveyor{book: b}
@@ -64,9 +61,11 @@ func (b *book) survey(part []byte) ([]cell, *sheet.Error) {
 				return nil, damaged("the sheet nests too deeply")
 			} else if len(open) > 2 && open[1] == "sheetData" {
 				fault = s.enter(t, len(open))
+			} else if t.Name.Local == "mergeCell" {
+				fault = s.merge(attribute(t, "ref"))
 			}
 		case xml.CharData:
-			if len(open) == 5 && open[4] == "v" {
+			if inner := open[min(4, len(open)):]; holdsValue(inner) {
 				s.value = append(s.value, t...)
 			}
 		case xml.EndElement:
@@ -81,16 +80,40 @@ func (b *book) survey(part []byte) ([]cell, *sheet.Error) {
 	}
 }
 
-func (s *surveyor) enter(e xml.StartElement, depth int) *sheet.Error {
-	attribute := func(name string) string {
-		for _, a := range e.Attr {
-			if a.Name.Local == name {
-				return a.Value
-			}
+// holdsValue reports whether a path inside a cell leads to its value, or to a run of its text.
+func holdsValue(path []string) bool {
+	return slices.Equal(path, []string{"v"}) || slices.Equal(path, []string{"is", "t"}) || slices.Equal(path, []string{"is", "r", "t"})
+}
+
+func attribute(e xml.StartElement, name string) string {
+	for _, a := range e.Attr {
+		if a.Name.Local == name {
+			return a.Value
 		}
-		return ""
 	}
-	switch name, place := e.Name.Local, attribute("r"); name {
+	return ""
+}
+
+// merge empties the cells that a merged range hides: all but its top left one.
+func (s *surveyor) merge(area string) *sheet.Error {
+	from, to, _ := strings.Cut(area, ":")
+	left, top, _ := excelize.CellNameToCoordinates(from)
+	right, bottom, _ := excelize.CellNameToCoordinates(to)
+	i, _ := slices.BinarySearchFunc(s.found, top, func(c cell, line int) int { return int(c.line) - line })
+	for ; i < len(s.found) && int(s.found[i].line) <= bottom; i++ {
+		c := &s.found[i]
+		if column := int(c.column); left <= column && column <= right && (column > left || int(c.line) > top) {
+			c.format, c.value = text, ""
+		}
+		if s.cells++; s.cells > maxCells {
+			return tooLarge(maxCells, "cells")
+		}
+	}
+	return nil
+}
+
+func (s *surveyor) enter(e xml.StartElement, depth int) *sheet.Error {
+	switch name, place := e.Name.Local, attribute(e, "r"); name {
 	case "row":
 		line := int(s.at.line) + 1
 		if place != "" {
@@ -110,11 +133,11 @@ func (s *surveyor) enter(e xml.StartElement, depth int) *sheet.Error {
 		if column <= int(s.at.column) || column > sheet.MaxColumns || line != int(s.at.line) || line == 0 || depth != 4 {
 			return damaged("its cells are out of order")
 		}
-		style, err := strconv.Atoi("0" + attribute("s"))
+		style, err := strconv.Atoi("0" + attribute(e, "s"))
 		if err != nil {
 			return damaged("a cell's style is not a number")
 		}
-		s.at.column, s.at.format = uint16(column), s.formatOf(attribute("t"), style)
+		s.at.column, s.at.format = uint16(column), s.formatOf(attribute(e, "t"), style)
 		s.formula, s.result, s.value = false, false, s.value[:0]
 	case "f":
 		s.formula = true
@@ -135,11 +158,12 @@ func (s *surveyor) leaveCell() *sheet.Error {
 	if calc := s.WorkBook.CalcPr; s.formula && string(s.value) == "0" && calc != nil && calc.FullCalcOnLoad != nil && *calc.FullCalcOnLoad {
 		s.at.format = uncalculated
 	}
-	if s.at.format == shared {
-		index, err := strconv.ParseInt(strings.TrimSpace(string(s.value)), 10, 32)
-		if s.at.index = int32(index); err != nil {
-			s.at.index = -1
+	if s.at.value = unescape(string(s.value)); s.at.format == shared {
+		index, err := strconv.Atoi(strings.TrimSpace(s.at.value))
+		if err != nil || index < 0 || index >= len(s.strings) {
+			return sheet.Errorf(int(s.at.line), int(s.at.column), "%s", damaged("the text of this cell is missing").Message)
 		}
+		s.at.value = s.strings[index]
 	}
 	if s.cells += int(s.at.column - s.width); s.cells > maxCells {
 		return tooLarge(maxCells, "cells")

@@ -3,7 +3,7 @@
 //
 //	import _ "github.com/alias/alias/loot/lootfile/xlsx"
 //
-// Each visible sheet of an .xlsx or .xlsm file then loads as a CSV file of the
+// Each sheet of an .xlsx or .xlsm file then loads as a CSV file of the
 // sheet's name would. A cell gives the value that it stores, not the one that it
 // shows, and a formula the result that was saved with it.
 //
@@ -57,14 +57,13 @@ func mostElements(part string) int {
 type book struct {
 	*excelize.File
 	formats map[int]format // by style
-	lengths []int          // of the shared strings
-	markup  int            // bytes of sheets that were read
+	strings []string
 	cells   int
 	text    int64 // bytes in those cells
 }
 
 func open(data []byte) (pages []workbook.Page, fault *sheet.Error) {
-	defer survive(&fault)
+	defer recoverPanic(&fault)
 	if fault := checkArchive(data); fault != nil {
 		return nil, fault
 	}
@@ -79,6 +78,7 @@ func open(data []byte) (pages []workbook.Page, fault *sheet.Error) {
 	var relations struct {
 		Relationship []struct {
 			ID     string `xml:"Id,attr"`
+			Type   string `xml:",attr"`
 			Target string `xml:",attr"`
 		}
 	}
@@ -90,6 +90,9 @@ func open(data []byte) (pages []workbook.Page, fault *sheet.Error) {
 		if parts[r.ID] = path.Join("xl", r.Target); path.IsAbs(r.Target) {
 			parts[r.ID] = path.Clean(r.Target)[1:]
 		}
+		if kind := path.Base(r.Type); (kind == "styles" || kind == "sharedStrings") && !strings.EqualFold(parts[r.ID], "xl/"+kind+".xml") {
+			return nil, misplaced(parts[r.ID]) // the library would go on without it
+		}
 	}
 	sheets := file.WorkBook.Sheets.Sheet
 	if len(sheets) == 0 {
@@ -97,15 +100,21 @@ func open(data []byte) (pages []workbook.Page, fault *sheet.Error) {
 	} else if len(sheets) > maxSheets {
 		return nil, tooLarge(maxSheets, "sheets")
 	}
-	names := make(map[string]bool)
+	names, markup := make(map[string]bool), 0
 	for _, s := range sheets {
 		key := strings.ToLower(s.Name)
 		if key == "" || names[key] || strings.ContainsFunc(key, unicode.IsControl) {
 			return nil, damaged("a sheet cannot have the name " + s.Name)
 		}
 		names[key] = true
-		p := &page{book: b, name: s.Name, part: b.part(parts[s.ID])}
-		pages = append(pages, workbook.Page{Name: s.Name, Hidden: s.State == "hidden" || s.State == "veryHidden", Rows: p.next})
+		part := b.part(parts[s.ID])
+		if markup += len(part); len(part) == 0 || markup > workbook.MaxBytes {
+			return nil, damaged("the sheet " + s.Name + " is missing, or the same as another")
+		}
+		pages = append(pages, workbook.Page{Name: s.Name, Rows: (&page{book: b, part: part}).next})
+	}
+	if b.strings, err = b.readStrings(); err != nil {
+		return nil, damaged(err.Error())
 	}
 	return pages, nil
 }
@@ -150,6 +159,9 @@ func checkArchive(data []byte) *sheet.Error {
 		case most > 0 && markup.longest > sheet.MaxLineBytes:
 			return tooLarge(sheet.MaxLineBytes>>20, "MiB for one text or tag in "+sheet.Quote(name))
 		}
+		if path.Base(name) == path.Base(relationsPart) && name != relationsPart {
+			return misplaced(name)
+		}
 		isWorkbook = isWorkbook || name == relationsPart
 	}
 	if !isWorkbook {
@@ -181,12 +193,16 @@ func damaged(cause string) *sheet.Error {
 	return sheet.Errorf(0, 0, "the workbook is damaged (%s): open it in a spreadsheet and save it again", strings.Trim(sheet.Quote(cause), `"`))
 }
 
+func misplaced(part string) *sheet.Error {
+	return sheet.Errorf(0, 0, "the workbook keeps its part %s where spreadsheets do not: open it in one and save it again", sheet.Quote(part))
+}
+
 func tooLarge(limit int, what string) *sheet.Error {
 	return sheet.Errorf(0, 0, "the workbook passes the limit of %d %s: split it, or save the sheet as CSV", limit, what)
 }
 
-// survive turns a panic of the library into a fault.
-func survive(fault **sheet.Error) {
+// recoverPanic turns a panic of the library into a fault.
+func recoverPanic(fault **sheet.Error) {
 	if recover() != nil {
 		*fault = damaged("its parts do not fit together")
 	}

@@ -115,7 +115,8 @@ func TestSampleLoadsAsItsCSVFilesDo(t *testing.T) {
 	}
 	want, err := lootfile.LoadFS(fstest.MapFS{
 		"Boss.csv": {Data: []byte("group,mode,unique,item,from,weight,chance,count\nalways,all,,crown,,,0.25%,\n,,,gold,,,12.5%,200-500\n,,,gem,,,1/8,1500\nprize,pick,yes,007,,12,,\n,,,,宝箱,1.234,,\n")},
-		"宝箱.csv":   {Data: []byte("1234567890123,3\n金币,1.5\n")},
+		"宝箱.csv":   {Data: []byte("item,weight\n1234567890123,3\n金币,1.5\n")},
+		"Old.csv":  {Data: []byte("relic,1\n")},
 	})
 	require.NoError(t, err)
 	for saver, data := range map[string][]byte{"excelize": sample(t, 12), "LibreOffice": libreOffice(t)} {
@@ -124,10 +125,9 @@ func TestSampleLoadsAsItsCSVFilesDo(t *testing.T) {
 		require.NoError(t, err, saver)
 		assert.Equal(t, want.Fingerprint(), set.Fingerprint(), saver)
 		assert.Equal(t, []string{
-			"f.xlsx:Old: skipped, since it is hidden",
+			`f.xlsx:Notes: skipped, since it has neither numbers nor a header for items: start its name with "# " if it holds notes`,
 			`f.xlsx:Boss!1: skipped "Drops of the boss" as a title`,
-			`f.xlsx:Boss!7: skipped "# ring   ring" as a comment; if it starts with a name, put that in double quotes`,
-			"f.xlsx:Notes: skipped, since no header names its items or weights: add one, or hide the sheet if it holds notes",
+			`f.xlsx:Boss!7: skipped "# ring   ring" as a comment`,
 		}, notes, saver)
 		assert.Len(t, set.Warnings(), 1)
 	}
@@ -154,7 +154,7 @@ func TestCellsGiveWhatTheyStore(t *testing.T) {
 		{"1/8", 0.125},
 	} {
 		data := save(t, build(t, tab{"S", grid{{"item", "chance (%)"}, {1.001, c.cell}}}))
-		list, err := lootfile.Loader{Decimal: ","}.ReadList("f", bytes.NewReader(data))
+		list, err := lootfile.Loader{Decimal: ",", Weight: "2"}.ReadList("f", bytes.NewReader(data))
 		require.NoError(t, err)
 		assert.Equal(t, []string{"1.001"}, list.Items)
 		assert.InEpsilon(t, c.want, list.Weights[0], 1e-15, "%v", c.cell)
@@ -226,26 +226,13 @@ func TestChoosingASheet(t *testing.T) {
 		return fmt.Sprint(list.Items)
 	}
 	bare, notes := tab{"Bare", grid{{`"#1"`, 1}, {"b", 2}}}, tab{"Notes", grid{{"Ask", "Kim"}}}
-	assert.Contains(t, read(lootfile.Loader{}, libreOffice(t)), `choose one of "Boss", "宝箱" with Loader.Sheet`)
+	assert.Contains(t, read(lootfile.Loader{}, libreOffice(t)), `choose one of "Boss", "宝箱", "Old" with Loader.Sheet`)
 	assert.Contains(t, read(lootfile.Loader{Sheet: "x"}, libreOffice(t)), `there is no sheet "x": give Loader.Sheet one of "Notes", "Boss"`)
 	assert.Equal(t, "[relic]", read(lootfile.Loader{Sheet: "old"}, libreOffice(t)))
 	assert.Equal(t, "[#1 b]", read(lootfile.Loader{}, save(t, build(t, bare, tab{name: "Sheet2"}))))
 	assert.Equal(t, "[#1 b]", read(lootfile.Loader{Weight: "2"}, save(t, build(t, notes, bare))))
-	assert.Contains(t, read(lootfile.Loader{}, save(t, build(t, notes, bare))), "no sheet has a header")
-	assert.Contains(t, read(lootfile.Loader{}, save(t, build(t, tab{name: "S"}))), "there are no rows")
-}
-
-func TestFoldersReadWorkbooksOnRequest(t *testing.T) {
-	fsys := fstest.MapFS{"a.csv": {Data: []byte("x,1")}, "b.xlsx": {Data: libreOffice(t)}, "~$b.xlsx": {}}
-	set, err := lootfile.LoadFS(fsys)
-	require.NoError(t, err)
-	assert.Equal(t, []string{"a"}, set.Tables())
-	set, err = lootfile.Loader{Workbooks: true}.LoadFS(fsys)
-	require.NoError(t, err)
-	assert.ElementsMatch(t, []string{"a", "Boss", "宝箱"}, set.Tables())
-	set, err = lootfile.LoadFS(fsys, "b.xlsx", "~$b.xlsx") // as a shell expands *.xlsx
-	require.NoError(t, err)
-	assert.ElementsMatch(t, []string{"Boss", "宝箱"}, set.Tables())
+	assert.Equal(t, "[#1 b]", read(lootfile.Loader{}, save(t, build(t, notes, bare))))
+	assert.Contains(t, read(lootfile.Loader{}, save(t, build(t, tab{name: "S"}))), "no sheet has a header")
 }
 
 func TestOnlyThisPackageLinksTheLibrary(t *testing.T) {

@@ -8,9 +8,8 @@ const MaxBytes = 128 << 20
 
 // A Page is one sheet of a workbook.
 type Page struct {
-	Name   string
-	Hidden bool
-	Rows   sheet.Source
+	Name string
+	Rows sheet.Source
 }
 
 // Open returns the sheets of an .xlsx file. It is nil unless the program imports package xlsx.
