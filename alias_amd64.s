@@ -2,67 +2,18 @@
 
 #include "textflag.h"
 #include "go_asm.h"
+#include "internal/planes/xoshiro_avx2_amd64.h"
 
 // The AVX2 kernel. alias_generic.go says what it computes, and layout.go why
 // that is exact. It has no gather: plain loads were twice as fast where measured.
 //
 // Put no label just before a PCALIGN: a forward jump to one can hang the assembler.
 
-// ROTL rotates each 64-bit lane of x left.
-#define ROTL(bits, x, tmp) \
-	VPSLLQ $(bits), x, tmp  \
-	VPSRLQ $(64-bits), x, x \
-	VPOR   tmp, x, x
-
-// STEP advances four xoshiro256++ lanes and stores their outputs.
-#define STEP(s0, s1, s2, s3, out, tmp, to) \
-	VPADDQ  s0, s3, out  \
-	ROTL(23, out, tmp)   \
-	VPADDQ  s0, out, out \
-	VMOVDQU out, to      \
-	VPSLLQ  $17, s1, out \
-	VPXOR   s0, s2, s2   \
-	VPXOR   s1, s3, s3   \
-	VPXOR   s2, s1, s1   \
-	VPXOR   s3, s0, s0   \
-	VPXOR   out, s2, s2  \
-	ROTL(45, s3, tmp)
-
-// LOAD_LANES and SAVE_LANES move the state of four lanes, from lane i on. AX is l.
-#define LOAD_LANES(i, s0, s1, s2, s3) \
-	VMOVDQU (8*i)(AX), s0     \
-	VMOVDQU (8*i+64)(AX), s1  \
-	VMOVDQU (8*i+128)(AX), s2 \
-	VMOVDQU (8*i+192)(AX), s3
-
-#define SAVE_LANES(i, s0, s1, s2, s3) \
-	VMOVDQU s0, (8*i)(AX)     \
-	VMOVDQU s1, (8*i+64)(AX)  \
-	VMOVDQU s2, (8*i+128)(AX) \
-	VMOVDQU s3, (8*i+192)(AX)
-
 // func generateAVX2(l *lanes, words *simd.Chunk)
-//
-//	Y0-Y3  state of lanes 0 to 3     AX  l
-//	Y4-Y7  state of lanes 4 to 7     DI  next word
-//	Y8-Y11 scratch                   CX  end of words
 TEXT ·generateAVX2(SB), NOSPLIT, $0-16
-	MOVQ    l+0(FP), AX
-	MOVQ    words+8(FP), DI
-	LEAQ    (4*const_bufferWords)(DI), CX
-	LOAD_LANES(0, Y0, Y1, Y2, Y3)
-	LOAD_LANES(4, Y4, Y5, Y6, Y7)
-	PCALIGN $32
-
-loop:
-	STEP(Y0, Y1, Y2, Y3, Y8, Y9, 0(DI))
-	STEP(Y4, Y5, Y6, Y7, Y10, Y11, 32(DI))
-	ADDQ $64, DI
-	CMPQ DI, CX
-	JB   loop
-
-	SAVE_LANES(0, Y0, Y1, Y2, Y3)
-	SAVE_LANES(4, Y4, Y5, Y6, Y7)
+	MOVQ l+0(FP), AX
+	MOVQ words+8(FP), DI
+	GENERATE_BUFFER
 	VZEROUPPER
 	RET
 

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 #include "go_asm.h"
-#include "rng_avx512_amd64.h"
+#include "internal/planes/xoshiro_avx512_amd64.h"
 
 // The AVX-512 kernel. alias_generic.go says what it computes, and layout.go why
 // that is exact. It makes sixteen draws at a time, from one step of the eight lanes.

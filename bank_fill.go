@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/planes"
 	"github.com/alias/alias/internal/simd"
 )
 
@@ -93,7 +94,7 @@ func fillBank[I, J Index](r *Rand, dst []I, b *Bank, which []J) {
 	r = r.orFresh()
 	for len(dst) > 0 {
 		b.mustBeBuilt()
-		if direct && r.ahead == 0 && b.bankSuitsPlanes(b.spans, len(dst)) {
+		if direct && r.ahead == 0 && b.suitsPlanes(len(dst)) {
 			n := b.fillByPlanes(r, simd.IntsOf(dst), simd.IntsOf(which))
 			dst, which = dst[n:], which[n:]
 			continue
@@ -125,15 +126,16 @@ func (b *Bank) fillChunks(src source, dst simd.Ints, which indexes) {
 		tables = make([]uint32, simd.ChunkSize)
 	}
 	for at := 0; at < dst.Len; {
-		if src.keys == nil && src.rand.ahead == 0 && which.Size == 8 && b.bankSuitsPlanes(b.spans, dst.Len-at) {
+		if src.keys == nil && src.rand.ahead == 0 && which.Size == 8 && b.suitsPlanes(dst.Len-at) {
 			at += b.fillByPlanes(src.rand, dst.From(at), which.From(at))
 			continue
 		}
 		n := which.load(tables[:src.ready(dst.Len-at)], at, b.spans)
 		words := src.peek(at, n)
 		var m simd.Marks
-		guessBank(&b.cells, b.spans, tables, words, dst.From(at), &m)
-		if b.empties > 0 {
+		if b.suitsPlanes(n) {
+			planes.GuessBank(b.forPlanes(), b.spans, (*simd.Chunk)(tables), (*simd.Chunk)(words), dst.From(at), &m)
+		} else if guessBank(&b.cells, b.spans, tables, words, dst.From(at), &m); b.empties > 0 {
 			clearEmpties(b.spans, tables[:n], dst.From(at), &m)
 		}
 		for i := range m.All {
@@ -144,12 +146,16 @@ func (b *Bank) fillChunks(src source, dst simd.Ints, which indexes) {
 	}
 }
 
+func (b *Bank) suitsPlanes(draws int) bool {
+	return planes.SuitBank(len(b.spans), len(b.quick), b.aliasMask, draws)
+}
+
 // fillByPlanes makes the first draws of a batch, up to a mark, and returns how many.
 // r's buffer must be empty, and it is empty again only if there was no mark.
 func (b *Bank) fillByPlanes(r *Rand, dst, which simd.Ints) int {
 	var m simd.Marks
 	r.seedIfZero()
-	sure := generateAndGuessBank(&b.cells, b.spans, which, &r.lanes, &r.words, dst, min(dst.Len, longestCall)/bufferWords, &m)
+	sure := planes.GenerateAndGuessBank(b.forPlanes(), b.spans, which, (*planes.Lanes)(&r.lanes), &r.words, dst, min(dst.Len, longestCall)/bufferWords, &m)
 	read := m.Before(bufferWords)
 	r.ahead = read - bufferWords
 	return sure + read

@@ -120,7 +120,7 @@ func TestALongCallStopsAtItsFirstMarks(t *testing.T) {
 	kernel.PrefetchFrom = 1000
 	kerneltest.Each(t, func(t *testing.T) {
 		for _, n := range []int{7, 40, 100, 300, 1000} {
-			if kernel.HasAVX512() && n <= planeItemsAVX512 {
+			if kernel.HasAVX512() && n <= 256 {
 				continue // its planes mark by a rule of their own
 			}
 			table, stopped := mustNew(t, varied(n)), 0

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/alias/alias/internal/kernel"
+	"github.com/alias/alias/internal/planes"
 	"github.com/alias/alias/internal/race"
 	"github.com/alias/alias/internal/simd"
 )
@@ -32,6 +33,11 @@ const (
 )
 
 func shouldPrefetch(c *cells) bool { return len(c.quick) >= kernel.PrefetchFrom }
+
+// forPlanes returns c as package planes knows it.
+func (c *cells) forPlanes() *planes.Cells {
+	return &planes.Cells{AliasMask: c.aliasMask, Safe: c.safe, Quick: c.quick}
+}
 
 // generate advances every lane until words is full.
 func generate(l *lanes, words *simd.Chunk) {
@@ -75,22 +81,16 @@ func guessTable(c *cells, words []uint32, items simd.Ints, m *simd.Marks) {
 func guessTableVector(c *cells, words []uint32, items simd.Ints, m *simd.Marks) (done int) {
 	race.Read(c.quick[:1])
 	race.Write(items.Bytes(len(words)))
-	if kernel.AMD64 && kernel.HasAVX512() && len(words) == bufferWords && c.fitsPlanes(planeItemsAVX512) {
+	if planes.SuitTable(len(c.quick), c.aliasMask, len(words)) {
 		done = len(words)
-		guessPlanesAVX512(c, nil, (*simd.Chunk)(words), items.Base, 1, m, items.Size, nil, nil)
+		planes.Guess(c.forPlanes(), words, items, m)
 	} else if kernel.AMD64 && kernel.HasAVX512() {
 		if done = items.Maskable(len(words)); done > 0 {
 			guessTableAVX512(c, words[:done], items.Base, m, items.Size, shouldPrefetch(c))
 		}
-	} else if kernel.AMD64 && kernel.HasVector() && c.repaysPlanes(len(words)) && c.fitsPlanes(planeItemsAVX2) {
-		done = len(words)
-		guessPlanesAVX2(c, nil, words, items.Base, 1, m, items.Size)
 	} else if kernel.AMD64 && kernel.HasVector() && len(words) >= 8 {
 		done = len(words) &^ 7
 		guessTableAVX2(c, words[:done], items.Base, m, items.Size, shouldPrefetch(c))
-	} else if kernel.ARM64 && kernel.HasVector() && c.repaysPlanes(len(words)) && c.fitsPlanes(planeItemsNEON) {
-		done = len(words)
-		guessPlanesNEON(c, words, items.Base, m, items.Size)
 	} else if kernel.ARM64 && kernel.HasVector() && len(words) >= 8 {
 		done = len(words) &^ 7
 		guessTableNEON(c, words[:done], items.Base, m, items.Size)
@@ -106,23 +106,6 @@ func guessTableAVX2(c *cells, words []uint32, items unsafe.Pointer, m *simd.Mark
 
 //go:noescape
 func guessTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int)
-
-// guessPlanesAVX2 takes 32 words or more. It is guessTable if l is nil and buffers
-// is 1, and otherwise generateAndGuess.
-//
-//go:noescape
-func guessPlanesAVX2(c *cells, l *lanes, words []uint32, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
-
-// guessPlanesAVX512 is guessPlanesAVX2 if tables is nil. Otherwise it is guessBank
-// if l is nil, and generateAndGuessBank if not.
-//
-//go:noescape
-func guessPlanesAVX512(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int, spans []span, tables unsafe.Pointer) (sure int)
-
-// guessPlanesNEON takes 16 words or more.
-//
-//go:noescape
-func guessPlanesNEON(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int)
 
 // fewestForVector is how many draws it takes to repay the call of a general vector kernel.
 const fewestForVector = 16
@@ -151,12 +134,10 @@ func guessFewAVX512(c *cells, words []uint32, items unsafe.Pointer, size int) (s
 func generateAndGuess(c *cells, l *lanes, words *simd.Chunk, items simd.Ints, buffers int, m *simd.Marks) (sure int) {
 	race.Read(c.quick[:1])
 	race.Write(items.Bytes(buffers * bufferWords))
-	if kernel.AMD64 && kernel.HasAVX512() && c.fitsPlanes(planeItemsAVX512) {
-		return guessPlanesAVX512(c, l, words, items.Base, buffers, m, items.Size, nil, nil)
+	if kernel.AMD64 && planes.SuitTable(len(c.quick), c.aliasMask, bufferWords) {
+		return planes.GenerateAndGuess(c.forPlanes(), (*planes.Lanes)(l), words, items, buffers, m)
 	} else if kernel.AMD64 && kernel.HasAVX512() && !shouldPrefetch(c) {
 		return generateAndGuessAVX512(c, l, words, items.Base, buffers, m, items.Size)
-	} else if kernel.AMD64 && kernel.HasVector() && c.fitsPlanes(planeItemsAVX2) {
-		return guessPlanesAVX2(c, l, words[:], items.Base, buffers, m, items.Size)
 	} else if kernel.AMD64 && kernel.HasVector() && !kernel.HasAVX512() {
 		// Lookups in memory leave the arithmetic units free to generate words.
 		return generateAndGuessAVX2(c, l, words, items.Base, buffers, m, items.Size, shouldPrefetch(c))
@@ -202,10 +183,7 @@ func guessBankVector(c *cells, spans []span, tables simd.Ints, words []uint32, i
 	if direct {
 		n &^= 15
 	}
-	if kernel.AMD64 && kernel.HasAVX512() && len(words) == bufferWords && !direct && c.bankSuitsPlanes(spans, len(words)) {
-		guessPlanesAVX512(c, nil, (*simd.Chunk)(words), items.Base, 1, m, items.Size, spans, tables.Base)
-		return len(words)
-	} else if kernel.AMD64 && kernel.HasAVX512() && n >= 48 { // AVX2 has less to set up
+	if kernel.AMD64 && kernel.HasAVX512() && n >= 48 { // AVX2 has less to set up
 		return guessBankAVX512(c, spans, tables.Base, words[:n], items.Base, m, items.Size, direct, shouldPrefetch(c))
 	} else if kernel.AMD64 && kernel.HasVector() && len(words) >= 8 {
 		return guessBankAVX2(c, spans, tables.Base, words[:len(words)&^7], items.Base, m, items.Size, direct, shouldPrefetch(c))
@@ -223,20 +201,6 @@ func guessBankAVX2(c *cells, spans []span, tables unsafe.Pointer, words []uint32
 
 //go:noescape
 func guessBankNEON(c *cells, spans []span, tables unsafe.Pointer, words []uint32, items unsafe.Pointer, m *simd.Marks, size int, direct bool) (done int)
-
-// generateAndGuessBank is generateAndGuess for a bank that suits planes, with the caller's
-// own 64-bit indexes. It works in steps of 64 draws. From the first step that has
-// a doubt or an index out of range, it marks every draw and writes no item. So the
-// items may overwrite their indexes.
-func generateAndGuessBank(c *cells, spans []span, tables simd.Ints, l *lanes, words *simd.Chunk, items simd.Ints, buffers int, m *simd.Marks) (sure int) {
-	race.Read(spans[:1])
-	race.Read(tables.Bytes(buffers * bufferWords))
-	race.Write(items.Bytes(buffers * bufferWords))
-	if kernel.AMD64 {
-		sure = guessPlanesAVX512(c, l, words, items.Base, buffers, m, items.Size, spans, tables.Base)
-	}
-	return sure
-}
 
 // pack derives quick cells from columns.
 func (l quickLayout) pack(quick []uint32, accept []float32, alias []int32) {

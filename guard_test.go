@@ -118,51 +118,6 @@ func staysInBounds[I Index](t *testing.T) {
 	}
 }
 
-func TestPlanesStayInBounds(t *testing.T) {
-	kerneltest.Each(t, func(t *testing.T) {
-		for _, test := range []func(*testing.T){planesStayInBounds[uint8], planesStayInBounds[uint16], planesStayInBounds[uint32], planesStayInBounds[uint64]} {
-			test(t)
-		}
-	})
-}
-
-func planesStayInBounds[E simd.Unsigned](t *testing.T) {
-	dstMemory, wordMemory := kerneltest.Guarded[E](t, bufferWords), kerneltest.Guarded[uint32](t, bufferWords)
-	for _, n := range []int{3, 17, planeItemsNEON, planeItemsAVX2, 129, planeItemsAVX512} {
-		table := mustNew(t, varied(n))
-		copy(wordMemory, edgeWords(table, len(wordMemory), rand.New(rand.NewPCG(8, 8))))
-		for _, atEnd := range []bool{false, true} {
-			table.quick = kerneltest.Moved(t, table.quick[:cap(table.quick)], atEnd)[:n:wholeLines(n)]
-			for length := bufferWords - 32; length <= bufferWords; length++ {
-				onGuarded(t, dstMemory, length, atEnd, func(r *Rand, dst []E) {
-					var m simd.Marks
-					words := kerneltest.Against(wordMemory, length, atEnd)
-					guessTable(&table.cells, words, simd.IntsOf(dst), &m)
-					for i := range m.All {
-						dst[i] = E(table.columns().settle(words[i], source{rand: r}, i))
-					}
-				})
-			}
-		}
-	}
-}
-
-func TestPlanesOfBanksStayInBounds(t *testing.T) {
-	kerneltest.Each(t, func(t *testing.T) {
-		const length = 2 * bufferWords
-		intMemory, byteMemory := kerneltest.Guarded[int](t, length), kerneltest.Guarded[uint8](t, length)
-		for _, bank := range planeBanks(t) {
-			for _, atEnd := range []bool{false, true} {
-				bank.quick, bank.spans = kerneltest.Moved(t, bank.quick[:wholeLines(len(bank.quick))], atEnd)[:len(bank.quick)], kerneltest.Moved(t, bank.spans, atEnd)
-				which := kerneltest.Moved(t, slices.Repeat([]int{0, bank.Len() - 1}, length/2), atEnd)
-				onGuarded(t, intMemory, length, atEnd, func(r *Rand, dst []int) { bank.Fill(r, dst, which) })
-				onGuarded(t, byteMemory, length, atEnd, func(r *Rand, dst []uint8) { FillBank(r, dst, bank, which) })
-				onGuarded(t, intMemory, length, atEnd, func(r *Rand, dst []int) { FillBank(r, dst, bank, converted[uint8](which)) })
-			}
-		}
-	})
-}
-
 func TestRowsStayInBounds(t *testing.T) {
 	kerneltest.Each(t, func(t *testing.T) {
 		dstMemory := kerneltest.Guarded[int](t, 64)

@@ -52,7 +52,7 @@ row() {
 }
 
 # The loops are those for 64-bit items and indexes.
-words=alias.generateNEON.abi0:1:16 planes=alias.guessPlanesNEON.abi0
+words=alias.generateNEON.abi0:1:16 planes=planes.guessNEON.abi0
 table=alias.guessTableNEON.abi0 bank=alias.guessBankNEON.abi0
 echo '| Cycles a draw | Neoverse N1 | Neoverse V2 |'
 echo '|---|--:|--:|'

@@ -2,13 +2,14 @@
 
 #include "textflag.h"
 #include "go_asm.h"
+#include "xoshiro_avx2_amd64.h"
 
 // The AVX2 kernel for small tables. It makes 32 draws a step from byte planes,
-// which layout.go explains.
+// which planes.go explains.
 //
 // Put no label just before a PCALIGN: a forward jump to one can hang the assembler.
 
-// AX, CX, DI and R9 are scratch. generateAVX2 changes no other general register.
+// AX, CX, DI and R9 are scratch.
 #define PLANES  BX  // the planes, in the frame
 #define I       DX  // the first draw of this step
 #define WORDS   SI
@@ -159,8 +160,8 @@ GLOBL sixteens<>(SB), RODATA|NOPTR, $4
 	JLE   step             \
 	JMP   tail
 
-// func guessPlanesAVX2(c *cells, l *lanes, words []uint32, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
-TEXT ·guessPlanesAVX2(SB), 0, $720-80
+// func guessAVX2(c *Cells, l *Lanes, words []uint32, items unsafe.Pointer, buffers int, m *simd.Marks, size int) (sure int)
+TEXT ·guessAVX2(SB), 0, $512-80
 	MOVQ c+0(FP), AX
 	MOVQ words_base+16(FP), WORDS
 	MOVQ words_len+24(FP), LAST
@@ -168,13 +169,13 @@ TEXT ·guessPlanesAVX2(SB), 0, $720-80
 	MOVQ items+40(FP), DST
 	MOVQ size+64(FP), SIZE
 	MOVQ $0, sure+72(FP)
-	MOVQ (cells_quick+8)(AX), ITEMS
-	LEAQ (16+31)(SP), PLANES         // above the arguments of generateAVX2
+	MOVQ (Cells_Quick+8)(AX), ITEMS
+	LEAQ 31(SP), PLANES
 	ANDQ $~31, PLANES
 
 	// The cells are padded to a whole block.
-	MOVQ           cells_quick(AX), R9
-	VPBROADCASTB   quickLayout_aliasMask(AX), Y8
+	MOVQ           Cells_Quick(AX), R9
+	VPBROADCASTB   Cells_AliasMask(AX), Y8
 	VPBROADCASTD   highOne<>(SB), Y9
 	VBROADCASTI128 byPlane<>(SB), Y10
 	VMOVDQU        firstPlane<>(SB), Y11
@@ -208,13 +209,12 @@ buffer:
 	MOVQ  l+8(FP), AX
 	TESTQ AX, AX
 	JEQ   generated
-	MOVQ  AX, 0(SP)
-	MOVQ  WORDS, 8(SP)
-	CALL  ·generateAVX2(SB)
+	MOVQ  WORDS, DI
+	GENERATE_BUFFER
 
 generated:
 	MOVQ         c+0(FP), AX
-	VPBROADCASTW (cells_quick+8)(AX), N
+	VPBROADCASTW (Cells_Quick+8)(AX), N
 	VPBROADCASTD sixteens<>(SB), SIXTEEN
 	MOVL         $126, AX
 	SUBL         ITEMS, AX
@@ -241,8 +241,6 @@ step:
 	XOR_BLOCK(2, INDEX)
 	XOR_BLOCK(3, INDEX)
 	XOR_BLOCK(4, INDEX)
-	XOR_BLOCK(5, INDEX)
-	XOR_BLOCK(6, INDEX)
 
 found:
 	VPUNPCKLBW HIGH, LOW, TMP
@@ -306,7 +304,7 @@ again:
 	MOVQ    AX, R9
 	SHRQ    $32, R9
 	MOVQ    c+0(FP), DI
-	MOVQ    cells_quick(DI), DI
+	MOVQ    Cells_Quick(DI), DI
 	MOVL    (DI)(R9*4), DI
 	CMPL    AX, DI
 	CMOVLCC DI, R9
@@ -315,8 +313,8 @@ again:
 	CMPL    DI, AX
 	CMOVLHI DI, AX
 	MOVQ    c+0(FP), DI
-	ANDL    quickLayout_aliasMask(DI), R9
-	CMPL    AX, quickLayout_safe(DI)
+	ANDL    Cells_AliasMask(DI), R9
+	CMPL    AX, Cells_Safe(DI)
 	JBE     sure
 	MOVQ    m+56(FP), AX
 	BTSL    CX, (AX)

@@ -1,4 +1,5 @@
 // The generator for AVX-512, with the state of the eight lanes in S0 to S3.
+// The root package includes it too.
 
 #define S0 Z8
 #define S1 Z9

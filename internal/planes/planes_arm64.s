@@ -4,7 +4,7 @@
 #include "go_asm.h"
 
 // The NEON kernel for small tables. It makes 16 draws a step from byte planes,
-// which layout.go explains.
+// which planes.go explains.
 
 // R12 to R15 and V0 to V7 are scratch. V8 to V15 are shuffles that widen two items
 // each. The planes take four registers each: the cells' low bytes from V16 on,
@@ -166,8 +166,8 @@ loop:  \
 	DRAW_AS(EMIT16, 2, among, loop16) \
 	DRAW_AS(EMIT8, 1, among, loop8)
 
-// func guessPlanesNEON(c *cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int)
-TEXT ·guessPlanesNEON(SB), NOSPLIT, $0-56
+// func guessNEON(c *Cells, words []uint32, items unsafe.Pointer, m *simd.Marks, size int)
+TEXT ·guessNEON(SB), NOSPLIT, $0-56
 	MOVD  c+0(FP), CELLS
 	MOVD  words_base+8(FP), WORDS
 	MOVD  words_len+16(FP), LAST
@@ -175,9 +175,9 @@ TEXT ·guessPlanesNEON(SB), NOSPLIT, $0-56
 	MOVD  items+32(FP), DST
 	MOVD  m+40(FP), MARKS
 	MOVD  size+48(FP), SIZE
-	MOVD  cells_quick(CELLS), QUICK
-	MOVD  (cells_quick+8)(CELLS), ITEMS
-	MOVWU quickLayout_aliasMask(CELLS), R12
+	MOVD  Cells_Quick(CELLS), QUICK
+	MOVD  (Cells_Quick+8)(CELLS), ITEMS
+	MOVWU Cells_AliasMask(CELLS), R12
 	VDUP  R12, V6.B16
 	MOVD  $1, R12
 	VDUP  R12, V7.H8
@@ -242,11 +242,11 @@ again:
 	SUBW  R15, R13, R15
 	CMPW  R15, R13
 	CSEL  LO, R15, R13, R13
-	MOVWU quickLayout_aliasMask(CELLS), R15
+	MOVWU Cells_AliasMask(CELLS), R15
 	AND   R15, R14
 	MUL   SIZE, R12, R15
 	MOVB  R14, (DST)(R15)
-	MOVWU quickLayout_safe(CELLS), R15
+	MOVWU Cells_Safe(CELLS), R15
 	CMPW  R15, R13
 	BLS   sure
 	LSR   $6, R12, R13

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 #include "go_asm.h"
-#include "rng_avx512_amd64.h"
+#include "xoshiro_avx512_amd64.h"
 
 // The AVX-512 kernel for small tables and banks. It makes 64 draws a step from
 // byte planes, which planes.go explains.
@@ -70,8 +70,8 @@
 
 // The planes lie in the frame. A block is 128 cells, which one shuffle can reach.
 #define LOWS    0
-#define HIGHS   const_planeCellsAVX512
-#define ALIASES (2*const_planeCellsAVX512)
+#define HIGHS   const_mostBankCells
+#define ALIASES (2*const_mostBankCells)
 
 #define SET_MASK(bits, k) \
 	MOVQ  $(bits), AX \
@@ -141,8 +141,8 @@
 #define AT_MOST   $2
 #define NOT_BELOW $5
 
-// func guessPlanesAVX512(c *cells, l *lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int, spans []span, tables unsafe.Pointer) (sure int)
-TEXT ·guessPlanesAVX512(SB), 0, $3136-96
+// func guessAVX512(c *Cells, l *Lanes, words *simd.Chunk, items unsafe.Pointer, buffers int, m *simd.Marks, size int, spans []simd.Span, tables unsafe.Pointer) (sure int)
+TEXT ·guessAVX512(SB), 0, $3136-96
 	SET_MASK(0xFFFFFFFF, FIRSTS)
 	KNOTQ        FIRSTS, SECONDS
 	VPTERNLOGD   $0xFF, ONES, ONES, ONES
@@ -152,9 +152,9 @@ TEXT ·guessPlanesAVX512(SB), 0, $3136-96
 	VPBROADCASTD AX, TMP2
 
 	MOVQ         c+0(FP), CX
-	VPBROADCASTB quickLayout_aliasMask(CX), TMP
-	MOVQ         cells_quick(CX), AX
-	MOVQ         (cells_quick+8)(CX), R12
+	VPBROADCASTB Cells_AliasMask(CX), TMP
+	MOVQ         Cells_Quick(CX), AX
+	MOVQ         (Cells_Quick+8)(CX), R12
 	VPBROADCASTD R12, N0
 	LEAQ         (AX)(R12*4), CX
 	LEAQ         63(SP), PLANES
@@ -167,9 +167,9 @@ derive:
 	LOAD_LINE(Z1)
 	LOAD_LINE(Z2)
 	LOAD_LINE(Z3)
-	PLANE(planeShuffles_bytes+128, COIN1)
-	PLANE(planeShuffles_bytes+192, COIN2)
-	PLANE(planeShuffles_bytes, COLUMN)
+	PLANE(byteShuffles_bytes+128, COIN1)
+	PLANE(byteShuffles_bytes+192, COIN2)
+	PLANE(byteShuffles_bytes, COLUMN)
 	VPANDD    TMP, COLUMN, COLUMN
 	VMOVDQA64 COIN1, LOWS(END)
 	VMOVDQA64 COIN2, HIGHS(END)
@@ -195,15 +195,15 @@ derive:
 	BZHIQ        CX, AX, AX
 	KMOVQ        AX, K6
 	MOVQ         spans_base+56(FP), AX
-	VPMOVZXBW    ·shuffles+planeShuffles_evens(SB), TMP2
-	VPMOVZXBD    ·shuffles+planeShuffles_evens(SB), TO_HALVES
+	VPMOVZXBW    ·shuffles+byteShuffles_evens(SB), TMP2
+	VPMOVZXBD    ·shuffles+byteShuffles_evens(SB), TO_HALVES
 	LOAD_SPANS(0, Z0)
 	LOAD_SPANS(1, Z1)
 	LOAD_SPANS(2, Z2)
 	LOAD_SPANS(3, Z3)
-	PLANE(planeShuffles_bytes, SIZES)
-	PLANE(planeShuffles_bytes+128, OFFSETS)
-	PLANE(planeShuffles_bytes+192, STARTS)
+	PLANE(byteShuffles_bytes, SIZES)
+	PLANE(byteShuffles_bytes+128, OFFSETS)
+	PLANE(byteShuffles_bytes+192, STARTS)
 
 	// Those are the two bytes of each start. Move the top bit of the first to the second.
 	VPMOVB2M     OFFSETS, K5
@@ -212,20 +212,20 @@ derive:
 	VPSUBB       TMP, OFFSETS, K5, OFFSETS
 	VPADDB       STARTS, STARTS, STARTS
 	VPSUBB       ONES, STARTS, K5, STARTS
-	VMOVDQU64 ·shuffles+planeShuffles_tables(SB), TO_TABLES
+	VMOVDQU64 ·shuffles+byteShuffles_tables(SB), TO_TABLES
 	SET_MASK(0x1111111111111111, BYTE0)
 
 derived:
 	SET_MASK(0x00FF00FF00FF00FF, FIRSTS)
 	KNOTQ     FIRSTS, SECONDS
-	VMOVDQU64 ·shuffles+planeShuffles_coins(SB), TO_COINS
-	VMOVDQU64 ·shuffles+planeShuffles_columns(SB), TO_COLUMNS
+	VMOVDQU64 ·shuffles+byteShuffles_coins(SB), TO_COINS
+	VMOVDQU64 ·shuffles+byteShuffles_columns(SB), TO_COLUMNS
 	MOVQ      size+48(FP), SIZE
 	BSFQ      SIZE, CX
 	LEAQ      ·shuffles(SB), AX
-	KMOVQ     planeShuffles_lowBytes(AX)(CX*8), ITEM
+	KMOVQ     byteShuffles_lowBytes(AX)(CX*8), ITEM
 	SHLQ      $6, CX
-	VMOVDQU64 planeShuffles_items(AX)(CX*1), TO_ITEMS
+	VMOVDQU64 byteShuffles_items(AX)(CX*1), TO_ITEMS
 
 	MOVQ  words+16(FP), WORDS
 	MOVQ  m+40(FP), MARKS
@@ -378,7 +378,7 @@ indexed:
 
 doubted:
 	// Put the draws in order. Those from empty tables are in doubt too, and get no item.
-	VMOVDQU64 ·shuffles+planeShuffles_items(SB), TMP2
+	VMOVDQU64 ·shuffles+byteShuffles_items(SB), TMP2
 	VPERMB    COLUMN, TMP2, COLUMN
 	VPERMB    SIZES, TABLE, TMP
 	VPERMB    TMP, TMP2, TMP
@@ -410,7 +410,7 @@ spread:
 	VPBROADCASTB AX, STRIDE
 	SHLQ         $6, CX
 	LEAQ         ·shuffles(SB), AX
-	VMOVDQU64    planeShuffles_spread(AX)(CX*1), INDEX
+	VMOVDQU64    byteShuffles_spread(AX)(CX*1), INDEX
 	MOVQ         I, AX
 	IMULQ        SIZE, AX
 	MOVQ         SIZE, CX
