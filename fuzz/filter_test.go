@@ -105,11 +105,12 @@ func (c *filterCase) filters() []alias.Filter {
 	return filters
 }
 
-// given returns the numbers as a caller has them, with rubbish for the items that are not allowed.
+// given returns the numbers as a caller has them. In every other row, the items that are not
+// allowed hold rubbish. In the rest they are sound, so that a kernel that misses a mask has no doubt.
 func given[F float32 | float64](c *filterCase) []F {
 	numbers, words := make([]F, len(c.numbers)), (c.width+63)/64
 	for i, x := range c.numbers {
-		if j := i % c.width; c.masks != nil && c.masks[i/c.width*words+j/64]>>(j%64)&1 == 0 {
+		if j := i % c.width; c.masks != nil && i/c.width%2 == 0 && c.masks[i/c.width*words+j/64]>>(j%64)&1 == 0 {
 			x = []float64{math.NaN(), math.Inf(1), -1, 3e38}[i%4]
 		}
 		numbers[i] = F(x)
