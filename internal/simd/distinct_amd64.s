@@ -54,8 +54,8 @@
 	LEAQ         ·newCounts(SB), COUNTS              \
 	XORL         DONE, DONE
 
-// BEGIN_ELEMENT finds the next table, and leaves its size in CX.
-#define BEGIN_ELEMENT(size) \
+// BEGIN_ELEMENT finds the next table, and leaves its size in CX and in the frame.
+#define BEGIN_ELEMENT(sizes) \
 	MOVQ         WORDS, AX                  \
 	SUBQ         words_base+48(FP), AX      \
 	SHRQ         $2, AX                     \
@@ -66,38 +66,60 @@
 	MOVL         (AX)(DONE*4), AX           \
 	MOVQ         c+16(FP), QUICK            \
 	MOVQ         Cells_Spans(QUICK), CX     \
-	VPBROADCASTD Span_Size(CX)(AX*8), size  \
+	VPBROADCASTD Span_Size(CX)(AX*8), sizes \
 	MOVL         Span_Start(CX)(AX*8), HAVE \
 	MOVL         Span_Size(CX)(AX*8), CX    \
+	MOVQ         CX, size-8(SP)             \
 	CMPL         K, CX                      \
 	JHI          stop                       \
 	MOVQ         Cells_Quick(QUICK), QUICK  \
 	LEAQ         (QUICK)(HAVE*4), QUICK
 
+// FETCH puts the cell for one of the next words in every lane of y. To work out the
+// column again is quicker than to take it from a vector.
+#define FETCH(at, y) \
+	MOVL         (4*(at))(WORDS), AX \
+	IMULQ        size-8(SP), AX      \
+	SHRQ         $32, AX             \
+	VPBROADCASTD (QUICK)(AX*4), y
+
+#define FETCH_TWO(at, y) \
+	FETCH(at, y)    \
+	FETCH(at+1, Y1) \
+	VPBLENDD $0xAA, Y1, y, y
+
+// FETCH_EIGHT is a gather by plain loads, which are faster.
+#define FETCH_EIGHT(at, y) \
+	FETCH_TWO(at, y)           \
+	FETCH_TWO(at+2, Y4)        \
+	FETCH_TWO(at+4, Y5)        \
+	FETCH_TWO(at+6, Y6)        \
+	VPBLENDD $0xCC, Y4, y, y   \
+	VPBLENDD $0xCC, Y6, Y5, Y5 \
+	VPBLENDD $0xF0, Y5, y, y
+
 // GUESS_ROUND leaves the items of the next round in Y0, as for any table.
 #define GUESS_ROUND \
-	CMPQ       WORDS, LAST           \
-	JHI        stop                  \
-	VMOVDQU    (WORDS), Y0           \
-	VPSRLQ     $32, Y0, Y1           \
-	VPMULLD    SIZE, Y0, Y2          \ // the coins
-	VPMULUDQ   SIZE, Y0, Y0          \
-	VPMULUDQ   SIZE, Y1, Y1          \
-	VPSRLQ     $32, Y0, Y0           \
-	VPBLENDD   $0xAA, Y1, Y0, Y0     \ // the columns
-	VMOVDQA    NONE, Y1              \
-	VPXOR      X3, X3, X3            \
-	VPGATHERDD Y1, (QUICK)(Y0*4), Y3 \
-	VPSUBD     Y3, Y2, Y1            \
-	VPMAXUD    Y2, Y1, Y1            \ // the doubt
-	VPCMPEQD   Y1, Y2, Y2            \ // the coin is not below the cell
-	VPAND      MASK, Y3, Y3          \
-	VPBLENDVB  Y2, Y3, Y0, Y0        \
-	VPMAXUD    SAFE, Y1, Y1          \
-	VPCMPEQD   SAFE, Y1, Y1          \
-	VPMOVMSKB  Y1, AX                \
-	INCL       AX                    \
-	JNE        stop
+	CMPQ      WORDS, LAST       \
+	JHI       stop              \
+	VMOVDQU   (WORDS), Y0       \
+	VPSRLQ    $32, Y0, Y1       \
+	VPMULLD   SIZE, Y0, Y2      \ // the coins
+	VPMULUDQ  SIZE, Y0, Y0      \
+	VPMULUDQ  SIZE, Y1, Y1      \
+	VPSRLQ    $32, Y0, Y0       \
+	VPBLENDD  $0xAA, Y1, Y0, Y0 \ // the columns
+	FETCH_EIGHT(0, Y3)          \
+	VPSUBD    Y3, Y2, Y1        \
+	VPMAXUD   Y2, Y1, Y1        \ // the doubt
+	VPCMPEQD  Y1, Y2, Y2        \ // the coin is not below the cell
+	VPAND     MASK, Y3, Y3      \
+	VPBLENDVB Y2, Y3, Y0, Y0    \
+	VPMAXUD   SAFE, Y1, Y1      \
+	VPCMPEQD  SAFE, Y1, Y1      \
+	VPMOVMSKB Y1, AX            \
+	INCL      AX                \
+	JNE       stop
 
 // FIND_REPEATS sets the lanes of Y1 whose item equals that of one of the seven lanes
 // before, or an earlier item. It takes those eight at a time, from the end. Where there
@@ -141,7 +163,7 @@ round:                             \
 	JGT       round
 
 // func distinctAVX2(items *uint32, k int, c *Cells, tables, words []uint32) (done, used int)
-TEXT ·distinctAVX2(SB), NOSPLIT, $0-88
+TEXT ·distinctAVX2(SB), NOSPLIT, $8-88
 	START(MASK, SAFE)
 
 element:
@@ -174,7 +196,7 @@ complete:
 // Z12 to Z14 are SIZE, MASK and SAFE at that width, and Z11 is NONE.
 //
 // func distinctAVX512(items *uint32, k int, c *Cells, tables, words []uint32) (done, used int)
-TEXT ·distinctAVX512(SB), NOSPLIT, $0-88
+TEXT ·distinctAVX512(SB), NOSPLIT, $8-88
 	START(Z13, Z14)
 	VPBROADCASTD X15, Z11
 	MOVL         $0x5555, AX
@@ -193,7 +215,7 @@ element:
 	VPSHUFD   $0xF5, Z3, K7, Z0 // the columns
 	MOVQ      c+16(FP), AX
 	CMPL      Cells_AliasMask(AX), $64
-	JCC       gather
+	JCC       fetch
 
 	// Every table fits four registers.
 	MOVQ        $-1, AX
@@ -213,10 +235,10 @@ element:
 	VMOVDQA32   Z5, K1, Z3
 	JMP         choose
 
-gather:
-	KXNORW     K0, K0, K1
-	VPXOR      X3, X3, X3
-	VPGATHERDD (QUICK)(Z0*4), K1, Z3
+fetch:
+	FETCH_EIGHT(0, Y3)
+	FETCH_EIGHT(8, Y7)
+	VINSERTI64X4 $1, Y7, Z3, Z3
 
 choose:
 	VPSUBD   Z3, Z2, Z1
