@@ -1,6 +1,7 @@
 // Graph sends 100,000 travellers on a random walk over weighted roads, and then
-// closes one. The graph is in compressed sparse row form, which NewBankRows takes
-// as it is, for five nodes or for millions.
+// closes one. It also samples a few different neighbours of each place, as a graph
+// neural network does. The graph is in compressed sparse row form, which NewBankRows
+// takes as it is, for five nodes or for millions.
 package main
 
 import (
@@ -45,6 +46,28 @@ func main() {
 		log.Fatal(err)
 	}
 	report("closed", walk(r, builder.Bank()))
+
+	nodes := []int32{village, market, forest, castle, swamp}
+	for i, sample := range neighbours(r, bank, nodes, 2) {
+		fmt.Printf("near the %s: %v\n", places[nodes[i]], sample)
+	}
+}
+
+// neighbours names k different neighbours of each node, or all of them if it has fewer.
+// The heavier a road, the likelier it is to be among them.
+func neighbours(r *alias.Rand, bank *alias.Bank, nodes []int32, k int) [][]string {
+	roads := make([]int32, k*len(nodes))
+	alias.FillDistinct(r, roads, k, bank, nodes)
+
+	names := make([][]string, len(nodes))
+	for i, node := range nodes {
+		for _, road := range roads[i*k:][:k] {
+			if road >= 0 {
+				names[i] = append(names[i], places[targets[offsets[node]+road]])
+			}
+		}
+	}
+	return names
 }
 
 // walk returns where the travellers are after 100 steps.
