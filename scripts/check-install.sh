@@ -8,6 +8,8 @@ checkout=$PWD
 work=$(mktemp -d)
 trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
 
+copy_example() { cp "$checkout"/examples/particles/*.go . && rm ./*_test.go; }
+
 git clone -q --bare . "$work/alias.git"
 git -C "$work/alias.git" tag -f v1.0.0 HEAD
 
@@ -27,7 +29,7 @@ export GOPROXY GOMODCACHE=$work/cache GOBIN=$work/bin GOFLAGS='-trimpath -buildv
 	git clone -q "$work/alias.git" "$work/clone"
 	mkdir "$work/replaced" && cd "$work/replaced"
 	go mod init example.com/game
-	cp "$checkout/examples/particles/main.go" .
+	copy_example
 	go mod edit -require "$module@v0.0.0" -replace "$module=$work/clone"
 	printf 'package main\n\nimport _ "%s/dynamic"\n' $module >dynamic.go
 	go mod tidy
@@ -49,9 +51,10 @@ try() {
 
 	go mod init example.com/game
 	go get "$module@$version"
-	cp "$checkout/examples/particles/main.go" .
+	copy_example
 	go build -o game .
 	./game >expected
+	mv particles.gif expected.gif
 	local linked
 	linked=$(go version -m game | awk '$1 == "dep" { printf "%s ", $2 }')
 	if [ "$linked" != "github.com/klauspost/cpuid/v2 $module golang.org/x/sys " ]; then
@@ -89,4 +92,5 @@ func main() {
 }
 GO
 go run ./host | diff expected -
+cmp expected.gif particles.gif
 echo 'installed from a clone, by git URL and by module zip, and ran as a plugin'
