@@ -3,7 +3,6 @@ package rows
 import (
 	"math"
 
-	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/portable"
 	"github.com/alias/alias/internal/simd"
 )
@@ -65,71 +64,6 @@ func writeLogProbs(logProbs []float32, items []uint32, weights []float32, width 
 	for i, p := range probabilities[:len(items)] {
 		logProbs[i] = float32(portable.Log(p))
 	}
-}
-
-func (s *Scratch) drawWideLogits(items *simd.Chunk, logProbs, logits []float32, width int, temperature float32, words []uint32, more More) (drawn int) {
-	for i, word := range words {
-		row := logits[i*width:][:width]
-		r := softmax{row, simd.Peak(row), temperature}
-		if !(r.peak <= math.MaxFloat32) {
-			return i
-		}
-		item, sure, probability := simd.NoItem, r.peak < leastPeak, 0.0
-		// A log-probability needs the total as it is defined, so an estimate would save nothing.
-		if !sure && logProbs == nil && kernel.HasVector() {
-			item, sure = r.guess(s.Weights(), word)
-		}
-		if !sure {
-			item, probability = r.draw(s.Weights(), word, i, more)
-		}
-		if items[i] = uint32(item); logProbs != nil {
-			logProbs[i] = float32(portable.Log(probability))
-		}
-	}
-	return len(words)
-}
-
-// A softmax is a row of logits, none of them bad, with a finite peak.
-// Its methods weigh it a piece at a time, in the room that they are given.
-type softmax struct {
-	logits            []float32
-	peak, temperature float32
-}
-
-func (r *softmax) weigh(room []float32, from, end int) []float32 {
-	simd.Weigh(room, r.logits[from:end], r.peak, r.temperature)
-	return room[:end-from]
-}
-
-// guess estimates the sums, and weighs only the block that has the item.
-func (r *softmax) guess(room []float32, word uint32) (item int, sure bool) {
-	var s search
-	sum := func(from, end int) float64 {
-		return simd.EstimateBlocks(&s.sums, r.logits[from:end], r.peak, r.temperature)
-	}
-	width := len(r.logits)
-	total := s.start(width, sum)
-	// In a running sum less U·total, a block's error counts 1-U times if the sum has
-	// that block's estimate, and -U times otherwise.
-	share := (float64(max(word, ^word)) + 1) * 0x1p-32
-	s.descend(word, total, sumMargin(width)+share*simd.EstimateError(width, total), sum)
-	return pick(&s, r.weigh(room, s.from, s.end))
-}
-
-// draw makes draw i exactly, and returns its item's probability as that is defined.
-func (r *softmax) draw(room []float32, word uint32, i int, more More) (item int, probability float64) {
-	var s search
-	sum := func(from, end int) float64 { return simd.SumBlocksAsDefined(&s.sums, r.weigh(room, from, end)) }
-	weight := func(j int) float64 { return float64(simd.Weight(r.logits[j], r.peak, r.temperature)) }
-	width := len(r.logits)
-	total := s.start(width, sum)
-	s.descend(word, total, sumMargin(width), sum)
-	// The run that was summed last is still in the room.
-	item, sure := pick(&s, room[s.from%simd.Run:][:s.end-s.from])
-	if !sure {
-		item, _ = drawExactly(width, weight, word, i, more)
-	}
-	return item, weight(item) / total
 }
 
 // DrawGreedily is [Scratch.DrawLogits] at temperature 0, for any number of rows up to a chunk.

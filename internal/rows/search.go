@@ -67,6 +67,13 @@ func (s *search) descend(word uint32, total, margin float64, sum sumFunc) {
 	}
 }
 
+// widen moves the targets apart after a descent. It reports whether the item is still
+// sure not to come before the stretch.
+func (s *search) widen(by float64) bool {
+	s.low, s.high = s.low-by, s.high+by
+	return s.running <= s.low || s.from == 0
+}
+
 // pick finds the item among the weights of the stretch. It is sure unless the word
 // is near the item's edge.
 func pick[F simd.Float](s *search, block []F) (item int, sure bool) {

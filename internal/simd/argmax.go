@@ -27,7 +27,7 @@ func ArgMax(items []uint32, logits []float32, width int) (done int) {
 			done = argMaxNEON(&logits[0], width, items[:n])
 		}
 	}
-	if width < skipped {
+	if width < shortRow {
 		return done + argMaxShort(items[done:], bitsOfEach(logits[done*width:]), width)
 	}
 	for ; done < len(items); done++ {

@@ -21,18 +21,18 @@ func EstimateBlocks(sums *BlockSums, logits []float32, peak, temperature float32
 	floor, scale := -80*temperature, float32(math.Log2E/float64(temperature))
 	whole := len(logits) &^ (blockGroup - 1)
 	if whole > 0 {
-		estimateGroups(sums[:], logits[:whole], peak, floor, scale)
+		total = estimateGroups(sums[:], logits[:whole], peak, floor, scale)
 	}
 	if whole < len(logits) {
 		last := noLogits
 		copy(last[:], logits[whole:])
-		estimateGroups(sums[whole/Block:], last[:], peak, floor, scale)
+		total += estimateGroups(sums[whole/Block:], last[:], peak, floor, scale)
 	}
-	return sums.total(len(logits), true)
+	return total
 }
 
-// EstimateError bounds the sum of the errors of all the blocks of a row, as a share of
-// its estimated total.
+// EstimateError bounds the sum of the errors of some or all of the blocks of a row, as a
+// share of their estimated total.
 //
 // A kernel takes d = logit - peak as the definition does. It splits d·scale into a whole
 // k and a rest f without rounding the product, and estimates the weight as 2ᵏ times a
@@ -44,10 +44,12 @@ func EstimateBlocks(sums *BlockSums, logits []float32, peak, temperature float32
 //	4    from f and the polynomial (TestEstimatesOfOneWeight)
 //	6    from the additions in a block
 //
-// So the row errs by 14 units, and twice the mean of |x| by weight. An item's
-// probability is eˣ/total, so that mean is the row's entropy less ln total, and the
-// entropy is at most ln width. One more unit covers the products of errors, and the
-// logits that are raised to the floor: each adds e⁻⁸⁰ to a total of at least 1.
+// So the blocks err by 14 units, and twice the mean of |x| by weight. An item's
+// share of them is eˣ/total, so that mean is their entropy less ln total, and the
+// entropy is at most ln width. One more unit covers the products of errors.
+//
+// The bound leaves out the e⁻⁸⁰ that a logit adds when it is raised to the floor, or pads a
+// group. A row's total is at least 1, so any margin for rounding in float64 covers those.
 func EstimateError(width int, total float64) float64 {
 	// Read as a number, the bits of a float64 are under its logarithm by less than 0.09.
 	log2 := float64(int64(math.Float64bits(float64(width)/total)))*0x1p-52 - (1023 - 0.09)
@@ -81,22 +83,43 @@ var exp2Constants = func() exp2Formula {
 	}
 }()
 
-func estimateGroups(sums []float64, logits []float32, peak, floor, scale float32) {
+// exp2Table is exp2Formula for AVX-512, which can look up 32 powers at once. There k is a
+// multiple of 1/32, which leaves f so small that a quadratic is enough.
+type exp2Table struct {
+	powers  [32]float32 // of 2, by 32nds
+	rounder float32
+	c1, c0  float32
+	c2      float64
+}
+
+// The quadratic is Taylor's, with the nearest line to the cubic term added. It errs by
+// 0.9 units, its rounding by 1 and the table by 1, which is within the 4 of [EstimateError].
+var exp2Steps = func() exp2Table {
+	const ln2, c0 = math.Ln2, 0x1.0a6a4cp+2 // 2/ln² 2, rounded
+	t := exp2Table{rounder: 0x1.8p23 / 32, c1: c0 * ln2 * (1 + ln2*ln2/(8*64*64)), c0: c0, c2: 1 / c0}
+	for i := range t.powers {
+		t.powers[i] = float32(math.Exp2(float64(i) / 32))
+	}
+	return t
+}()
+
+func estimateGroups(sums []float64, logits []float32, peak, floor, scale float32) (total float64) {
 	sums = sums[:len(logits)/Block]
 	if kernel.AMD64 && kernel.HasAVX512() {
-		estimateAVX512(&sums[0], logits, peak, floor, scale)
+		return estimateAVX512(&sums[0], logits, peak, floor, scale)
 	} else if kernel.AMD64 {
-		estimateAVX2(&sums[0], logits, peak, floor, scale)
+		return estimateAVX2(&sums[0], logits, peak, floor, scale)
 	} else if kernel.ARM64 {
-		estimateNEON(&sums[0], logits, peak, floor, scale)
+		return estimateNEON(&sums[0], logits, peak, floor, scale)
 	}
+	panic("unreachable")
 }
 
 //go:noescape
-func estimateAVX512(sums *float64, logits []float32, peak, floor, scale float32)
+func estimateAVX512(sums *float64, logits []float32, peak, floor, scale float32) (total float64)
 
 //go:noescape
-func estimateAVX2(sums *float64, logits []float32, peak, floor, scale float32)
+func estimateAVX2(sums *float64, logits []float32, peak, floor, scale float32) (total float64)
 
 //go:noescape
-func estimateNEON(sums *float64, logits []float32, peak, floor, scale float32)
+func estimateNEON(sums *float64, logits []float32, peak, floor, scale float32) (total float64)

@@ -3,37 +3,30 @@
 #include "textflag.h"
 #include "go_asm.h"
 
-// AVX2 and AVX-512 have the constants in registers 6 to 15, and the same steps.
-#define CONSTANTS(peak_, floor_, scale_, rounder, c4, c3, c2, c1, c0) \
-	LEAQ         ·exp2Constants(SB), AX           \
-	VBROADCASTSS (BX), peak_                      \
-	VBROADCASTSS 4(BX), floor_                    \
-	VBROADCASTSS 8(BX), scale_                    \
-	VBROADCASTSS exp2Formula_rounder(AX), rounder \
-	VBROADCASTSS exp2Formula_c4(AX), c4           \
-	VBROADCASTSS exp2Formula_c3(AX), c3           \
-	VBROADCASTSS exp2Formula_c2(AX), c2           \
-	VBROADCASTSS exp2Formula_c1(AX), c1           \
-	VBROADCASTSS exp2Formula_c0(AX), c0           \
-	VBROADCASTSD exp2Formula_c5(AX), Y15
+// ADD_LANES leaves the sum of the four float64s of y in X0.
+#define ADD_LANES(y, x) \
+	VEXTRACTF128 $1, y, X0  \
+	VADDPD       x, X0, X0  \
+	VUNPCKHPD    X0, X0, X1 \
+	VADDSD       X1, X0, X0
 
-// STEPS gives add the polynomial and 2ᵏ of a vector of logits. f starts as d, which is
-// never above 0, so the floor is an unsigned minimum. p starts as k.
-#define STEPS(at, add, sum, f, power, p, peak_, floor_, scale_, rounder, c4, c3, c2, c1, c0) \
-	VMOVUPS     (at)(SI), f       \
-	VSUBPS      peak_, f, f       \
-	VPMINUD     floor_, f, f      \
-	VMOVAPS     rounder, power    \
-	VFMADD231PS scale_, f, power  \
-	VSUBPS      rounder, power, p \
-	VFMSUB132PS scale_, p, f      \
-	VPSLLD      $23, power, power \
-	VADDPS      c4, f, p          \
-	VFMADD213PS c3, f, p          \
-	VFMADD213PS c2, f, p          \
-	VFMADD213PS c1, f, p          \
-	VFMADD213PS c0, f, p          \
-	add         power, p, sum
+// VECTOR gives add the polynomial, in Y2, and 2ᵏ, in Y1. f, in Y0, starts as d. That is
+// never above 0, so the floor is an unsigned minimum. The polynomial starts as k.
+#define VECTOR(at, add) \
+	VMOVUPS     (at)(SI), Y0 \
+	VSUBPS      Y6, Y0, Y0   \
+	VPMINUD     Y7, Y0, Y0   \
+	VMOVAPS     Y9, Y1       \
+	VFMADD231PS Y8, Y0, Y1   \
+	VSUBPS      Y9, Y1, Y2   \
+	VFMSUB132PS Y8, Y2, Y0   \
+	VPSLLD      $23, Y1, Y1  \
+	VADDPS      Y10, Y0, Y2  \
+	VFMADD213PS Y11, Y0, Y2  \
+	VFMADD213PS Y12, Y0, Y2  \
+	VFMADD213PS Y13, Y0, Y2  \
+	VFMADD213PS Y14, Y0, Y2  \
+	add         Y1, Y2, Y3
 
 // A long chain of steps leaves the CPU idle, so the eight parts of each block's sum wait
 // in the frame, and a second loop adds them up.
@@ -43,14 +36,6 @@
 	LEAQ 31(SP), PARTS \
 	ANDQ $-32, PARTS
 
-// NEXT_BLOCK keeps the parts in Y3.
-#define NEXT_BLOCK \
-	VMOVAPS Y3, (PARTS)          \
-	ADDQ    $32, PARTS           \
-	ADDQ    $(4*const_Block), SI \
-	SUBQ    $const_Block, CX     \
-	JGT     block
-
 // JOIN halves the parts of two blocks, and leaves them in turns in y.
 #define JOIN(at, y) \
 	VMOVAPS   (at)(PARTS), y        \
@@ -58,45 +43,58 @@
 	VUNPCKHPS (at+32)(PARTS), y, y  \
 	VADDPS    Y0, y, y
 
-#define ADD_UP_PARTS \
-	MOVQ         PARTS, CX   \
-	FIRST_PARTS              \
-	group:                   \
-	JOIN(0, Y3)              \
-	JOIN(64, Y4)             \
-	VUNPCKLPD    Y4, Y3, Y0  \
-	VUNPCKHPD    Y4, Y3, Y1  \
-	VADDPS       Y1, Y0, Y0  \
-	VEXTRACTF128 $1, Y0, X1  \
-	VADDPS       X1, X0, X0  \
-	VCVTPS2PD    X0, Y0      \
-	VMULPD       Y15, Y0, Y0 \
-	VMOVUPD      Y0, (DI)    \
-	ADDQ         $32, DI     \
-	ADDQ         $128, PARTS \
-	CMPQ         PARTS, CX   \
-	JB           group
-
-#define VECTOR(at, add, sum) \
-	STEPS(at, add, sum, Y0, Y1, Y2, Y6, Y7, Y8, Y9, Y10, Y11, Y12, Y13, Y14)
-
-// func estimateAVX2(sums *float64, logits []float32, peak, floor, scale float32)
-TEXT ·estimateAVX2(SB), 0, $1056-44
-	MOVQ sums+0(FP), DI
-	MOVQ logits_base+8(FP), SI
-	MOVQ logits_len+16(FP), CX
-	LEAQ peak+32(FP), BX // and floor and scale after it
-	CONSTANTS(Y6, Y7, Y8, Y9, Y10, Y11, Y12, Y13, Y14)
+// func estimateAVX2(sums *float64, logits []float32, peak, floor, scale float32) (total float64)
+TEXT ·estimateAVX2(SB), 0, $1056-56
+	MOVQ         sums+0(FP), DI
+	MOVQ         logits_base+8(FP), SI
+	MOVQ         logits_len+16(FP), CX
+	LEAQ         ·exp2Constants(SB), AX
+	VBROADCASTSS peak+32(FP), Y6
+	VBROADCASTSS floor+36(FP), Y7
+	VBROADCASTSS scale+40(FP), Y8
+	VBROADCASTSS exp2Formula_rounder(AX), Y9
+	VBROADCASTSS exp2Formula_c4(AX), Y10
+	VBROADCASTSS exp2Formula_c3(AX), Y11
+	VBROADCASTSS exp2Formula_c2(AX), Y12
+	VBROADCASTSS exp2Formula_c1(AX), Y13
+	VBROADCASTSS exp2Formula_c0(AX), Y14
+	VBROADCASTSD exp2Formula_c5(AX), Y15
 	FIRST_PARTS
 
 block:
-	VECTOR(0, VMULPS, Y3)
-	VECTOR(32, VFMADD231PS, Y3)
-	VECTOR(64, VFMADD231PS, Y3)
-	VECTOR(96, VFMADD231PS, Y3)
-	NEXT_BLOCK
+	VECTOR(0, VMULPS)
+	VECTOR(32, VFMADD231PS)
+	VECTOR(64, VFMADD231PS)
+	VECTOR(96, VFMADD231PS)
+	VMOVAPS Y3, (PARTS)
+	ADDQ    $32, PARTS
+	ADDQ    $(4*const_Block), SI
+	SUBQ    $const_Block, CX
+	JGT     block
 
-	ADD_UP_PARTS
+	MOVQ  PARTS, CX
+	FIRST_PARTS
+	VPXOR X5, X5, X5
+
+group:
+	JOIN(0, Y3)
+	JOIN(64, Y4)
+	VUNPCKLPD    Y4, Y3, Y0
+	VUNPCKHPD    Y4, Y3, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VADDPS       X1, X0, X0
+	VCVTPS2PD    X0, Y0
+	VMULPD       Y15, Y0, Y0
+	VMOVUPD      Y0, (DI)
+	VADDPD       Y0, Y5, Y5
+	ADDQ         $32, DI
+	ADDQ         $128, PARTS
+	CMPQ         PARTS, CX
+	JB           group
+
+	ADD_LANES(Y5, X5)
+	VMOVSD X0, total+48(FP)
 	VZEROUPPER
 	RET
 
@@ -125,15 +123,20 @@ block:
 #define WHOLE(rounder, i, p, f, power) \
 	VSUBPS rounder, power, p
 
+// The low bits of power are k's 32nds, and choose from the table in Z29 and Z30.
 #define REST(scale_, i, p, f, power) \
-	VFMSUB132PS scale_, p, f      \
-	VPSLLD      $23, power, power
+	VFMSUB132PS scale_, p, f    \
+	VPERMI2PS   Z30, Z29, power
 
-#define START(c4, i, p, f, power) \
-	VADDPS.BCST c4, f, p
+// VSCALEFPS takes the whole part of k, which is in p.
+#define POWER(unused, i, p, f, power) \
+	VSCALEFPS p, power, power
 
-#define HORNER(c, i, p, f, power) \
-	VFMADD213PS c, f, p
+#define START(c1, i, p, f, power) \
+	VADDPS c1, f, p
+
+#define FINISH(c0, i, p, f, power) \
+	VFMADD213PS.BCST c0, f, p
 
 // BLOCK leaves sixteen parts of a block's sum in p.
 #define BLOCK(p, power, q, qPower) \
@@ -146,21 +149,21 @@ block:
 	high   b, a, a  \
 	VADDPS Z1, a, a
 
-// func estimateAVX512(sums *float64, logits []float32, peak, floor, scale float32)
-TEXT ·estimateAVX512(SB), NOSPLIT, $0-44
+// func estimateAVX512(sums *float64, logits []float32, peak, floor, scale float32) (total float64)
+TEXT ·estimateAVX512(SB), NOSPLIT, $0-56
 	MOVQ         sums+0(FP), DI
 	MOVQ         logits_base+8(FP), SI
 	MOVQ         logits_len+16(FP), CX
-	LEAQ         ·exp2Constants(SB), AX
+	LEAQ         ·exp2Steps(SB), AX
 	VBROADCASTSS peak+32(FP), Z24
 	VPXOR        X0, X0, X0
 	VSUBPS.BCST  floor+36(FP), Z0, Z25
 	VSUBPS.BCST  scale+40(FP), Z0, Z26
-	VBROADCASTSS exp2Formula_rounder(AX), Z27
-	VBROADCASTSS exp2Formula_c3(AX), Z28
-	VBROADCASTSS exp2Formula_c2(AX), Z29
-	VBROADCASTSS exp2Formula_c1(AX), Z30
-	VBROADCASTSS exp2Formula_c0(AX), Z31
+	VBROADCASTSS exp2Table_rounder(AX), Z27
+	VPXORD       Z28, Z28, Z28
+	VMOVUPS      exp2Table_powers(AX), Z29
+	VMOVUPS      (exp2Table_powers+64)(AX), Z30
+	VBROADCASTSS exp2Table_c1(AX), Z31
 
 group:
 	EACH(SUBTRACT, Z24)
@@ -168,11 +171,9 @@ group:
 	EACH(ROUND, Z27)
 	EACH(WHOLE, Z27)
 	EACH(REST, Z26)
-	EACH(START, exp2Formula_c4(AX))
-	EACH(HORNER, Z28)
-	EACH(HORNER, Z29)
-	EACH(HORNER, Z30)
-	EACH(HORNER, Z31)
+	EACH(POWER, _)
+	EACH(START, Z31)
+	EACH(FINISH, exp2Table_c0(AX))
 	BLOCK(Z0, Z16, Z1, Z17)
 	BLOCK(Z2, Z18, Z3, Z19)
 	BLOCK(Z4, Z20, Z5, Z21)
@@ -185,11 +186,16 @@ group:
 	VEXTRACTF128  $1, Y0, X1
 	VADDPS        X1, X0, X0
 	VCVTPS2PD     X0, Y0
-	VMULPD.BCST   exp2Formula_c5(AX), Y0, Y0
+	VMULPD.BCST   exp2Table_c2(AX), Y0, Y0
 	VMOVUPD       Y0, (DI)
+	VADDPD        Y0, Y28, Y28
 	ADDQ          $32, DI
 	ADDQ          $(4*const_blockGroup), SI
 	SUBQ          $const_blockGroup, CX
 	JGT           group
+
+	VMOVAPD Y28, Y2
+	ADD_LANES(Y2, X2)
+	VMOVSD  X0, total+48(FP)
 	VZEROUPPER
 	RET

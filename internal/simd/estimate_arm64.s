@@ -55,8 +55,8 @@
 	FMLA(7, 3, 2)                               \
 	FADD(2, 0, out)
 
-// func estimateNEON(sums *float64, logits []float32, peak, floor, scale float32)
-TEXT ·estimateNEON(SB), NOSPLIT, $0-44
+// func estimateNEON(sums *float64, logits []float32, peak, floor, scale float32) (total float64)
+TEXT ·estimateNEON(SB), NOSPLIT, $0-56
 	MOVD    sums+0(FP), R0
 	MOVD    logits_base+8(FP), R1
 	MOVD    logits_len+16(FP), R2
@@ -66,6 +66,7 @@ TEXT ·estimateNEON(SB), NOSPLIT, $0-44
 	FMOVD   exp2Formula_c5(R3), F22
 	VLD4R.P 16(R3), [V16.S4, V17.S4, V18.S4, V19.S4]
 	VLD2R   (R3), [V20.S4, V21.S4]
+	FMOVD   ZR, F28
 
 loop:
 	HALF_BLOCK(26)
@@ -76,6 +77,8 @@ loop:
 	FCVTSD  F26, F26
 	FMULD   F22, F26
 	FMOVD.P F26, 8(R0)
+	FADDD   F26, F28
 	SUBS    $const_Block, R2
 	BNE     loop
+	FMOVD   F28, total+48(FP)
 	RET

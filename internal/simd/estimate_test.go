@@ -22,15 +22,19 @@ func TestEstimatesStayInBounds(t *testing.T) {
 				logits := f.logits(n)
 				logits[f.IntN(n)], logits[f.IntN(n)] = minusInf, -5
 				peak := slices.Max(logits)
-				total, errors := EstimateBlocks(sums, logits, peak, temperature), 0.0
+				total := EstimateBlocks(sums, logits, peak, temperature)
+				var running, errors float64
 				for j := 0; j*Block < n; j++ {
 					want := 0.0
 					for _, logit := range logits[j*Block : min(n, (j+1)*Block)] {
 						want += float64(Weight(logit, peak, temperature))
 					}
-					errors += math.Abs(sums[j] - want)
+					running, errors = running+sums[j], errors+math.Abs(sums[j]-want)
+					if bound := running*EstimateError(n, running) + 1e-30; !(errors < bound) {
+						require.Less(t, errors, bound, "block %d of %d logits at %v", j, n, temperature)
+					}
 				}
-				require.Less(t, errors, total*EstimateError(n, total), "%d at %v", n, temperature)
+				require.InEpsilon(t, running, total, 1e-14)
 			}
 		}
 	})

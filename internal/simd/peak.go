@@ -86,19 +86,26 @@ func SubtractPeaks(dst, logits []float32, width int, floor float32) (peak float3
 }
 
 func subtractPeaksGeneric(dst, logits []float32, width int, floor float32) (peak float32) {
-	dst, least := dst[:len(logits)], rank(int32(math.Float32bits(floor)))
+	dst = dst[:len(logits)]
 	for ; len(logits) > 0; dst, logits = dst[width:], logits[width:] {
-		best := least
-		for _, bits := range bitsOfEach(logits[:width]) {
-			best = max(best, rank(bits))
+		if width < shortRow {
+			best := rank(int32(math.Float32bits(floor)))
+			for _, bits := range bitsOfEach(logits[:width]) {
+				best = max(best, rank(bits))
+			}
+			peak = math.Float32frombits(uint32(rank(best)))
+		} else if peak, _ = peakGeneric(logits[:width]); peak < floor {
+			peak = floor
 		}
-		peak = math.Float32frombits(uint32(rank(best)))
 		for j, logit := range logits[:width] {
 			dst[j] = logit - peak
 		}
 	}
 	return peak
 }
+
+// In a row under this width, new peaks are too common to branch on.
+const shortRow = 32
 
 // rank turns the bits of a float32 into an integer that compares as the float does, and
 // back. Integers compare without a branch. A NaN ranks beyond the infinity of its sign.
