@@ -25,7 +25,7 @@ func Draw(items *simd.Chunk, weights []float32, width int, words []uint32, more 
 	done, outOfRange := 0, false
 	if width <= simd.NarrowRow {
 		if done, outOfRange = simd.GuessRows(items, &m, weights, width, words); outOfRange {
-			done = guessRescaled(items, &m, weights, width, words, done)
+			done = guessRescaled32(items, &m, weights, width, words, done)
 		}
 	}
 	return finish(items, &m, weights, width, words, done, more)
@@ -39,7 +39,7 @@ func (s *Scratch) Draw64(items *simd.Chunk, weights []float64, width int, words 
 		rounded := s.Weights()
 		simd.ToFloat32(rounded, weights[:len(words)*width])
 		if done, outOfRange = simd.GuessRows(items, &m, rounded, width, words); outOfRange {
-			done = guessRescaled(items, &m, weights, width, words, done)
+			done = guessRescaled(s, items, &m, weights, width, words, done)
 		}
 	}
 	return finish(items, &m, weights, width, words, done, more)
@@ -71,8 +71,7 @@ func finish[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, width i
 
 // guessRescaled goes on from where [simd.GuessRows] stopped, with each row at a scale
 // that suits a float32. It returns how far it got, which is not past a bad row.
-func guessRescaled[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, width int, words []uint32, done int) int {
-	var s Scratch
+func guessRescaled[F simd.Float](s *Scratch, items *simd.Chunk, m *simd.Marks, weights []F, width int, words []uint32, done int) int {
 	var guesses simd.Chunk
 	rescaled, fit := s.Weights(), Fit(width)
 	for bad := false; !bad && len(words)-done >= 8; {
@@ -88,6 +87,13 @@ func guessRescaled[F simd.Float](items *simd.Chunk, m *simd.Marks, weights []F, 
 		done += copy(items[done:], guesses[:n])
 	}
 	return done
+}
+
+// guessRescaled32 keeps the scratch out of the frame of [Draw], which seldom needs it.
+//
+//go:noinline
+func guessRescaled32(items *simd.Chunk, m *simd.Marks, weights []float32, width int, words []uint32, done int) int {
+	return guessRescaled(new(Scratch), items, m, weights, width, words, done)
 }
 
 // ScratchWeights is how many weights a batch can make for itself at a time.

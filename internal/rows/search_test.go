@@ -20,6 +20,12 @@ func TestGuessesAreSureAtAnyScale(t *testing.T) {
 	})
 }
 
+func TestRescalingAllocatesNothing(t *testing.T) {
+	var items simd.Chunk
+	weights, words := slices.Repeat([]float32{1e-35}, 16*8), slices.Repeat([]uint32{1 << 28}, 16)
+	require.Zero(t, testing.AllocsPerRun(5, func() { Draw(&items, weights, 8, words, nil) }))
+}
+
 func requireSure[F simd.Float](t *testing.T, scales []F) {
 	for _, width := range []int{1, 3, 8, 13, 20, 64, 100, 2000} {
 		var weights []F
@@ -39,7 +45,7 @@ func requireSure[F simd.Float](t *testing.T, scales []F) {
 		}
 		if width <= simd.NarrowRow && kernel.HasVector() {
 			items = simd.Chunk{}
-			require.Equal(t, len(want), guessRescaled(&items, &m, weights, width, words, 0))
+			require.Equal(t, len(want), guessRescaled(new(Scratch), &items, &m, weights, width, words, 0))
 			require.Equal(t, want, items[:len(want)])
 		}
 		require.Zero(t, m, width)

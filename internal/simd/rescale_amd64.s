@@ -147,3 +147,54 @@ row:
 	SETEQ  ok+32(FP)
 	VZEROUPPER
 	RET
+
+// func rescale32AVX512(dst *float32, weights unsafe.Pointer, n, step int, lanes, twos, fours uint16) (ok bool)
+//
+// It spreads step weights over the given lanes, so that each row has one, two or four
+// quarters of the vector. The masks twos and fours are full where a row has that many
+// or more, and otherwise empty. Its registers are those of rescale32AVX2.
+TEXT ·rescale32AVX512(SB), NOSPLIT, $0-41
+	MOVQ         dst+0(FP), DI
+	MOVQ         weights+8(FP), SI
+	MOVQ         n+16(FP), R8
+	MOVQ         step+24(FP), DX
+	KMOVW        lanes+32(FP), K1
+	KMOVW        twos+34(FP), K2
+	KMOVW        fours+36(FP), K3
+	VPBROADCASTQ for32<>+0(SB), Z9
+	VPBROADCASTQ for32<>+8(SB), Z10
+	VPBROADCASTQ for32<>+16(SB), Z11
+	VPBROADCASTQ for32<>+24(SB), Z12
+	VPBROADCASTQ for32<>+32(SB), Z13
+	VPXOR        X8, X8, X8
+	XORL         AX, AX
+
+rows:
+	VEXPANDPS.Z   (SI)(AX*4), K1, Z2
+	VMINPS        Z8, Z2, Z8
+	VPANDD        Z9, Z2, Z0
+	VSHUFF32X4    $0xB1, Z0, Z0, Z1
+	VPMAXSD       Z1, Z0, K2, Z0
+	VSHUFF32X4    $0x4E, Z0, Z0, Z1
+	VPMAXSD       Z1, Z0, K3, Z0
+	VPSHUFD       $0x4E, Z0, Z1
+	VPMAXSD       Z1, Z0, Z0
+	VPSHUFD       $0xB1, Z0, Z1
+	VPMAXSD       Z1, Z0, Z0
+	VPMAXSD       Z10, Z0, Z0
+	VPSUBD        Z11, Z0, Z3
+	VPSUBD        Z0, Z12, Z0
+	VADDPS        Z2, Z3, Z1
+	VFMSUB213PS   Z13, Z0, Z1
+	VCOMPRESSPS.Z Z1, K1, Z1
+	VMOVUPS       Z1, (DI)(AX*4)
+	ADDQ          DX, AX
+	CMPQ          AX, R8
+	JLT           rows
+
+	VPXOR    X0, X0, X0
+	VCMPPS   LESS, Z0, Z8, K1
+	KORTESTW K1, K1
+	SETEQ    ok+40(FP)
+	VZEROUPPER
+	RET

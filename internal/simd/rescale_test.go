@@ -13,6 +13,7 @@ import (
 func TestRescaledRowsStayInBounds(t *testing.T) {
 	betweenGuards(t, func(t *testing.T, f fence) {
 		testRescale[float32](t, f, []int{-150, -140, -120, -100, 0, 100, 128})
+		testRescale[float32](t, f, []int{-150, 128, -140, 100, -120, 0, -100, -60})
 		testRescale[float64](t, f, []int{-1075, -1060, -1000, -200, 0, 200, 1024})
 	})
 }
@@ -23,6 +24,12 @@ func testRescale[F Float](t *testing.T, f fence, exponents []int) {
 		weights, dst := fenced[F](f, n), fenced[float32](f, n+Slack)
 		for i := range weights {
 			weights[i] = F(math.Ldexp(0.99*f.Float64(), exponents[i/width]-f.IntN(4)))
+		}
+		// A row's greatest weight may be anywhere, and far above the rest.
+		for i, exponent := range exponents {
+			if exponent > -100 && exponent <= 0 {
+				weights[i*width+f.IntN(width)] = 0x1p120
+			}
 		}
 		weights[f.IntN(n)] = F(math.Copysign(0, -1))
 		require.True(t, Rescale(dst, weights, width))
