@@ -2,7 +2,6 @@ package loot
 
 import (
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/alias/alias"
@@ -40,14 +39,13 @@ func newSet(c *compiler) (*Set, error) {
 	for _, v := range p.Vars {
 		s.defaults = append(s.defaults, v.Default)
 	}
-	var f fixer
 	for i := range p.Tables {
 		t := &p.Tables[i]
 		groups := make([]group, len(t.Groups))
 		for j := range groups {
 			g := &t.Groups[j]
 			groups[j] = group{Group: g, coins: g.Mode == plan.All || len(g.Entries) == 1, byWeight: g.ByWeight()}
-			if err := f.fix(&groups[j]); err != nil {
+			if err := groups[j].prepare(); err != nil {
 				c.errs.Add(Pos{}, fmt.Sprintf("table %s: %v", quote(t.Name), err))
 				return nil, c.errs.Err()
 			}
@@ -62,42 +60,32 @@ func newSet(c *compiler) (*Set, error) {
 	return s, nil
 }
 
-// A fixer works out the outcomes of fixed groups, in memory that it reuses.
-type fixer struct {
-	there  []plan.Candidate
-	shares []float64
-}
-
-func (f *fixer) fix(g *group) (err error) {
-	if !g.Fixed {
-		if g.Box == nil && g.OpensAlike() {
-			g.opened, err = g.Open(nil, nil)
-		}
+// prepare works out what no variable or state can change.
+func (g *group) prepare() error {
+	if g.Box != nil || !g.OpensAlike() {
+		return nil
+	}
+	there, err := g.Open(make([]plan.Candidate, 0, len(g.Entries)), nil)
+	if err != nil || !g.Fixed {
+		g.opened = there
 		return err
 	}
-	if f.there, err = g.Open(slices.Grow(f.there[:0], len(g.Entries)), nil); err != nil {
-		return err
-	}
-	none := g.Shares(f.there, nil)
-	g.outcomes = make([]outcome, 0, len(f.there)+1)
-	for _, c := range f.there {
+	none := g.Shares(there, nil)
+	for _, c := range there {
 		if c.Share > 0 {
 			g.outcomes = append(g.outcomes, outcome{&g.Entries[c.Index], c.Share})
 		}
 	}
-	if g.coins {
-		return nil
-	}
-	if none > 0 {
+	if none > 0 && !g.coins {
 		g.outcomes = append(g.outcomes, outcome{nil, none})
 	}
-	if len(g.outcomes) == 1 {
+	if len(g.outcomes) == 1 || g.coins {
 		return nil
 	}
-	f.shares = slices.Grow(f.shares[:0], len(g.outcomes))
-	for _, o := range g.outcomes {
-		f.shares = append(f.shares, o.share)
+	shares := make([]float64, len(g.outcomes))
+	for i, o := range g.outcomes {
+		shares[i] = o.share
 	}
-	g.alias, err = alias.New(f.shares)
+	g.alias, err = alias.New(shares)
 	return err
 }

@@ -94,7 +94,7 @@ func (s *Set) rollAgain(r *Receipt, trace *tracer, each *Outcome) ([]Drop, *Stat
 	if err != nil {
 		return nil, nil, err
 	}
-	vars, err := s.VarsOf(r)
+	vars, err := s.varsOf(r)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -121,9 +121,9 @@ func (s *Set) rollAgain(r *Receipt, trace *tracer, each *Outcome) ([]Drop, *Stat
 	return drops, &state, nil
 }
 
-// VarsOf returns the variables that a receipt's roll was made with. It fails
+// varsOf returns the variables that a receipt's roll was made with. It fails
 // unless the receipt has exactly the variables of s.
-func (s *Set) VarsOf(r *Receipt) (*Vars, error) {
+func (s *Set) varsOf(r *Receipt) (*Vars, error) {
 	vars := s.NewVars()
 	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
 		if err := vars.put(name, r.Vars[name], false); err != nil {

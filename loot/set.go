@@ -2,6 +2,7 @@ package loot
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -38,7 +39,7 @@ type Roller struct {
 	viewer
 }
 
-type viewer = plan.Viewer[Vars, State]
+type viewer = plan.Viewer[Vars, State, Receipt]
 
 // made returns s, and panics if it is the zero value.
 func (s *Set) made() *Set {
@@ -94,13 +95,18 @@ func (r *Roller) made() *Roller {
 	return r
 }
 
-func (r *Roller) view(vars *Vars, state *State) (plan.View, error) {
+// view takes the variables and the state from the receipt, unless that is nil.
+func (r *Roller) view(vars *Vars, state *State, receipt *Receipt) (view plan.View, err error) {
 	s := r.set
-	env, err := s.env(vars)
-	if err != nil {
-		return plan.View{}, err
+	if receipt != nil {
+		vars, err = s.varsOf(receipt)
+		state = receipt.State
 	}
-	view := plan.View{Plan: s.plan, Table: s.tables.slots[r.Name()], Env: env, Counters: make([]int64, len(s.plan.Tracks))}
+	env, errEnv := s.env(vars)
+	if err = cmp.Or(err, errEnv); err != nil {
+		return view, err
+	}
+	view = plan.View{Plan: s.plan, Table: s.tables.slots[r.Name()], Env: env, Counters: make([]int64, len(s.plan.Tracks))}
 	if state == nil {
 		state = new(State)
 	}

@@ -101,7 +101,7 @@ func (t *tracer) startGroup(g *group, span plan.Range, rolls int64) {
 	t.steps[f.group].Detail = detail
 	if rolls > 0 && !f.brief {
 		for i := range g.Entries {
-			t.condition(f.depth+2, g.Entries[i].When, "for "+t.name(&g.Entries[i]))
+			t.condition(f.depth+2, g.Entries[i].When, "for "+t.plan.Label(&g.Entries[i]))
 		}
 	}
 }
@@ -120,28 +120,17 @@ func (t *tracer) startRoll() {
 	}
 }
 
-func (t *tracer) name(e *plan.Entry) string { return entryName(t.plan, e) }
-
-// entryName takes nil for the outcome in which no entry hits.
-func entryName(p *plan.Plan, e *plan.Entry) string {
-	switch {
-	case e == nil || e.IsNothing():
-		return Nothing
-	case e.Item == plan.None:
-		return "from " + p.Tables[e.Table].Name
-	}
-	return p.Items[e.Item].ID
-}
-
+// entry takes nil for the outcome in which no entry hits.
 func (t *tracer) entry(e *plan.Entry, detail string, share float64, hit bool) {
 	f := t.frame()
 	if f.brief && !hit || t.full() {
 		return
 	}
-	if e == nil {
-		detail = "no entry"
+	step := Step{Depth: f.entryDepth(), Kind: StepEntry, Name: Nothing, Detail: "no entry", Chance: share, Hit: hit}
+	if e != nil {
+		step.Name, step.Detail = t.plan.Label(e), detail
 	}
-	t.add(Step{Depth: f.entryDepth(), Kind: StepEntry, Name: t.name(e), Detail: detail, Chance: share, Hit: hit})
+	t.add(step)
 }
 
 func (t *tracer) fixedPick(g *group, hit *outcome) {
@@ -213,7 +202,7 @@ func (t *tracer) startPay(e *plan.Entry, span plan.Range, count int64) {
 		times += " (" + describeFormula(e.Count, span) + ")"
 	}
 	if e.Item != plan.None {
-		t.add(Step{Depth: depth, Kind: StepDrop, Name: t.name(e), Detail: times, Hit: count > 0})
+		t.add(Step{Depth: depth, Kind: StepDrop, Name: t.plan.Label(e), Detail: times, Hit: count > 0})
 	} else if e.Count != plan.Once {
 		t.add(Step{Depth: depth, Kind: StepNote, Detail: "roll " + t.plan.Tables[e.Table].Name + " " + times})
 	}

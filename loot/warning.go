@@ -130,7 +130,7 @@ func (r *reviewer) spend(steps int) bool {
 	return true
 }
 
-func (r *reviewer) name(e *plan.Entry) string { return quote(entryName(r.plan, e)) }
+func (r *reviewer) name(e *plan.Entry) string { return quote(r.plan.Label(e)) }
 
 func (r *reviewer) unusedTracks(tracks []Track) {
 	used := r.plan.UsedTracks()

@@ -80,7 +80,7 @@ func TestOddsOutOfReach(t *testing.T) {
 func TestSimulate(t *testing.T) {
 	args := []string{"simulate", boss, "-t", "common", "-n", "100000", "--seed", "5"}
 	assert.Contains(t, succeed(t, args...), "Agrees: every item")
-	assert.Contains(t, succeed(t, append(args, "-n", "50")...), "Too few rolls to tell for 2 of 2.")
+	assert.Contains(t, succeed(t, append(args, "-n", "50")...), "Too few rolls to tell for 2 of the 2 rows.")
 	assert.Len(t, fromCSV(t, succeed(t, append(args, "--format", "csv")...)), 3)
 
 	one := succeed(t, append(args, "--format", "json", "--workers", "1")...)

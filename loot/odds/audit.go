@@ -1,7 +1,6 @@
 package odds
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"hash/maphash"
@@ -128,10 +127,9 @@ func (a *Audit) checkMade() {
 
 // tableOf returns a receipt's table, and that table as its roll met it.
 func (a *Audit) tableOf(r *loot.Receipt) (t *tableAudit, view plan.View, err error) {
-	roller, errTable := a.set.Roller(r.Table)
-	vars, errVars := a.set.VarsOf(r)
-	if err = cmp.Or(errTable, errVars); err == nil {
-		view, err = plan.Inspect(roller, vars, r.State)
+	roller, err := a.set.Roller(r.Table)
+	if err == nil {
+		view, err = plan.InspectReceipt(roller, r)
 	}
 	if err == nil && a.tables[r.Table] == nil {
 		a.tables[r.Table] = newTableAudit(view)

@@ -5,9 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/alias/alias/loot"
 	"github.com/alias/alias/loot/internal/markov"
-	"github.com/alias/alias/loot/internal/plan"
 )
 
 // A Curve shows how pity raises the chance of one entry, attempt by attempt,
@@ -50,7 +48,7 @@ func Curves(ctx context.Context, q Query) (curves []Curve, err error) {
 
 func (m *model) curve(t *table, g *group, i int) Curve {
 	e := &g.Entries[g.there[i].Index]
-	c := Curve{Track: e.Track.Name, Table: t.name, Entry: entryName(m.plan, e)}
+	c := Curve{Track: e.Track.Name, Table: t.name, Entry: m.plan.NameOf(e)}
 	chanceAt := func(counter int64) float64 {
 		m.Spend(markov.ExpCost + 4*len(g.there))
 		m.zeros[e.Track.Slot] = counter
@@ -82,14 +80,4 @@ func (m *model) curve(t *table, g *group, i int) Curve {
 		c.Mean += missed
 		missed -= missed * chance
 	}
-}
-
-func entryName(p *plan.Plan, e *plan.Entry) string {
-	switch {
-	case e.Item != plan.None:
-		return p.Items[e.Item].ID
-	case e.Table != plan.None:
-		return p.Tables[e.Table].Name
-	}
-	return loot.Nothing
 }

@@ -29,7 +29,7 @@ func usesOf(p *plan.Plan) (tracks, boxes map[string]use) {
 	}
 	for _, t := range p.Tables {
 		for g, e := range t.Entries {
-			if entry := [2]string{t.Name, entryName(p, e)}; g.Box != nil {
+			if entry := [2]string{t.Name, p.NameOf(e)}; g.Box != nil {
 				boxes[g.Box.Name].entries[entry] = true
 			} else if e.Track != nil {
 				tracks[e.Track.Name].entries[entry] = true
@@ -150,7 +150,7 @@ func (s *side) entryWaits(table int, boxItems bool) (keys []entryKey, targets ma
 			default:
 				continue
 			}
-			keys, targets[key] = append(keys, key), entryName(s.Plan, e)
+			keys, targets[key] = append(keys, key), s.Plan.NameOf(e)
 		}
 	}
 	return keys, targets, waits

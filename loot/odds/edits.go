@@ -141,7 +141,7 @@ func (s *side) outline(table int) part {
 		entries, names, ordered := make([]part, len(g.Entries)), make([]string, len(g.Entries)), false
 		for j := range g.Entries {
 			e := &g.Entries[j]
-			names[j], ordered = entryName(p, e), ordered || !e.Weighted || e.Track != nil
+			names[j], ordered = p.NameOf(e), ordered || !e.Weighted || e.Track != nil
 			entries[j] = newPart(fmt.Sprintf("entry %d (%s)", j+1, names[j]), names[j], p.EntryFields(e, s.Env), nil)
 		}
 		place, name := fmt.Sprint("group ", i+1), strings.Join(distinct(names), "\n")

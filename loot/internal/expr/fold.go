@@ -35,9 +35,6 @@ func (p *parser) lower(t term) *node {
 	if t.exact == nil {
 		return t.node
 	}
-	if num, denom, ok := smallRatio(t.exact); ok {
-		return &node{value: Value{Num: num / denom}}
-	}
 	x, _ := t.exact.Float64()
 	if math.IsInf(x, 0) {
 		p.fail(errors.New("a constant is too large: the limit is about 1.8e308"))
@@ -47,24 +44,8 @@ func (p *parser) lower(t term) *node {
 	return &node{value: Value{Num: x}}
 }
 
-// smallRatio returns x as two exact floats, if it fits. Their quotient is then
-// the float nearest to x, found without the allocations of big numbers.
-func smallRatio(x *big.Rat) (num, denom float64, ok bool) {
-	if x.Num().BitLen() > 53 {
-		return 0, 0, false
-	}
-	if num = float64(x.Num().Int64()); x.IsInt() {
-		return num, 1, true
-	}
-	return num, float64(x.Denom().Int64()), x.Denom().BitLen() <= 53
-}
-
 // Low returns the float64 nearest to Exact - Const.
 func (r Result) Low() float64 {
-	if num, denom, ok := smallRatio(r.Exact); ok {
-		// The remainder of a rounded quotient is itself a float, so this rounds once.
-		return math.FMA(-r.Const, denom, num) / denom
-	}
 	rounded := new(big.Rat).SetFloat64(r.Const)
 	low, _ := rounded.Sub(r.Exact, rounded).Float64()
 	return low

@@ -95,14 +95,31 @@ func (p *Plan) EntryFields(e *Entry, env expr.Env) []Field {
 	return []Field{drop, e.Count.field("count", env), e.When.condition(env), weight, chance, rest, pity}
 }
 
-func (p *Plan) target(e *Entry) string {
+// NameOf returns the name of an entry's item, or of the table that it rolls.
+func (p *Plan) NameOf(e *Entry) string {
 	switch {
 	case e.Table != None:
-		return "from " + p.Tables[e.Table].Name
+		return p.Tables[e.Table].Name
 	case e.Item != None:
-		return "item " + p.Items[e.Item].ID
+		return p.Items[e.Item].ID
 	}
-	return "item nothing"
+	return "nothing"
+}
+
+// Label is NameOf, with "from" before a table.
+func (p *Plan) Label(e *Entry) string {
+	if e.Table != None {
+		return "from " + p.NameOf(e)
+	}
+	return p.NameOf(e)
+}
+
+// target is like Label, but no item's can equal a table's.
+func (p *Plan) target(e *Entry) string {
+	if e.Table != None {
+		return p.Label(e)
+	}
+	return "item " + p.NameOf(e)
 }
 
 // TrackFields returns the fields of a track.

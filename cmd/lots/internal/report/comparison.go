@@ -105,11 +105,11 @@ func (l Language) Summary(r *odds.Report) string {
 	case odds.Agrees:
 		return fmt.Sprintf(l.words("Agrees: every item is within %s of its exact odds."), term.Percent(odds.Tolerance))
 	case odds.Disagrees:
-		return fmt.Sprintf(l.words("Disagrees for %s of %s."), alike, total)
+		return fmt.Sprintf(l.words("Disagrees for %s of the %s rows."), alike, total)
 	case odds.TooFewRolls:
-		return fmt.Sprintf(l.words("Too few rolls to tell for %s of %s. None disagrees."), alike, total)
+		return fmt.Sprintf(l.words("Too few rolls to tell for %s of the %s rows. None disagrees."), alike, total)
 	}
-	return fmt.Sprintf(l.words("Unchecked for %s of %s: those figures are estimates, with no exact odds to compare."), alike, total)
+	return fmt.Sprintf(l.words("Unchecked for %s of the %s rows: those figures are estimates, with no exact odds to compare."), alike, total)
 }
 
 // CountMatters reports whether an item's mean count says more than its chance,
