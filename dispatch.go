@@ -118,12 +118,14 @@ func suitsGuessFew(draws int) bool {
 // guessFew is guessTable with little to set up. It returns how many draws come
 // before the first that is in doubt.
 func guessFew(c *cells, words []uint32, items simd.Ints) (sure int) {
-	race.Read(c.quick[:1])
-	race.Write(items.Bytes(len(words)))
-	if kernel.AMD64 {
-		sure = guessFewAVX512(c, words, items.Base, items.Size)
+	if race.Enabled { // and otherwise these would keep it from being inlined
+		race.Read(c.quick[:1])
+		race.Write(items.Bytes(len(words)))
 	}
-	return sure
+	if kernel.AMD64 {
+		return guessFewAVX512(c, words, items.Base, items.Size)
+	}
+	return 0
 }
 
 //go:noescape

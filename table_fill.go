@@ -36,18 +36,17 @@ const shortBatch = 64
 // fillTable leaves long batches to fillChunks. In others it draws from the words at hand
 // up to the first mark, which is usually all the way, and has Sample make that draw.
 func fillTable[I Index](r *Rand, dst []I, t *Table) {
-	if len(dst) <= 2 { // too few to repay another call
+	if len(dst) <= 3 { // too few to repay another call
 		for i := range dst {
 			dst[i] = I(t.Sample(r))
 		}
 		return
 	}
 	t.mustBeBuilt()
-	if len(dst) > shortBatch && (len(dst) >= 2*bufferWords || !t.seldomMarks()) {
+	if r == nil || len(dst) > shortBatch && (len(dst) >= 2*bufferWords || !t.seldomMarks()) {
 		t.fillChunks(source{rand: r}, simd.IntsOf(dst))
 		return
 	}
-	r = r.orFresh()
 	for len(dst) > 0 {
 		words, n := r.peek(len(dst)), 0
 		if suitsGuessFew(len(words)) {
