@@ -90,22 +90,20 @@ func guessBankGeneric[E simd.Unsigned](c *cells, spans []span, tables, words []u
 //
 //go:noinline
 func guessBankUntilMarked[I, J Index](c *cells, spans []span, tables []J, words []uint32, items []I) int {
-	layout, quick := c.quickLayout, unsafe.Pointer(&c.quick[0])
+	quick := unsafe.Pointer(&c.quick[0])
 	tables, items = tables[:len(words)], items[:len(words)]
-	for i, word := range words {
+	for i := range words {
 		table := uint64(tables[i])
 		if table >= uint64(len(spans)) {
 			return i
 		}
-		s := &spans[table]
-		if s.Size == 0 {
-			items[i] = ^I(0)
-			continue
-		}
-		product := uint64(word) * uint64(s.Size)
-		item, marked := layout.guess(product, *(*uint32)(unsafe.Add(quick, 4*(uint64(s.Start)+product>>32))))
-		if marked {
-			return i
+		s, item := &spans[table], ^uint64(0)
+		if size := uint64(s.Size); size != 0 {
+			product := uint64(words[i]) * size
+			var marked bool
+			if item, marked = c.guess(product, *(*uint32)(unsafe.Add(quick, 4*(uint64(s.Start)+product>>32)))); marked {
+				return i
+			}
 		}
 		items[i] = I(item)
 	}
