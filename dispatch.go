@@ -140,8 +140,9 @@ func generateAndGuess(c *cells, l *lanes, words *simd.Chunk, items simd.Ints, bu
 		return planes.GenerateAndGuess(c.forPlanes(), (*planes.Lanes)(l), words, items, buffers, m)
 	} else if kernel.AMD64 && kernel.HasAVX512() && !shouldPrefetch(c) {
 		return generateAndGuessAVX512(c, l, words, items.Base, buffers, m, items.Size)
-	} else if kernel.AMD64 && kernel.HasVector() && !kernel.HasAVX512() {
-		// Lookups in memory leave the arithmetic units free to generate words.
+	} else if kernel.AMD64 && kernel.HasVector() {
+		// Lookups in memory leave the arithmetic units free to generate words. AVX-512
+		// comes here to prefetch, since then memory sets the pace.
 		return generateAndGuessAVX2(c, l, words, items.Base, buffers, m, items.Size, shouldPrefetch(c))
 	}
 	for ; ; sure += bufferWords {

@@ -43,7 +43,7 @@ func (t *Table) resize(n int) {
 		stride := wholeLines(n)
 		memory := alignedCells(3 * stride)
 		t.quick = memory[:stride:stride]
-		kernel.AskForHugePages(t.quick)
+		kernel.AskForHugePages(memory[:2*stride]) // the cells, and the accepts that settle their marks
 		t.accept = unsafe.Slice((*float32)(unsafe.Pointer(&memory[stride])), stride)
 		t.alias = unsafe.Slice((*int32)(unsafe.Pointer(&memory[2*stride])), stride)
 	}

@@ -3,6 +3,7 @@ package alias
 import (
 	"bytes"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"os"
 	"runtime/trace"
@@ -59,6 +60,27 @@ func TestDrawsAtEdgesAreAsDefined(t *testing.T) {
 			require.Equal(t, saved(t, single), saved(t, batch))
 		}
 	})
+}
+
+// The value after a word is aimed too, at each distance from the edge.
+func TestSettlingIsAsDefined(t *testing.T) {
+	reads := map[int]bool{}
+	for _, weights := range [][]float64{{1, 5, 24, 70}, {1e-12, 1, 2}, {1e-30, 1, 2}, {1, 1, 1}, {0, 3, 0, 1, 9}, varied(33)} {
+		table := mustNew(t, weights)
+		for i := range 2 * table.Len() {
+			edge := reference.Edge(table, i/2, i%2 == 0)
+			for j := range int64(3 * 56) {
+				word, next := uint32(edge[0]>>32), edge[0]<<32|edge[1]>>32+uint64((j%3-1)<<(j/3))
+				r := &Rand{side: xoshiro{0, 1, 2, bits.RotateLeft64(next, -23)}} // whose first value is next
+				side, read := r.side, 0
+				want := reference.Draw(table, uint64(word), 32, func() uint64 { read++; return side.Uint64() })
+				require.Equal(t, want, table.columns().settle(word, source{rand: r}, 0), "word %x, then %x", word, next)
+				require.Equal(t, side, r.side, "word %x, then %x", word, next)
+				reads[min(read, 2)] = true
+			}
+		}
+	}
+	assert.Equal(t, map[int]bool{0: true, 1: true, 2: true}, reads)
 }
 
 func TestSampleFromIsAsDefined(t *testing.T) {

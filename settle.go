@@ -26,18 +26,34 @@ func (c columns) settle(word uint32, src source, i int) int {
 	}
 	// Most marks come from the coarseness of a cell, and the accept itself decides.
 	n := uint64(len(c.quick))
-	column, coin := uint64(word)*n>>32, int64(word*uint32(n))
-	threshold, end := float64(c.accept[column])*0x1p32, coin+int64(n)
-	if float64(end) <= threshold {
-		return int(column)
-	} else if float64(coin) >= threshold && end <= 1<<32 {
-		return int(c.quick[column] & c.aliasMask)
+	product := uint64(word) * n
+	if item, sure := c.decide(product>>32, int64(uint32(product)), int64(n), 0x1p32); sure {
+		return item
+	}
+	// The next value nearly always decides the rest, by as many bits as a float64 holds.
+	next := src.more(i, 0)
+	carry, low := bits.Mul64(next, n)
+	product += carry
+	if item, sure := c.decide(product>>32, int64(uint32(product))<<20|int64(low>>44), 2, 0x1p52); sure {
+		return item
 	}
 	d := c.start(uint64(word), 32)
-	for !c.decided(&d) {
+	for c.extend(&d, next); !c.decided(&d); {
 		c.extend(&d, src.more(i, d.limbs-1))
 	}
 	return c.item(&d)
+}
+
+// decide makes a draw whose frac(U·n)·scale is in [coin, coin+width). It is sure unless
+// that interval has the column's threshold inside it, or passes the column's end.
+func (c columns) decide(column uint64, coin, width int64, scale float64) (item int, sure bool) {
+	threshold, low, high := float64(c.accept[column])*scale, float64(coin), float64(coin+width)
+	item = int(c.quick[column] & c.aliasMask)
+	if low < threshold {
+		item = int(column)
+	}
+	// The side of the threshold is a toss-up, so a product spares a branch on it.
+	return item, (threshold-low)*(high-threshold) <= 0 && high <= scale
 }
 
 // A partialDraw is U·n for the bits of U read so far. The true U·n lies in

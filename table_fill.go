@@ -1,6 +1,7 @@
 package alias
 
 import (
+	"math"
 	"runtime"
 
 	"github.com/alias/alias/internal/simd"
@@ -116,9 +117,10 @@ func (b *backlog) add(t *Table, src source, dst simd.Ints, at int, word uint32) 
 }
 
 func (b *backlog) settle(t *Table, src source, dst simd.Ints) {
-	var touched float32
+	var touched uint32
 	for _, d := range b.draws[:b.len] {
-		touched += t.accept[uint64(d.word)*uint64(len(t.accept))>>32]
+		column := uint64(d.word) * uint64(len(t.accept)) >> 32
+		touched ^= math.Float32bits(t.accept[column]) ^ t.quick[column]
 	}
 	runtime.KeepAlive(touched)
 	for _, d := range b.draws[:b.len] {
