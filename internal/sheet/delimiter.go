@@ -7,7 +7,10 @@ import (
 )
 
 // A comma comes after the delimiters that leave it free for numbers.
-var delimiters = []string{"\t", ";", ",", "|", "，", "；"}
+var delimiters = []string{"\t", ";", ",", "|", "，", "；", colons}
+
+// colons is the delimiter of "gold: 5". Its space keeps "minecraft:stone" whole.
+const colons = ": "
 
 // hint matches Excel's "sep=;", which a spreadsheet that saves it again pads. Its
 // groups are the comments above it and the delimiter.
@@ -15,8 +18,8 @@ var hint = regexp.MustCompile(`(?i)^((?:[\s\x{feff}]|(?:#|//)[^\r\n]*[\r\n])*)["
 
 // A delimiter between quotes parts nothing.
 var (
-	inQuotes = regexp.MustCompile(`"[^"]*"`)
-	dropMarks   = strings.NewReplacer(",", "", ";", "", "|", "")
+	inQuotes  = regexp.MustCompile(`"[^"]*"`)
+	dropMarks = strings.NewReplacer(",", "", ";", "", "|", "")
 )
 
 // findDelimiter returns the head of a file without any hint, and its delimiter.
@@ -33,16 +36,16 @@ func findDelimiter(head string) (rest, delimiter string, err *Error) {
 			lines = append(lines, inQuotes.ReplaceAllStringFunc(line, dropMarks.Replace))
 		}
 	}
-	switch delimiter = firstDelimiter(lines); delimiter {
-	case ",":
+	if delimiter = firstDelimiter(lines); delimiter == "," {
 		delimiter, err = settleCommas(lines)
-	case "\t":
-		if tabsLineUp(lines) {
-			delimiter = spaces
-		}
+	} else if delimiter == "\t" && tabsLineUp(lines) || delimiter == colons && slices.ContainsFunc(lines, gapInNumber.MatchString) {
+		delimiter = spaces
 	}
 	return head, delimiter, err
 }
+
+// gapInNumber matches the wide gap in "Tier: 5  1/10", whose colon is part of the name.
+var gapInNumber = regexp.MustCompile(`\d  +\d`)
 
 // firstDelimiter returns the first delimiter to make a header or a row of data of
 // a line. The next line must have it too, since a title may have anything in it.
@@ -73,7 +76,7 @@ func isRow(cells []string) bool {
 // settleCommas tells commas that part cells from commas inside numbers. "Level 1,250"
 // is level 1 at 250, or "Level" at 1250, unless another line reads only one way.
 func settleCommas(lines []string) (string, *Error) {
-	for _, other := range []string{"|", spaces} {
+	for _, other := range []string{"|", ":", spaces} {
 		rows := filter(lines, func(line string) bool { return strings.Contains(line, ",") || isRow(cellsOf(line, other)) })
 		cutsCells := func(line string) bool {
 			cells := cellsOf(line, other)

@@ -87,7 +87,6 @@ const extraRows = 5
 func findHeader(rows []Row, opts Options) (h Header) {
 	main := mainRow(rows, opts)
 	if main < 0 {
-		markTitles(rows[:titlesEnd(rows)])
 		return h
 	}
 	h.add(&rows[main], header)
@@ -110,15 +109,9 @@ func findHeader(rows []Row, opts Options) (h Header) {
 		if row.mark != comment && row.filled() >= 2 && knownRoles(row.Cells) > 0 && !row.hasValue() {
 			h.add(&rows[i], subheader)
 		}
-	}
-	markTitles(rows[:main])
-	return h
-}
-
-func markTitles(rows []Row) {
-	for i := range rows {
 		rows[i].mark = cmp.Or(rows[i].mark, title)
 	}
+	return h
 }
 
 // mainRow returns the row that names the most columns, or -1. If it names two,
@@ -149,19 +142,6 @@ func mainRow(rows []Row, opts Options) int {
 		}
 	}
 	return main
-}
-
-// titlesEnd counts the rows above a table that has no header. Only a blank line
-// tells a title from an item that lacks its weight.
-func titlesEnd(rows []Row) int {
-	for i, row := range rows {
-		if row.mark == unmarked && row.filled() > 1 {
-			break
-		} else if row.mark == unmarked && at(rows, i+1).Line > row.Line+1 {
-			return i + 1
-		}
-	}
-	return 0
 }
 
 // names counts the known names in a row, and twice each that the user gave.

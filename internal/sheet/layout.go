@@ -148,15 +148,19 @@ func (l *layout) findWeight() *Error {
 
 var truth = regexp.MustCompile(`(?i)^(true|false)$`)
 
-// findItem takes the only column that holds names. Numbers may be names too,
-// if they are headed as ids, or start a row that the weight continues.
+// findItem takes the only column that holds names, or else the only one that is left.
+// Numbers are rivals to names if they are headed as ids, or start a row that the weight continues.
 func (l *layout) findItem() *Error {
 	others := l.free(l.used)
-	names := filter(others, func(column int) bool {
-		isID := idPattern.MatchString(l.Header.Name(column)) || column == 0 && l.weight == 1
-		return l.Header.Role(column) != Serial && (isID || !l.holdsNumbers(column) && !all(l.columns[column], truth.MatchString))
+	rivals := filter(others, func(column int) bool {
+		return l.Header.Role(column) != Serial && !all(l.columns[column], truth.MatchString)
 	})
-	if err := cmp.Or(l.choose(&l.item, "Item", names), l.choose(&l.item, "Item", others)); err != nil || l.item >= 0 {
+	if !all(rivals, l.holdsNumbers) {
+		rivals = filter(rivals, func(column int) bool {
+			return !l.holdsNumbers(column) || idPattern.MatchString(l.Header.Name(column)) || column == 0 && l.weight == 1
+		})
+	}
+	if err := cmp.Or(l.choose(&l.item, "Item", rivals), l.choose(&l.item, "Item", others)); err != nil || l.item >= 0 {
 		return err
 	}
 	return Errorf(l.line, 0, "there are weights but no items: add a column that names them, or choose one with %s", l.Name("Item"))

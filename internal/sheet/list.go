@@ -88,6 +88,9 @@ func (l *listReader) add(row Row) (string, *Error) {
 	if item == "" || cell.cell == "" {
 		return "", l.incomplete(row, item, cell.cell)
 	}
+	if l.Spaced() && len(row.Cells) == l.item+1 && l.item+1 < len(l.columns) && strings.Contains(item, " ") {
+		return "", Errorf(row.Line, 0, "cannot tell where the item ends in %s: set the cells apart with commas", Quote(item))
+	}
 	weight, err := l.weigh(row, item, cell)
 	if err != nil {
 		return "", err

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
 // A Number is the value of a cell, spelled with ASCII digits, a decimal point and
@@ -126,8 +125,8 @@ func parseDecimal(text string) (Reading, bool) {
 // plainDecimal respells digits that have the given decimal mark, or returns "".
 func plainDecimal(text, decimal string, mayGroup bool) string {
 	whole, fraction, marked := strings.Cut(text, decimal)
-	if mayGroup && !isDigits(whole) {
-		whole = ungroup(whole)
+	if mayGroup && len(whole) > 4 && !isDigits(whole) && grouped.MatchString(whole) {
+		whole = groupingMarks.Replace(whole)
 	}
 	switch {
 	case isDigits(fraction) && (whole == "" || isDigits(whole)):
@@ -138,20 +137,10 @@ func plainDecimal(text, decimal string, mayGroup bool) string {
 	return ""
 }
 
-// ungroup joins thousands that are all set apart by one mark, and leaves any other text as it is.
-func ungroup(whole string) string {
-	mark, _ := utf8.DecodeRuneInString(strings.TrimLeft(whole, "0123456789"))
-	groups := strings.Split(whole, string(mark))
-	ok := strings.ContainsRune(",. '’_", mark) && isDigits(groups[0]) && len(groups[0]) <= 3 && whole[0] != '0'
-	for i, group := range groups[1:] {
-		indian := mark == ',' && len(group) == 2 && len(groups[1]) == 2 && i+2 < len(groups) // 12,34,567
-		ok = ok && (len(group) == 3 || indian)
-	}
-	if !ok {
-		return whole
-	}
-	return strings.Join(groups, "")
-}
+// grouped matches thousands that are all set apart by one mark, or as in India: 12,34,567.
+var grouped = regexp.MustCompile(`^[1-9]\d{0,2}((,\d\d)+,\d{3}|(,\d{3})+|(\.\d{3})+|( \d{3})+|('\d{3})+|(’\d{3})+|(_\d{3})+)$`)
+
+var groupingMarks = strings.NewReplacer(",", "", ".", "", " ", "", "'", "", "’", "", "_", "")
 
 func isDigits(text string) bool {
 	for i := range len(text) {

@@ -115,7 +115,7 @@ func (r *Reader) CheckCut(row Row, column int) *Error {
 		return nil
 	}
 	stray := r.Weight == "" && (r.Header.Name(column+1) == "" || r.Header.Role(column+1) == Remark)
-	if stray || len(row.Cells) > r.width && (len(tail) == 3 || head == "0") {
+	if stray || len(row.Cells) > r.width {
 		return Errorf(row.Line, column+2, `the number could be %s or %s: put double quotes around the second; for the first, head the next column "other", and end the row where the header does`, Quote(head), Quote(head+","+tail))
 	}
 	return nil

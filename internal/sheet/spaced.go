@@ -19,7 +19,6 @@ var gaps = strings.NewReplacer("\t", "  ", "\u3000", "  ")
 type spacing struct {
 	width       int  // the number of cells
 	weightFirst bool // of two cells
-	colons      bool // one follows each name, as in "gold: 5"
 	numbered    int  // the highest column that the options give by number
 }
 
@@ -27,7 +26,7 @@ type spacing struct {
 func spacedRows(words Source, opts Options) Source {
 	item, _ := strconv.Atoi(opts.Item)
 	weight, _ := strconv.Atoi(opts.Weight)
-	s := spacing{numbered: max(item, weight), colons: true}
+	s := spacing{numbered: max(item, weight)}
 	rows, err := sample(words)
 	// The narrowest row shows the shape: in the others, a name has a number in it.
 	for _, row := range data(rows) {
@@ -35,7 +34,6 @@ func spacedRows(words Source, opts Options) Source {
 			if s.width == 0 || len(cells) < s.width {
 				s.width, s.weightFirst = len(cells), !IsWeight(cells[len(cells)-1])
 			}
-			s.colons = s.colons && strings.HasSuffix(cells[0], ":")
 		}
 	}
 	next := Rows(rows, words)
@@ -50,23 +48,31 @@ func spacedRows(words Source, opts Options) Source {
 	}
 }
 
-// group cuts a line at its wide gaps. If it has none, or the options number the
-// columns, each number is a cell too. If that makes too few, each word is one.
+// join makes cells of words. A word continues the cell before it if no wide gap parts them, and they go together.
+func join(words []string, together func(cell, word string) bool) (cells []string) {
+	for i, word := range words {
+		if last := len(cells) - 1; word != "" && at(words, i-1) != "" && together(cells[last], word) {
+			cells[last] += " " + word
+		} else if word != "" {
+			cells = append(cells, word)
+		}
+	}
+	return cells
+}
+
+// group cuts a line at its wide gaps, and between two numbers. If it has no wide gap, each
+// number is a cell. If that makes fewer cells than the options number, each word is one.
 func (s *spacing) group(words []string) []string {
 	if end := slices.IndexFunc(words[1:], IsRemark); end >= 0 {
 		words = words[:end+1]
 	}
-	aligned := s.numbered == 0 && slices.Contains(words[:len(words)-1], "")
-	cells, open := make([]string, 0, 2), false
-	for _, word := range words {
-		joins := word != "" && (aligned || !IsWeight(word))
-		if open && joins || word == "%" && len(cells) > 0 {
-			cells[len(cells)-1] += " " + word
-		} else if word != "" {
-			cells = append(cells, word)
+	aligned := slices.Contains(words[:len(words)-1], "")
+	cells := join(words, func(cell, word string) bool {
+		if aligned {
+			return !IsWeight(cell) || !IsWeight(word) || isNumber(cell+" "+word)
 		}
-		open = joins
-	}
+		return !IsWeight(cell) && !IsWeight(word) || word == "%"
+	})
 	if len(cells) < s.numbered {
 		return filter(words, isFilled)
 	}
@@ -75,10 +81,7 @@ func (s *spacing) group(words []string) []string {
 
 // fit turns a row's words into its cells, and reports whether that is certain.
 func (s *spacing) fit(row *Row) bool {
-	words := filter(row.Cells, isFilled)
-	if n := len(words); n > 2 && strings.HasPrefix(words[n-1], "(") { // the unit of "weight (%)"
-		words = append(words[:n-2], words[n-2]+" "+words[n-1])
-	}
+	words := join(row.Cells, func(_, word string) bool { return word[0] == '(' }) // as in "weight (%)"
 	if row.mark == comment && len(words) > max(1, s.width) {
 		row.Cells, words = row.Cells[1:], words[1:] // "# item weight" is a header too
 	}
@@ -86,7 +89,7 @@ func (s *spacing) fit(row *Row) bool {
 	last := len(cells) - 1
 	switch {
 	case len(cells) == s.width:
-	case len(words) == s.width || knownRoles(words) == len(words): // as in a header
+	case len(words) == s.width || row.mark != comment && knownRoles(words) > 2: // as in a header
 		cells = words
 	case last < 1 || row.mark == comment:
 	case !IsWeight(cells[0]) && !IsWeight(cells[last]): // a title, or a row that will be refused
@@ -98,9 +101,7 @@ func (s *spacing) fit(row *Row) bool {
 	default:
 		cells = []string{strings.Join(cells[:last], " "), cells[last]}
 	}
-	if row.Cells = cells; s.colons && len(cells) > 1 {
-		cells[0] = trim(strings.TrimSuffix(cells[0], ":"))
-	}
+	row.Cells = cells
 	return true
 }
 

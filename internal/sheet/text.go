@@ -7,6 +7,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 )
 
@@ -69,6 +70,9 @@ func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	return bufio.ScanLines(data, atEOF)
 }
 
+// paddedQuote matches text in quotes, and any spaces between it and the end of its cell, which encoding/csv refuses.
+var paddedQuote = regexp.MustCompile(`("[^"]*")(?: +([\t;,|，；]|$))?`)
+
 // scan adds a line to the row's text. It returns false at the end of the file and after a fault.
 func (t *textSource) scan() bool {
 	ok, line := t.scanner.Scan(), t.scanner.Bytes()
@@ -91,6 +95,8 @@ func (t *textSource) scan() bool {
 	}
 	if t.delimiter == spaces {
 		line = []byte(trim(gaps.Replace(string(line))))
+	} else if bytes.Contains(line, []byte(`" `)) {
+		line = paddedQuote.ReplaceAll(line, []byte("$1$2"))
 	}
 	t.starts, t.text = append(t.starts, len(t.text)), append(append(t.text, line...), '\n')
 	return t.err == nil
@@ -119,6 +125,8 @@ func (t *textSource) next() (*Row, *Error) {
 			continue
 		case bytes.IndexByte([]byte("#/`"), line[0]) >= 0 && IsRemark(string(line)):
 			row.Cells = strings.Split(string(line), t.delimiter) // its quotes need not close
+		case t.delimiter == colons && !bytes.ContainsRune(line, '"'):
+			row.Cells = strings.Split(string(t.text), colons)
 		default:
 			row.Cells, _ = t.csv.Read() // with lazy quotes, only Read can fail
 			if err := cmp.Or(t.err, t.checkQuotes(row)); err != nil {

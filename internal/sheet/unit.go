@@ -38,8 +38,6 @@ func unitOf(header string) Number {
 	return Number(strconv.FormatFloat(size, 'f', -1, 64))
 }
 
-var groupingMarks = strings.NewReplacer(",", "", ".", "", " ", "", "'", "", "_", "")
-
 var (
 	// oneIn matches a heading under which 128 stands for 1/128.
 	oneIn = regexp.MustCompile(`(?i)\b(1 ?/ ?[nx]\b|(1|one)[ _-]in(\W*$|[ _-][nx]\b))|[nx几]分之[一1]|分母`)

@@ -159,7 +159,7 @@ func TestChancesAreNotScaledIntoOnePick(t *testing.T) {
 }
 
 func TestDataLeftOutReachesTheProgram(t *testing.T) {
-	set, err := lootfile.LoadFS(files{"a.csv": "pool_id,item,weight\n1,tin,7\n", "b.csv": "Ores\n\ntin,1\n# lead,2\n", "c.yaml": "# to do\nvars:\n"}.fs())
+	set, err := lootfile.LoadFS(files{"a.csv": "pool_id,item,weight\n1,tin,7\n", "b.csv": "Ores\nitem,weight\ntin,1\n# lead,2\n", "c.yaml": "# to do\nvars:\n"}.fs())
 	require.NoError(t, err)
 	assert.Equal(t, `a.csv: read as a weight list, which has no use for "pool_id"
 c.yaml: the file defines nothing, so it has no effect: write rules in it, or remove it

@@ -22,7 +22,11 @@ var lootRoles = []sheet.Role{
 
 // readSheet adds a loot sheet, or a weight list, to the load.
 func (ld *load) readSheet(at loot.Pos, rows *sheet.Reader) {
-	if ld.lootColumn(rows.Header) < 0 {
+	const usual = "table,group,mode,rolls,unique,item,from,weight,chance,count,when,pity"
+	if len(rows.Header.Rows) == 0 && len(rows.First) > 0 && len(rows.First[0].Cells) == 12 && ld.Weight == "" {
+		ld.giveUpf(at, "there is no header: if this is a loot sheet, add one, such as %s; if it is a list, give %s", usual, ld.field("Weight"))
+		return
+	} else if ld.lootColumn(rows.Header) < 0 {
 		ld.addList(at, rows)
 		return
 	}
