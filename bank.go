@@ -9,9 +9,9 @@ import (
 	"github.com/alias/alias/internal/simd"
 )
 
-// A Bank holds many tables, and draws from a different one for each element of
-// a batch. It is immutable, and safe for use by many goroutines at once. Make one
-// with [NewBank] or [NewBankRows]; a [BankBuilder] changes a copy of its own.
+// A Bank holds many tables, and draws from a different one for each element of a
+// batch. It is immutable, and safe for use by many goroutines at once. Make one
+// with [NewBank] or [NewBankRows]. To replace tables, use a [BankBuilder].
 type Bank struct {
 	cells   // the tables end to end, in a layout that serves the largest
 	spans   []span
@@ -31,8 +31,8 @@ type span = simd.Span
 // columnsFor returns how many columns of a bank a table of this size takes up.
 func columnsFor(size int) int { return max(size, 1) }
 
-// NewBank returns a bank of copies of the tables. It keeps 8 bytes an item and
-// 8 a table.
+// NewBank returns a bank of copies of the tables. The bank takes 8 bytes for each
+// item and 8 for each table.
 //
 // A [Builder] overwrites its table each time, so two results of one Builder are
 // an error. Use [NewBankRows] to build many tables at once.
@@ -83,12 +83,13 @@ func checkNotOverwritten(tables []*Table) error {
 // It builds in place, with under 1 MB of memory besides the bank's, and neither
 // keeps nor changes its arguments.
 //
-// The error for a bad weight names its row and column, and wraps a
-// [*WeightError] with its index in weights. The others match [ErrEmpty] (no
-// rows) or [ErrTooMany] (past 2³¹-1 items), or name an offset that is out of place.
+// The error for a bad weight names its row and column, and wraps a [*WeightError]
+// with its index in weights. The error matches [ErrEmpty] if there are no rows,
+// and [ErrTooMany] if there are over 2³¹-1 items. An offset that is out of range
+// or out of order is an error too.
 func NewBankRows[W Weight, I Index](weights []W, offsets []I) (*Bank, error) {
 	if len(offsets) < 2 {
-		return nil, fmt.Errorf("%w: a row takes 2 offsets, and offsets has %d", ErrEmpty, len(offsets))
+		return nil, fmt.Errorf("%w: even one row needs 2 offsets, but offsets has %d", ErrEmpty, len(offsets))
 	}
 	var columns uint64
 	longest := 0

@@ -1,7 +1,7 @@
 package alias
 
-// A BankBuilder has a bank of its own, whose tables it replaces one at a time.
-// It is to a [Bank] what a [Builder] is to a [Table]. Make one with [NewBankBuilder].
+// A BankBuilder holds a copy of a bank, and replaces its tables one at a time. It
+// is to a [Bank] what a [Builder] is to a [Table]. Make one with [NewBankBuilder].
 type BankBuilder struct {
 	bank   *Bank
 	rooms  []uint32 // how many columns each table may use where it lies
@@ -29,9 +29,9 @@ func (b *BankBuilder) Bank() *Bank {
 // Replace makes table i of the builder's bank a copy of t, or empty if t is nil.
 // Nothing may be using the bank during the call. It panics if there is no table i.
 //
-// It takes time in proportion to the sizes of the old and the new table. One that
-// is no larger than the old needs no memory. Now and then a larger one has the
-// whole bank copied, as an append to a slice does.
+// It takes time in proportion to the sizes of the old and the new table. It
+// allocates nothing if the new table is no larger than the old. A larger table now
+// and then makes it copy the whole bank, as append does.
 //
 // The error matches [ErrEmpty] if t is a zero Table, and [ErrTooMany] if the bank
 // would have over 2³¹-1 items. The bank is then unchanged.

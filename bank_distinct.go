@@ -17,13 +17,14 @@ import (
 // A table with fewer than k items that can be drawn gives them all, and then the mark
 // for no item; see [Index].
 //
-// With [Keys], IDs is as long as which, and a greater k only adds to an id's items.
-// With a [Rand], the number of words that it takes depends on the draws. A nil Rand
-// means fresh randomness.
+// With [Keys], IDs is as long as which, and raising k keeps each id's first items.
+// With a [Rand], the number of words that it takes depends on the draws. A nil
+// Rand means fresh randomness.
 //
-// Time is bounded however steep the weights are. A bank's first distinct draw gives it
-// 12 more bytes an item. The first time that repeats get too common in a table, its
-// items are sorted into that memory. To shuffle a large table, SampleDistinct is faster.
+// Time is bounded however steep the weights are. The first distinct draw from a
+// bank allocates 12 bytes for each of its items. A table is sorted into that
+// memory the first time that it gives too many repeats. To shuffle a large table,
+// SampleDistinct is faster.
 //
 // FillDistinct panics before it writes anything if k is negative, if the lengths do
 // not fit, if dst overlaps an input in part, or if an index is out of range.

@@ -48,11 +48,13 @@ func (b *Bank) sampleFresh(s span) int {
 func (b *Bank) Fill(r *Rand, dst, which []int) { fillBank(r, dst, b, which) }
 
 // FillBank sets dst[i] to a draw from table which[i] of b. The slices may be of
-// any integer types, if that of dst holds the items of the largest table. With
-// a [Rand], it draws what [Bank.Fill] does. An empty table gives no item; see [Index].
+// any integer types, but the type of dst must hold every item of the largest
+// table. With a [Rand], it draws what [Bank.Fill] does. An empty table gives no
+// item; see [Index].
 //
-// dst may be which itself. With [Keys], they must not overlap in any other way.
-// FillBank panics if their lengths differ, or on reaching an index that is out of range.
+// dst may be which itself. With [Keys], the two slices must not overlap in any
+// other way. FillBank panics if their lengths differ, or on reaching an index that
+// is out of range.
 func FillBank[S Source, I, J Index](src S, dst []I, b *Bank, which []J) {
 	mustHold[I](b.largest, b.empties > 0)
 	if r, ok := any(src).(*Rand); ok {
@@ -220,7 +222,7 @@ func (x indexes) load(tables []uint32, at int, spans []span) int {
 			_ = spans[int64(index)]
 		}
 		_ = spans[index]
-		panic("alias: which was changed during the batch") // the kernels need at least one draw
+		panic("alias: the slice of table indexes was changed during the draw") // the kernels need at least one draw
 	}
 	return n
 }

@@ -298,11 +298,11 @@ func TestBadRows(t *testing.T) {
 		}
 	}
 	for message, offsets := range map[string][]int64{
-		"alias: no weights: a row takes 2 offsets, and offsets has 1": {0},
-		"alias: offsets[0] is -1, outside the 3 weights":              {-1, 2},
-		"alias: offsets[2] is 4, outside the 3 weights":               {0, 2, 4},
-		"alias: offsets[1] is 4294967297, outside the 3 weights":      {0, 1<<32 + 1},
-		"alias: offsets[2] is 1, less than the 2 before it":           {0, 2, 1, 3},
+		"alias: no weights: even one row needs 2 offsets, but offsets has 1": {0},
+		"alias: offsets[0] is -1, outside the 3 weights":                     {-1, 2},
+		"alias: offsets[2] is 4, outside the 3 weights":                      {0, 2, 4},
+		"alias: offsets[1] is 4294967297, outside the 3 weights":             {0, 1<<32 + 1},
+		"alias: offsets[2] is 1, less than the 2 before it":                  {0, 2, 1, 3},
 	} {
 		_, err := NewBankRows([]int{1, 2, 3}, offsets)
 		assert.EqualError(t, err, message)

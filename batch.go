@@ -13,8 +13,9 @@ import (
 // marked. Each operation has a short loop of its own that does so, of which
 // fillUniform is the simplest. This file has what those loops share.
 
-// A Source is where a batch gets its randomness: a [Rand], whose words go to
-// the elements in order, or [Keys]. Either way, each element takes one word.
+// A Source gives a batch its randomness, one 32-bit word for each element. A
+// [Rand] gives its words to the elements in order. [Keys] computes each word from
+// the element's id.
 //
 // For fresh randomness, pass (*alias.Rand)(nil). A bare nil has no type to infer.
 type Source interface{ *Rand | Keys }
@@ -151,9 +152,11 @@ func fillUniform(src source, dst []float32) {
 // Index is any integer type that can hold an item or the number of a table.
 //
 // Where nothing can be drawn, an element gets the mark for no item, which has all
-// bits set: -1, or the greatest value of an unsigned type. A function panics before
-// it writes anything if the type cannot hold every item, and that mark where it
-// can occur. So a uint8 serves a table of 256 items, but rows of only 255.
+// bits set: -1, or the greatest value of an unsigned type.
+//
+// A function panics, before it writes anything, if the type cannot hold every
+// item. Rows, masks and empty tables need room for the mark as well. So a uint8
+// serves a table of 256 items, but rows of only 255.
 type Index interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 |
 		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64

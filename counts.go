@@ -17,11 +17,12 @@ const fewDraws = 32
 // It takes O(n) time however many they are, and allocates nothing.
 //
 // The counts are multinomial over [Table.Probabilities], with no normal
-// approximation, and add up to draws. They are not a tally of what Fill would
-// draw from r: Counts always consumes four words, as the seed of a stream of its
-// own. It panics unless dst has an element for each item.
+// approximation, and add up to draws. They are not a tally of what Fill would draw
+// from r. Counts always consumes four words of r, and seeds another generator with
+// them. It panics unless dst has an element for each item.
 //
-// A table holds its weights to a relative 2⁻²², which shows in counts past 1e13.
+// A table holds its weights to within a relative 2⁻²². That error starts to show
+// in counts above 1e13.
 func (t *Table) Counts(r *Rand, draws uint64, dst []uint64) {
 	if t.Len() == 0 {
 		panic("alias: Counts of a zero Table; make one with New")

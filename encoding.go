@@ -98,7 +98,7 @@ func (t Table) MarshalBinary() ([]byte, error) {
 }
 
 // UnmarshalBinary makes t the table that [Table.MarshalBinary] saved, which draws
-// the same items. It is for a new Table: nothing else may be using t.
+// the same items. Nothing else may be using t.
 //
 // The data need not be trusted: whatever loads is a table that is safe to draw
 // from. On an error, t is unchanged.
@@ -159,8 +159,9 @@ func (s Sampler) MarshalText() ([]byte, error) { return envelope.AsText(s.Marsha
 // UnmarshalText is [Sampler.UnmarshalBinary] for what [Sampler.MarshalText] saved.
 func (s *Sampler) UnmarshalText(text []byte) error { return envelope.Sampler.FromText(s, text) }
 
-// MarshalBinary returns b's tables, 8 bytes an item and 4 a table, in a form that
-// every later release can read on any architecture. It fails only for a zero Bank.
+// MarshalBinary returns b's tables in a form that every later release can read on
+// any architecture. It takes 8 bytes for each item and 4 for each table. It fails
+// only for a zero Bank.
 func (b Bank) MarshalBinary() ([]byte, error) {
 	if b.Len() == 0 {
 		return nil, envelope.Bank.ErrZero("NewBank")
@@ -177,8 +178,8 @@ func (b Bank) MarshalBinary() ([]byte, error) {
 }
 
 // UnmarshalBinary makes b the bank that [Bank.MarshalBinary] saved, which draws
-// the same items. It is for a new Bank: nothing else may be using b, and it
-// must not be a [BankBuilder]'s.
+// the same items. Nothing else may be using b, and b must not belong to a
+// [BankBuilder].
 //
 // The data need not be trusted: whatever loads is a bank that is safe to draw
 // from. On an error, b is unchanged.
@@ -317,7 +318,7 @@ func readColumns(accept []float32, alias []int32, data []byte) error {
 		bits, other := binary.LittleEndian.Uint32(column), binary.LittleEndian.Uint32(column[4:])
 		accept[i], alias[i] = math.Float32frombits(bits), int32(other)
 		if bits != 0 && (bits < least || bits > most) {
-			return fmt.Errorf("column %d has the accept %v", i, accept[i])
+			return fmt.Errorf("column %d has the invalid accept probability %v", i, accept[i])
 		}
 		if other >= uint32(len(accept)) {
 			return fmt.Errorf("column %d of %d has the alias %d", i, len(accept), other)

@@ -55,7 +55,7 @@ func checkCount(n uint64) error {
 	case n == 0:
 		return ErrEmpty
 	case n > maxItems:
-		return fmt.Errorf("%w: %d, and the most is %d", ErrTooMany, n, maxItems)
+		return fmt.Errorf("%w: got %d, and the limit is %d", ErrTooMany, n, maxItems)
 	}
 	return nil
 }

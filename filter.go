@@ -12,14 +12,15 @@ import (
 // [FillLogits]. The zero Filter does nothing.
 //
 // A filtered draw is the plain draw from a copy of the row in which the dropped
-// items are 0, or -Inf for logits. Log-probabilities are that copy's too.
+// items are 0, or -Inf for logits. Log-probabilities also come from that copy.
 //
-// Filters apply in the order [Allow], [TopK], [TopP], [MinP], however they are
-// passed, each to what the one before kept. For logits, the temperature comes
-// first. Items rank by weight or by logit, and ties go to the lower index.
+// Filters apply in the order [Allow], [TopK], [TopP], [MinP], whatever order you
+// pass them in. Each sees only the items that the filters before it kept. For
+// logits, the temperature comes first. Items rank by weight or by logit, and ties
+// go to the lower index.
 //
-// A k below 1, a p outside [0, 1], or one kind of filter twice is an error, and
-// nothing is drawn.
+// The draw returns an error, and draws nothing, if k is below 1, if p is outside
+// [0, 1], or if one kind of filter is given twice.
 type Filter struct {
 	kind  filterKind
 	masks []uint64
@@ -38,9 +39,11 @@ const (
 
 var filterNames = [...]string{allow: "Allow", topK: "TopK", topP: "TopP", minP: "MinP"}
 
-// Allow keeps the items that each row's mask allows. A mask is (width+63)/64
-// words, and bit j%64 of its word j/64 allows item j. The value of any other item
-// is never looked at, so it may be NaN. A row with nothing allowed gives no item.
+// Allow keeps the items that each row's mask allows. For rows of up to 64 items,
+// bit j of masks[i] allows item j of row i. A wider row takes (width+63)/64
+// elements of masks, and bit j%64 of element j/64 allows item j. The weight of an
+// item that is not allowed is ignored, so it may be NaN. A row with nothing
+// allowed gives no item.
 //
 // The draw panics unless masks has a mask for each row.
 func Allow(masks []uint64) Filter { return Filter{kind: allow, masks: masks} }
@@ -48,9 +51,11 @@ func Allow(masks []uint64) Filter { return Filter{kind: allow, masks: masks} }
 // TopK keeps the k heaviest items of each row.
 func TopK(k int) Filter { return Filter{kind: topK, k: k} }
 
-// TopP keeps the fewest heaviest items of each row that hold at least p of its
-// total, and always the heaviest. The comparison is exact, with p as the float32
-// that it is: 0.9 is a little under nine tenths, and 0.1 a little over one tenth.
+// TopP keeps the items of each row from the heaviest down, until they hold at
+// least p of the row's total. It always keeps the heaviest.
+//
+// The comparison is exact, so the rounding of p can matter. As a float32, 0.9 is a
+// little under nine tenths, and 0.1 is a little over one tenth.
 func TopP(p float32) Filter { return Filter{kind: topP, p: p} }
 
 // MinP keeps the items of each row that weigh at least p times the heaviest.

@@ -92,6 +92,25 @@ func TestNeighbouringKeysAreUnrelated(t *testing.T) {
 }
 
 // A table or a row is cut inside an id's word, so that the id's further values decide.
+// The doc of Keys gives this share.
+func TestAddingAServerMovesHalfTheUsers(t *testing.T) {
+	const users = 10_000
+	keys := Keys{Seed: 1, IDs: make([]uint64, users)}
+	for i := range keys.IDs {
+		keys.IDs[i] = uint64(i)
+	}
+	before, after := make([]int, users), make([]int, users)
+	FillTable(keys, before, mustNew(t, slices.Repeat([]float64{1}, 50)))
+	FillTable(keys, after, mustNew(t, slices.Repeat([]float64{1}, 51)))
+	moved := 0
+	for i := range before {
+		if before[i] != after[i] {
+			moved++
+		}
+	}
+	require.InDelta(t, users/2, moved, users/50)
+}
+
 func TestUndecidedKeyedDraws(t *testing.T) {
 	kerneltest.Each(t, func(t *testing.T) {
 		counts := make([]int, 2)

@@ -7,19 +7,19 @@ import (
 	"github.com/alias/alias/internal/simd"
 )
 
-// FillLogits draws once from the softmax of each of len(dst) rows of logits,
-// which lie end to end. Item j has the weight exp((logit j - the row's greatest
-// logit) / temperature), by a float32 formula that is the same everywhere and
-// within a relative 2⁻²⁰. Where that argument is below -87, as for a logit of
-// -Inf, the weight is 0. The rest is as for [FillRows], filters included.
+// FillLogits draws once from the softmax of each of len(dst) rows of logits, which
+// lie end to end. Item j has the weight exp((logit j - the row's greatest logit) /
+// temperature), by a float32 formula that is the same everywhere and within a
+// relative 2⁻²⁰. The weight is 0 if the exponent is below -87, as it is for a
+// logit of -Inf. The rest is as for [FillRows], filters included.
 //
 // Temperature 0 takes the first greatest logit. A negative or NaN temperature
 // is an error, and so is a logit of NaN or +Inf.
 //
 // logProbs may be nil. Otherwise it is as long as dst, and gets the natural
-// logarithm of the probability of each drawn item, or -Inf where there is none.
-// At temperature 0 that probability is 1. FillLogits panics if logProbs overlaps
-// logits in part.
+// logarithm of the probability of each drawn item, or -Inf for a row that gives no
+// item. At temperature 0 that probability is 1. FillLogits panics if logProbs
+// overlaps logits in part.
 func FillLogits[S Source, I Index](src S, dst []I, logits []float32, temperature float32, logProbs []float32, filters ...Filter) error {
 	width := rowWidth(len(dst), "logits", len(logits))
 	mustHold[I](width, true)

@@ -11,17 +11,19 @@ import (
 // maskBits is the most items that a masked table can have.
 const maskBits = 64
 
-// FillMasked sets dst[i] to a draw from table which[i] of b, among the items
-// that allowed[i] allows: bit j allows item j. Those keep their proportions, to
-// a relative 2⁻²¹, and a draw takes the same time whatever its mask. If none of
-// them can be drawn, the element gets no item; see [Index].
+// FillMasked sets dst[i] to a draw from table which[i] of b, among the items that
+// allowed[i] allows: bit j allows item j. The allowed items keep their
+// proportions, to within a relative 2⁻²¹, and a draw takes the same time whatever
+// its mask. If no allowed item can be drawn, the element gets no item; see
+// [Index].
 //
-// The proportions are the table's, in which all items of a probability under
-// 2⁻¹²⁶/n tie. To choose among such items by weight, use [FillRows].
+// A table of n items raises any positive probability under 2⁻¹²⁶/n to that value,
+// so such items are equally likely. To choose among such items by weight, use
+// [FillRows].
 //
-// It is a different method from [FillBank]'s, so even with every bit set it
-// draws other items from the same words. A bank's first masked draw gives it 4
-// more bytes an item.
+// FillMasked and [FillBank] draw different items from the same seed, even if every
+// item is allowed. The first masked draw from a bank allocates 4 bytes for each of
+// its items.
 //
 // dst may be which itself. FillMasked panics if dst overlaps an input in part,
 // if the lengths differ, if a table of b has over 64 items, or on reaching an

@@ -90,8 +90,9 @@ func (p *Picker[T]) mustBeBuilt() {
 	}
 }
 
-// ProbabilityFunc returns the probability that Pick draws an item for which
-// match is true. It takes O(n) time, and the first call keeps 8 bytes an item.
+// ProbabilityFunc returns the probability that Pick draws an item for which match
+// is true. It takes O(n) time, and the first call allocates 8 bytes for each item,
+// which p keeps.
 func (p *Picker[T]) ProbabilityFunc(match func(item T) bool) float64 {
 	p.mustBeBuilt()
 	total := 0.0
@@ -103,8 +104,8 @@ func (p *Picker[T]) ProbabilityFunc(match func(item T) bool) float64 {
 	return min(total, 1)
 }
 
-// Probability returns the probability that p.Pick draws item. It is a function
-// because a method could not ask that T be comparable.
+// Probability returns the probability that p.Pick draws item. It is not a method,
+// because it needs T to be comparable and a Picker does not.
 func Probability[T comparable](p *Picker[T], item T) float64 {
 	return p.ProbabilityFunc(func(other T) bool { return other == item })
 }

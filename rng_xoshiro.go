@@ -20,8 +20,8 @@ const (
 // not for secrets. The zero value is the same as NewRand(0). A copy of a Rand
 // repeats the original's stream.
 //
-// Every call that takes a *Rand also takes nil, which means fresh randomness.
-// Any goroutine may pass nil, and those draws cannot be replayed.
+// Any argument of type *Rand may be nil, which means fresh randomness. Any
+// goroutine may pass nil, and those draws cannot be replayed.
 type Rand struct {
 	words simd.Chunk
 	lanes lanes
@@ -33,8 +33,8 @@ type Rand struct {
 // NewRand returns NewStream(seed, 0).
 func NewRand(seed uint64) *Rand { return NewStream(seed, 0) }
 
-// NewStream returns one of a seed's independent streams: one for each worker,
-// shard or tick.
+// NewStream returns one of the independent streams of a seed. Give each worker,
+// shard or tick a stream number of its own.
 func NewStream(seed, stream uint64) *Rand {
 	r := new(Rand)
 	r.Seed(seed, stream)

@@ -18,8 +18,8 @@ import (
 //
 // If a weight is negative, infinite or NaN, the error names its row and column,
 // and wraps a [WeightError] with its index in weights. The rows before it are
-// drawn, and nothing else changes. FillRows panics unless the weights make
-// len(dst) rows of one width, at least 1.
+// drawn, and nothing else changes. FillRows panics unless the weights divide
+// evenly into len(dst) rows that are not empty.
 func FillRows[S Source, I Index, F ~float32 | ~float64](src S, dst []I, weights []F, filters ...Filter) error {
 	width := rowWidth(len(dst), "weights", len(weights))
 	mustHold[I](width, true)

@@ -2,7 +2,8 @@ package alias
 
 import "math/rand/v2"
 
-// Sample draws one item. It consumes one word of r. A nil r means fresh randomness.
+// Sample draws one item, and returns its index. It consumes one 32-bit word of r.
+// A nil r means fresh randomness.
 //
 //go:nosplit
 func (t *Table) Sample(r *Rand) int {
@@ -50,10 +51,9 @@ func (t *Table) sampleUnbuffered(r *Rand) int {
 // SampleFrom draws one item with randomness from src, which is how to use a
 // [rand.ChaCha8] for draws that must be unpredictable.
 //
-// It reads U from successive Uint64 values, most significant first, until the
-// draw is decided: nearly always one value, and never more than four. So
-// SampleFrom(r) and Sample(r) draw different items from the same [Rand].
-// A nil src means fresh randomness.
+// It nearly always calls src.Uint64 once, and never more than four times. Sample
+// reads only 32 bits, so SampleFrom(r) and Sample(r) draw different items from the
+// same [Rand]. A nil src means fresh randomness.
 func (t *Table) SampleFrom(src rand.Source) int {
 	if src == nil {
 		return t.Sample(nil)

@@ -96,8 +96,9 @@ func (t *Table) mustBeBuilt() {
 	}
 }
 
-// Column returns column i of the table of record, for audits or for upload to
-// a GPU. It panics if i is out of range.
+// Column returns the accept and the alias of column i, as [Table] describes them.
+// Use it for audits, or to upload the table to a GPU. It panics if i is out of
+// range.
 //
 // A shader must find the column with integers, since U·n in float32 distorts a
 // large table. docs/saving.md has the code.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"slices"
 	"strconv"
@@ -222,6 +223,14 @@ func shaderDraw(columns []shaderColumn, word uint32) int {
 		return int(column)
 	}
 	return int(columns[column].alias)
+}
+
+// Without this line, GLSL ES may give a fragment shader integers of 16 bits.
+func TestShaderAsksFor32Bits(t *testing.T) {
+	page, err := os.ReadFile("docs/saving.md")
+	require.NoError(t, err)
+	assert.Regexp(t, "```glsl\\s+precision highp int;", string(page))
+	assert.Contains(t, string(page), "GLSL ES 3.10", "the first version with umulExtended and buffers")
 }
 
 func TestShaderDiffersOnlyOnUndecidedWords(t *testing.T) {

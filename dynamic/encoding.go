@@ -13,8 +13,8 @@ import (
 // The methods that save have value receivers, or an encoder would write {} for a
 // field that is not a pointer.
 
-// MarshalBinary returns all that decides t's draws, in a form that every later
-// release can read on any architecture. It never fails.
+// MarshalBinary returns t's weights and the state that its seeded draws depend on,
+// in a form that every later release can read on any architecture. It never fails.
 func (t Table) MarshalBinary() ([]byte, error) {
 	return envelope.Seal(t.appendTo(envelope.DynamicTable.Begin(t.savedSize()))), nil
 }
@@ -57,11 +57,11 @@ func (t *Table) UnmarshalYAML(decode func(any) error) error {
 // out every table.
 func (t Table) IsZero() bool { return t.Len() == 0 }
 
-// MarshalBinary returns p's keys and all that decides its picks, in a form that
-// every later release can read on any architecture.
+// MarshalBinary returns p's keys, its weights and the state that its seeded picks
+// depend on, in a form that every later release can read on any architecture.
 //
-// Each key is saved as JSON. It is an error if a key would not come back equal,
-// as a pointer or a struct with unexported fields would not. Give such a type
+// Each key is saved as JSON. Saving fails if a key would not be equal once loaded,
+// as happens with a pointer or a struct with unexported fields. Give such a type
 // MarshalText and UnmarshalText methods, or use an id as the key.
 func (p Picker[K]) MarshalBinary() ([]byte, error) {
 	data := p.table.appendTo(envelope.DynamicPicker.Begin(p.table.savedSize()))
@@ -138,7 +138,7 @@ func encodeKey[K comparable](key K) ([]byte, error) {
 	}
 	back, err := decodeKey[K](text)
 	if err == nil && back != key {
-		err = errors.New("it does not come back equal from JSON")
+		err = errors.New("JSON does not restore an equal key; give the type MarshalText and UnmarshalText methods")
 	}
 	return text, err
 }
@@ -150,7 +150,7 @@ func decodeKey[K comparable](text []byte) (K, error) {
 		return none, err
 	}
 	if same := key; !reflect.ValueOf(&key).Elem().Comparable() || same != key {
-		return none, errors.New("it is not equal to itself, so it could never be found")
+		return none, errors.New("a map could not find it, because it holds a NaN, a slice or a map")
 	}
 	return key, nil
 }

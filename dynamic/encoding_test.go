@@ -230,7 +230,7 @@ func TestBadKeysChangeNothing(t *testing.T) {
 		"1\n2\n3\n": "do not have a key each",
 		"1\n2\n3":   "left over",
 		"1\n1.0\n":  "duplicate key",
-		"1\n[2]\n":  "key 1 as type interface {}: it is not equal to itself",
+		"1\n[2]\n":  "key 1 as type interface {}: a map could not find it",
 		"1\nx\n":    "key 1 as type interface {}: invalid character",
 	} {
 		data := append(newTable(t, 1, 2).appendTo(envelope.DynamicPicker.Begin(0)), keys...)

@@ -43,7 +43,7 @@ func (p *Picker[K]) Add(key K, weight float64) error {
 		return fmt.Errorf("%w %v", ErrDuplicateKey, key)
 	}
 	if same := key; same != key {
-		return fmt.Errorf("dynamic: key %v is not equal to itself", key)
+		return fmt.Errorf("dynamic: key %v is or holds a NaN, so it could never be found", key)
 	}
 	i, err := p.table.Append(weight)
 	if err != nil {
@@ -111,7 +111,8 @@ func (p *Picker[K]) Weight(key K) (weight float64, ok bool) {
 	return p.table.Weight(i), true
 }
 
-// Probability returns the chance that a pick gives key: 0 if it is not there.
+// Probability returns the chance that a pick gives key. It is 0 for an unknown
+// key.
 func (p *Picker[K]) Probability(key K) float64 {
 	weight, _ := p.Weight(key)
 	return p.table.share(weight)

@@ -110,7 +110,7 @@ func TestPickerErrorsChangeNothing(t *testing.T) {
 func TestPickerRefusesKeysItCouldNotFind(t *testing.T) {
 	var p Picker[any]
 	for _, key := range []any{math.NaN(), [2]float64{1, math.NaN()}, struct{ x float32 }{float32(math.NaN())}} {
-		assert.ErrorContains(t, p.Add(key, 1), "not equal to itself")
+		assert.ErrorContains(t, p.Add(key, 1), "holds a NaN")
 		assert.ErrorIs(t, p.SetWeight(key, 1), ErrUnknownKey)
 		assert.False(t, p.Remove(key))
 	}

@@ -11,12 +11,12 @@
 // itself, as under a [sync.RWMutex].
 //
 // For weights that seldom change, [alias.Table] is faster and needs no lock. For
-// up to 16 weights that change before every draw, [alias.Choose] is faster.
+// up to 32 weights that change before every draw, [alias.Choose] is faster.
 //
-// The same seed, weights and changes give the same items on every platform and
-// in every release. The order of the changes counts: two tables that reached
-// the same weights by different routes have the same odds, but draw different
-// items from one seed. So to resume a run, save the table itself and not just its
+// The same seed, weights and changes give the same items on every platform and in
+// every release. The order of the changes matters: two tables that reached the
+// same weights by different routes have the same odds, but draw different items
+// from one seed. So to resume a run, save the table itself and not just its
 // weights. JSON, YAML, XML and gob can save a Table or a Picker.
 package dynamic
 
@@ -30,7 +30,7 @@ import (
 // maxItems is 2^31-1, or on a 32-bit platform more than memory can hold.
 const maxItems = min(math.MaxInt32, math.MaxInt/16)
 
-var errTooMany = fmt.Errorf("%w: the most is %d", alias.ErrTooMany, maxItems)
+var errTooMany = fmt.Errorf("%w: the limit is %d", alias.ErrTooMany, maxItems)
 
 // A Table draws the items 0 to Len()-1 by weights that can change.
 // The zero Table is empty and ready to use. Do not copy a Table after use.
