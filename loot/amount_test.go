@@ -155,7 +155,7 @@ func TestADateVariableRefusesOtherForms(t *testing.T) {
 			assert.Equal(t, loot.Text("never"), maps.Collect(vars.All())["today"])
 			assert.NoError(t, vars.Parse("x", date), "which is ordered against no date")
 			_, err := parse(fmt.Sprintf(rules, date))
-			assert.ErrorContains(t, err, `variable "today": the rules order it against a date`)
+			assert.ErrorContains(t, err, `variable "today": the rules compare it with a date`)
 		}
 	}
 }

@@ -24,8 +24,8 @@ type Prize struct {
 // Boxes returns the names of the boxes, sorted.
 func (s *Set) Boxes() []string { return slices.Clone(s.made().boxes.sorted) }
 
-// Box returns what a player has left in a box, in the order of its entries,
-// without those that have no copies. The state is only read, and may be nil for
+// Box returns what a player has left in a box, in the order of its entries. It
+// leaves out entries with 0 copies. The state is only read, and may be nil for
 // a new player. The error wraps [ErrUnknownBox].
 func (s *Set) Box(name string, state *State) ([]Prize, error) {
 	slot, ok := s.made().boxes.slots[name]
@@ -44,7 +44,7 @@ func (s *Set) Box(name string, state *State) ([]Prize, error) {
 
 // ResetBox puts back every ticket that the player has taken from a box, as at the
 // start of a day or a season. It also forgets a box that the rules no longer have.
-// A name from which nothing is taken has no effect; [Set.Boxes] lists the real ones.
+// A misspelt name has no effect, so check it against [Set.Boxes].
 func (s *State) ResetBox(name string) {
 	if s.stocks == nil {
 		return

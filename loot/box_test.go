@@ -168,10 +168,10 @@ func TestBadBoxes(t *testing.T) {
 		"{box: b, entries: [{item: a, copies: 1.5}]}":                               "not a whole number",
 		"{box: b, entries: [{item: a, copies: x}]}":                                 "not a whole number",
 		"{box: b, entries: [{item: a, copies: 9e15}, {item: b, copies: 9e18}]}":     "passes the limit",
-		"{box: b, entries: [{item: a}]}, {box: b, entries: [{item: a}, {item: b}]}": `already that of table "t", group 1`,
+		"{box: b, entries: [{item: a}]}, {box: b, entries: [{item: a}, {item: b}]}": `already belongs to table "t", group 1`,
 		"{box: b, entries: [{from: t}]}":                                            "cycle",
 		"{box: ' ', entries: [{item: a}]}":                                          "empty",
-		"{box: false, entries: [{item: a}]}":                                        "box takes a name, not false",
+		"{box: false, entries: [{item: a}]}":                                        "box needs a name, not false",
 		"{refill: true, entries: [{item: a}]}":                                      "refill needs a box",
 		"{entries: [{item: a, copies: 2}]}":                                         "copies are the tickets of a box",
 	} {

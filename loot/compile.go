@@ -192,7 +192,7 @@ func (c *compiler) compileVars(parts []Var) (vars []*Var) {
 	for _, v := range vars {
 		c.at = place{origin: v.Origin, kind: "variable", name: v.Name}
 		if v.Name != "" && !expr.IsName(v.Name) {
-			c.errorf("", "a name is letters, digits and underscores, with no digit first, and not a word of the expressions such as \"and\" or \"min\"")
+			c.errorf("", "a variable's name may have only letters, digits and underscores; it cannot start with a digit, or be a reserved word such as \"and\" or \"min\"")
 		}
 		if err := v.Default.check(); err != nil {
 			c.errorf("default", "%v", err)

@@ -20,10 +20,10 @@ func (c *compiler) declareBoxes(tables []*Table) {
 			c.at = placeOf(t, i)
 			c.checkName("box", name)
 			if slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(name)) {
-				c.errorf("box", "box takes a name, not %s: players' tickets are saved under it. A group without one is no box", name)
+				c.errorf("box", "box needs a name, not %s, since players' tickets are saved under that name; for an ordinary group, leave box out", name)
 			}
 			if earlier, ok := first[name]; ok {
-				c.errorf("box", "box %s is already that of %v; to share a box, roll its table with from", quote(name), earlier)
+				c.errorf("box", "box %s already belongs to %v; to share a box, roll its table with from", quote(name), earlier)
 				continue
 			}
 			first[name] = c.at

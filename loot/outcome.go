@@ -8,8 +8,8 @@ import (
 )
 
 // An Outcome holds what one roll gave, both merged and in order. The zero value
-// is ready to use. The next roll into it reuses all its memory, that of
-// [Result.Tables] too, so copy what must last.
+// is ready to use. The next roll into it overwrites all of it, including
+// [Result.Tables], so copy anything that you keep.
 type Outcome struct {
 	Drops   []Drop   // as [Roller.Roll] returns them
 	Results []Result // in the order in which they came up
@@ -23,9 +23,9 @@ type Outcome struct {
 
 // A Result is one hit of an entry with an item, before any merging.
 type Result struct {
-	// Pull numbers, from 1, what the rolled table itself paid: each hit of an item
-	// or of [Nothing], and each roll of a nested table. In a ten-pull it is 1 to 10,
-	// however many items each pull gives.
+	// Pull says which pull gave the result. In a ten-pull it is 1 to 10, however many
+	// items each pull gives. In general it counts what the rolled table itself paid:
+	// each hit of an item or of [Nothing], and each roll of a nested table.
 	Pull  int    `json:"pull"`
 	Item  string `json:"item"`
 	Count int64  `json:"count"` // at least 1, whether or not the item stacks

@@ -79,7 +79,7 @@ func (s *Set) Replay(r *Receipt) ([]Drop, *State, error) { return s.replay(r, ni
 
 func (s *Set) replay(r *Receipt, trace *tracer, each *Outcome) ([]Drop, *State, error) {
 	if r.Fingerprint != s.Fingerprint() {
-		return nil, nil, fmt.Errorf("the receipt was %w: its fingerprint is %s, and that of these is %s",
+		return nil, nil, fmt.Errorf("the receipt was %w: its fingerprint is %s, but these rules have %s",
 			ErrOtherRules, quote(r.Fingerprint), quote(s.Fingerprint()))
 	}
 	drops, state, err := s.rollAgain(r, trace, each)

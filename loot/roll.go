@@ -16,7 +16,7 @@ type Drop struct {
 }
 
 // Roll rolls the table once, appends the drops to dst and updates state. Drops
-// of one item merge within the roll, never with what dst held before.
+// of the same item are added together, but never to what dst already held.
 //
 // With a nil source, the roll reads a [rand.ChaCha8] that the system has seeded,
 // which players cannot predict. An [*alias.Rand] is faster and repeatable, but its

@@ -17,7 +17,7 @@ type Rules struct {
 	Items  []Item
 	Tracks []Track
 	Tables []Table
-	Notes  []Warning // what a loader had to guess; passed on to [Set.Warnings]
+	Notes  []Warning // a loader's remarks on the files; passed on to [Set.Warnings]
 }
 
 // A Var declares an input to a roll.
@@ -40,7 +40,7 @@ type Item struct {
 }
 
 // A Track is a pity counter. It counts a player's misses on the entries that
-// name it; attempt number a follows a-1 misses.
+// name it. After 9 misses, the next attempt is number 10.
 type Track struct {
 	Name   string
 	Ramp   []Ramp

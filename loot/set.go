@@ -65,7 +65,7 @@ func (s *Set) Tables() []string { return slices.Clone(s.made().tables.sorted) }
 func (s *Set) Tracks() []string { return slices.Clone(s.made().tracks.sorted) }
 
 // Item returns the description of an item, with copies of its Meta and Tags.
-// Where the rules give it no Name, that is its id.
+// If the rules give it no Name, the Name is its id.
 func (s *Set) Item(id string) Item {
 	item := s.made().described[id]
 	if item.Name == "" {
@@ -74,7 +74,7 @@ func (s *Set) Item(id string) Item {
 	return Item{ID: id, Name: item.Name, NoStack: item.NoStack, Meta: bytes.Clone(item.Meta), Tags: slices.Clone(item.Tags), Value: item.Value}
 }
 
-// Fingerprint identifies all in the rules that can affect a roll. It does not
+// Fingerprint identifies everything in the rules that can affect a roll. It does not
 // depend on comments, file formats, the order of files or the spelling of
 // numbers, nor on the names of groups or the Name, Meta, Tags and Value of items.
 func (s *Set) Fingerprint() string { return s.made().fingerprint() }

@@ -13,12 +13,13 @@ import (
 // It is not safe for concurrent use, and a copy made by assignment shares its
 // memory: use [State.Clone].
 //
-// Tracks and boxes go by name, and tickets by what they drop. So a State carries
-// across tables and reloads, and it keeps what the current rules do not have.
+// A State knows tracks and boxes by name, and tickets by what they drop. So one
+// State serves all tables and survives a reload. It even keeps the progress on a
+// track or a box that the current rules lack.
 //
 // It can be saved as JSON, as binary or as text, and so by any encoder that takes
-// one of those, such as those for XML, YAML and gob. Give it a named field: a
-// struct that embeds a State takes over those methods, and is saved as only that.
+// one of those forms, such as XML, YAML and gob. Give it a named field: if a struct
+// embeds a State, encoders save the State and none of the other fields.
 type State struct {
 	tracks   *names           // of the set that rolled it last, if any
 	counters []int64          // by slot of tracks
@@ -84,7 +85,7 @@ func (s *State) All() iter.Seq2[string, int64] {
 	}
 }
 
-// Clone returns a copy that shares nothing with s. That of nil is a new player.
+// Clone returns a copy that shares nothing with s. If s is nil, it returns a new player.
 func (s *State) Clone() *State {
 	if s == nil {
 		return new(State)

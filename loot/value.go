@@ -13,8 +13,8 @@ import (
 )
 
 // A Value is what a variable holds: a number, a text or a boolean.
-// Values compare with ==, and the zero Value is the number 0. JSON and YAML hold
-// one as a plain number, string or boolean, and other encoders its JSON as a text.
+// Values compare with ==, and the zero Value is the number 0. JSON and YAML write
+// a Value as a plain number, string or boolean. Other encoders write its JSON.
 type Value struct {
 	kind expr.Kind
 	v    expr.Value

@@ -26,7 +26,7 @@ func (a *app) auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit LOG PATH...",
 		Short: "Compare what a live game dropped with its rules",
-		Long: `Hold what a game dropped against the exact odds of its rules.
+		Long: `Compare what a game dropped with the exact odds of its rules.
 
 LOG holds receipts. Each is replayed, and judged by its own variables and prior
 state, so the test is sound under pity. If a receipt names its "player", that

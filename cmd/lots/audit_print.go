@@ -75,7 +75,7 @@ func (a *app) printAudit(log string, r *auditResult) error {
 		case t.report.Limit != nil:
 			faults = append(faults, fmt.Errorf("table %q is unchecked: %w", t.Table, t.report.Limit))
 		case slices.ContainsFunc(t.report.Items, func(o odds.Observation) bool { return o.Verdict == odds.Unchecked }):
-			faults = append(faults, errors.New("totals cannot show each player's pity or boxes, so the items that those bear on are unchecked; audit receipts, or say how many --players rolled"))
+			faults = append(faults, errors.New("items under pity or in a box are unchecked, since totals do not show how long each player rolled; audit receipts, or say how many --players rolled"))
 		}
 		if t.report.Verdict == odds.Disagrees {
 			faults = append(faults, fmt.Errorf("the drops of table %q disagree with the exact odds", t.Table))
@@ -152,7 +152,7 @@ func (a *app) printTotals(r *auditResult, totals *odds.Report) {
 	if len(r.Impossible) > 0 {
 		summary, style = fmt.Sprintf("Disagrees: the rules cannot drop %s.", someOf(r.Impossible)), term.Red
 	} else if totals.Verdict == odds.Unchecked && totals.Limit == nil {
-		summary = "Unchecked where pity or a box bears on an item. None of the others disagrees."
+		summary = "Items under pity or in a box are unchecked. None of the others disagrees."
 	}
 	a.printTable(table)
 	fmt.Fprintln(a.out)

@@ -275,7 +275,7 @@ var update = flag.Bool("update", false, "rewrite the sessions in the manual")
 
 // Each command in these pages prints what stands below it, messages aside.
 func TestManualSessions(t *testing.T) {
-	for _, path := range []string{"../../docs/command.md", "../../docs/first-loot-table.md"} {
+	for _, path := range []string{"../../docs/command.md", "../../docs/first-loot-table.md", "../../docs/odds.md"} {
 		page := strings.ReplaceAll(readFile(t, path), "\r\n", "\n")
 		_, rules, _ := strings.Cut(page, "```yaml\n")
 		rules, _, _ = strings.Cut(rules, "```")

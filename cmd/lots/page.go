@@ -91,7 +91,7 @@ func (p *pages) write(page *report.Page, f queryFlags, s sweep, results []*oddsR
 	}
 	if p.players != "" {
 		if tracks := page.Disclosure.Unstated; len(tracks) > 0 {
-			p.a.notef("the page states no guarantee for the hard limit of %s: no count of rolls or drops is known to make its prize certain", someOf(tracks))
+			p.a.notef("the page states no guarantee for the hard limit of %s, because players could not count their way to it in rolls or drops", someOf(tracks))
 		}
 		if page.Disclosure.Several && page.Unit == "" {
 			p.a.notef("one roll of this table is several draws; give players a name for it, as with --unit ten-pull")

@@ -11,7 +11,7 @@ import (
 	"github.com/alias/alias/loot/internal/plan"
 )
 
-// An Audit holds the receipts of a live game against its rules. A receipt that
+// An Audit compares the receipts of a live game with its rules. A receipt that
 // replays shows only that its drops follow from its words. Many together show
 // whether those words were fair, or picked to avoid rare drops.
 //
@@ -45,10 +45,9 @@ type Findings struct {
 	// Impossible lists, sorted, items that dropped where the rules cannot drop
 	// them. It is cut off at a limit, which is 100 or more.
 	Impossible []string
-	// Doubts are sentences for people, on signs that the receipts are not what the
-	// test takes them for: some are repeated, or pity or a box is not saved. They also
-	// count the receipts that are in no report because their odds are unknown: past
-	// a limit, or at variables with which a roll can fail.
+	// Doubts are reasons not to trust the reports, as sentences for people. Receipts
+	// may be repeated, or the game may not save pity or a box. Or some receipts were
+	// left out, because their odds are out of reach or their roll could have failed.
 	Doubts []string
 	// Verdict is Disagrees if any table's is, or a receipt was rejected. Otherwise it
 	// is Unchecked if there are doubts, and Agrees if every table's is.
@@ -106,7 +105,7 @@ func (a *Audit) Add(ctx context.Context, r *loot.Receipt) error {
 
 // Skip passes over a receipt whose drops are not to be judged, such as one of
 // another table. It notes the state that the roll left, so that the player's next
-// receipt can be held to that.
+// receipt can be compared with it.
 func (a *Audit) Skip(r *loot.Receipt) {
 	a.checkMade()
 	if r.Player == "" {

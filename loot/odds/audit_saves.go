@@ -14,12 +14,12 @@ import (
 // player's last roll left.
 var ErrBrokenLink = errors.New("broken link")
 
-// Links count the receipts of tables with pity or boxes, by what an audit could
-// tell of the state that they start from.
+// Links say whether players' states were saved from one roll to the next. Each field
+// counts receipts of tables with pity or boxes.
 type Links struct {
-	Checked int64 `json:"checked"` // were held to their player's last roll
+	Checked int64 `json:"checked"` // were compared with their player's last roll
 	Broken  int64 `json:"broken"`  // of those, start from another state than it left
-	First   int64 `json:"first"`   // have no earlier roll of their player to be held to
+	First   int64 `json:"first"`   // have no earlier roll of their player
 	Unnamed int64 `json:"unnamed"` // name no player, so their state is taken on trust
 }
 

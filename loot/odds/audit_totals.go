@@ -14,14 +14,14 @@ type Totals struct {
 	Rolls  int64
 	Counts map[string]int64 // by item; one that is missing never dropped
 
-	// Players is how many shared the rolls, or 0 if that is unknown. What pity or a
-	// box gives depends on it, so with 0 the items that those bear on are Unchecked.
+	// Players is how many shared the rolls, or 0 if that is unknown. With 0, items
+	// under pity or in a box are Unchecked, since their totals depend on it.
 	// Otherwise the audit assumes that each player started from the query's state,
 	// that all rolled equally often, and that pity and boxes only even out luck.
 	Players int
 }
 
-// AuditTotals holds total counts against the rules. It is weaker than an [Audit]
+// AuditTotals compares total counts with the rules. It is weaker than an [Audit]
 // of receipts: where a roll can drop several of an item, it has to allow for the
 // widest spread that the item's odds leave open, and the observed chance is NaN.
 func AuditTotals(ctx context.Context, q Query, t Totals) (*Findings, error) {

@@ -50,14 +50,13 @@ type TableChange struct {
 	// Err says why the change is unknown: a LimitError, a division by zero, or
 	// that the table rolls other boxes without refill than before.
 	Err error
-	// Skipped says what else was past a limit: the items' longest waits, or the
-	// odds of tags. The rest was compared, so this does not count towards [Changes.Size].
+	// Skipped says that the items' longest waits, or the odds of tags, were past a
+	// limit. The rest was compared, so this does not count towards [Changes.Size].
 	Skipped []error
 
 	Emptied []ItemChange // once the boxes that do not refill are empty, if it has any
 
-	// These go with Items. They follow labels that no roll depends on, and so do
-	// not count towards [Changes.Size].
+	// No roll depends on tags or values, so these do not count towards [Changes.Size].
 	Tags                    []ItemChange
 	ValueBefore, ValueAfter float64 // of a roll; both 0 if they are equal
 }

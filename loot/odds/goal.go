@@ -13,7 +13,7 @@ import (
 	"github.com/alias/alias/loot/internal/spell"
 )
 
-// A Goal is to have so many copies of each of some targets.
+// A Goal is what a player wants to collect: a number of copies of each target.
 type Goal struct {
 	// Targets are ids of items. "tag:NAME" stands for all items with that tag,
 	// counted together, unless an item has that very id.
@@ -38,7 +38,7 @@ func WaitForGoal(ctx context.Context, q Query, g Goal) (w GoalWait, err error) {
 }
 
 // GoalChances returns, for each number of rolls, the chance that the player
-// reaches a goal within so many.
+// reaches a goal within that many rolls.
 func GoalChances(ctx context.Context, q Query, g Goal, rolls []int64) (chances []float64, err error) {
 	longest := int64(0)
 	for _, n := range rolls {

@@ -2,13 +2,15 @@
 // rolled.
 //
 // [LongRun] and [Next] give the odds of each item, [WaitFor] and [WaitForGoal]
-// the rolls that a player needs, and [Diff] what an edit changes. They and their
-// kin are exact to a relative 1e-9, through nesting, ranges, unique picks,
-// variables, pity and boxes. Where that would take too much, they return a
-// [LimitError], never an estimate. [Simulate], [SimulateGoal] and [CheckTable]
-// draw for real, and hold what they see against the exact odds.
+// the rolls that a player needs, [Curves] the chance at each attempt under pity,
+// and [Diff] what an edit changes. [Disclose] gives what a game tells its players.
+// All these are exact to a relative 1e-9. Where that would take too much work,
+// they return a [LimitError], never an estimate.
 //
-// All functions are safe for concurrent use and change none of their
+// [Simulate], [SimulateGoal] and [CheckTable] make real draws, and compare them
+// with the exact odds. An [Audit] does the same for the receipts of a live game.
+//
+// The functions are safe for concurrent use and change none of their
 // arguments. Those with a context return its error soon after it is done.
 package odds
 

@@ -17,8 +17,8 @@ type Guarantee struct {
 	// featured legend that is certain by the second legend.
 	Within float64
 	Among  []string
-	// Repeats is set if it is known to hold for any so many in a row, and not only
-	// for the player's first.
+	// Repeats is set if the guarantee is known to hold for any Within rolls or drops
+	// in a row, and not only for the player's first.
 	Repeats bool
 	// Shared is set if another table moves a track or a box that it rests on. It
 	// then holds only for a player who does not roll that table.

@@ -6,8 +6,9 @@ import (
 	"github.com/alias/alias/loot/internal/plan"
 )
 
-// A SoftPity says that misses raise the chance of some items: in a run of attempts
-// that drop none of Without, each from number From to To adds Add to that chance.
+// A SoftPity says that misses raise the chance of some Items. A miss is an
+// attempt that drops none of the items in Without. In a run of misses, each attempt
+// from number From to number To raises the chance by Add.
 type SoftPity struct {
 	Items   []string
 	Without []string // nil if a player cannot count the misses; the rest is then zero

@@ -15,8 +15,8 @@ import (
 	"github.com/alias/alias/loot/internal/markov"
 )
 
-// Simulate rolls the table for real, and holds each item's chance and mean count
-// against the exact ones. It lists the same items as [LongRun], and the same tags
+// Simulate rolls the table for real, and compares each item's chance and mean count
+// with the exact ones. It lists the same items as [LongRun], and the same tags
 // as [LongRunByTag].
 //
 // The rolls are shared among 32 to 1,024 players, who all start from the
@@ -187,8 +187,8 @@ func (q Query) playerMaker(subjects []subject, span int64) func(*alias.Rand) pla
 	}
 }
 
-// CheckTable draws s.Rolls items from t with [alias.Table.Fill], and holds their
-// counts against the weights. Each item's ID in the report is its index.
+// CheckTable draws s.Rolls items from t with [alias.Table.Fill], and compares their
+// counts with the weights. Each item's ID in the report is its index.
 func CheckTable[W alias.Weight](t *alias.Table, weights []W, s Simulation) (*Report, error) {
 	if err := s.check(); err != nil {
 		return nil, err

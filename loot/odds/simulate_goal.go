@@ -36,8 +36,8 @@ type GoalReport struct {
 // Seeded results depend on this number.
 const pilotPlayers = 32
 
-// SimulateGoal has players roll until each reaches a goal, and holds their waits
-// against [WaitForGoal] and [GoalChances]. Where those are out of reach, the report
+// SimulateGoal has players roll until each reaches a goal, and compares their waits
+// with [WaitForGoal] and [GoalChances]. Where those are out of reach, the report
 // still has the observed values, and the verdict [Unchecked].
 //
 // All start from the query's state, and there are as many as make about s.Rolls

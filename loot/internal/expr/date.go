@@ -66,7 +66,7 @@ func (n *node) addDateForms(forms [][]DateForm) error {
 		}
 		form, rest := formOf(date), date[min(len(date), len("YYYY-MM-DD")):]
 		if form.clock == "" && hasDigits(rest) {
-			return fmt.Errorf(`texts are ordered by their bytes, so %.60q would not be in order of time: write it as "YYYY-MM-DD hh:mm:ss"`, date)
+			return fmt.Errorf(`dates are compared as texts, so %.60q would compare wrongly: write it as "YYYY-MM-DD hh:mm:ss"`, date)
 		}
 		if !slices.Contains(forms[variable.slot], form) {
 			forms[variable.slot] = append(forms[variable.slot], form)
@@ -82,7 +82,7 @@ func hasDigits(text string) bool { return strings.ContainsAny(text, "0123456789"
 func CheckDateForms(text string, forms []DateForm) error {
 	for _, want := range forms {
 		if hasDigits(text) && !want.fits(text) {
-			return fmt.Errorf(`the rules order it against a date, by bytes, so %.60q would not be in order of time: write it as "YYYY-MM-DD%s%s"`, text, want.clock, want.zone)
+			return fmt.Errorf(`the rules compare it with a date as a text, so %.60q would compare wrongly: write it as "YYYY-MM-DD%s%s"`, text, want.clock, want.zone)
 		}
 	}
 	return nil
@@ -102,7 +102,7 @@ func (f DateForm) fits(text string) bool {
 // refuseUnsortedDate fails if a text that is to be ordered is such a date.
 func (p *parser) refuseUnsortedDate(text string) {
 	if unsortedDate.MatchString(text) {
-		p.fail(fmt.Errorf(`texts are ordered by their bytes, so the date %.60q would not be in order of time: write it as "YYYY-MM-DD"`, text))
+		p.fail(fmt.Errorf(`dates are compared as texts, so %.60q would compare wrongly: write it as "YYYY-MM-DD"`, text))
 	}
 }
 

@@ -138,9 +138,9 @@ var faults = map[string]string{
 	"kill >= 2026-12-25":       "2026-12-25 looks like a date",
 	"if(x < 2026/1/5, 1, 0)":   "2026/1/5 looks like a date",
 	"25/12/2026 <= x":          "25/12/2026 looks like a date",
-	`kill >= "2026-1-05"`:      "not be in order of time",
-	`kill < "2026-10-5 12:00"`: "not be in order of time",
-	`"12/25/2026" <= kill`:     "not be in order of time",
+	`kill >= "2026-1-05"`:      "would compare wrongly",
+	`kill < "2026-10-5 12:00"`: "would compare wrongly",
+	`"12/25/2026" <= kill`:     "would compare wrongly",
 	"x == 2026-12":             "2026-12 looks like a date",
 }
 
