@@ -88,6 +88,7 @@ tables:
 	assertWarnings(t, "pity: {p: {hard: 10}, q: {hard: 90}}", map[string]string{
 		`{entries: [` + sr + `, {item: SSR, chance: 1%, pity: q}]}`: `refused: states; list it before "SR"`,
 		`{entries: [{item: SSR, chance: 1%, pity: q}, ` + sr + `]}`: "",
+		`{entries: [{item: SSR, chance: 8%, pity: q}, ` + sr + `]}`: "", // a rate-up: with its guarantee, SR is still the commoner
 	})
 }
 

@@ -66,14 +66,16 @@ func (r *reviewer) rarestShutOut(g site, there []plan.Candidate) (loser, forced 
 			by = i
 		}
 	}
-	// rarer counts a guarantee towards the rate of its entry, which may state 0.
-	rarer := func(i int) bool {
-		hard := entry(by).Track.Hard
-		return stated(i) < stated(by) || hard > 0 && stated(i) < 1/float64(hard)
+	// rate counts a guarantee towards the chance that an entry states, which may be 0.
+	rate := func(i int) float64 {
+		if e := entry(i); e.CanBeForced() {
+			return max(stated(i), 1/float64(e.Track.Hard))
+		}
+		return stated(i)
 	}
 	for i := range there { // after the forced one
 		visit(i, entry(i).CanBeForced() || r.rampsToCertain(entry(i), stated(i)), func(e *plan.Entry) bool {
-			return !e.Weighted && (stated(i) < stated(by) || stated(by) == 0 && rarer(i))
+			return !e.Weighted && rate(i) < rate(by) && (stated(i) < stated(by) || stated(by) == 0)
 		})
 	}
 	by = plan.None
@@ -82,7 +84,7 @@ func (r *reviewer) rarestShutOut(g site, there []plan.Candidate) (loser, forced 
 			if e.Weighted {
 				return stated(i) < stated(by)
 			}
-			return e.Track == nil && stated(i) < common && (stated(by) == 0 || rarer(i))
+			return e.Track == nil && stated(i) < common && (stated(by) == 0 || rate(i) < rate(by))
 		})
 	}
 	return loser, forced
