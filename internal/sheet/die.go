@@ -37,7 +37,8 @@ func parseFaces(cell string) (f faces, ok bool) {
 }
 
 func isRange(cell string) bool {
-	return strings.ContainsAny(cell, "-.~–—−～－．") && facesPattern.MatchString(Narrow(cell))
+	text := Narrow(cell)
+	return strings.ContainsAny(text, "-.~") && facesPattern.MatchString(text)
 }
 
 // numbersRows reports whether cells count 1, 2, 3, or from 0 as programs do.

@@ -3,7 +3,6 @@ package sheet
 import (
 	"hash/maphash"
 	"slices"
-	"strings"
 )
 
 // An itemIndex numbers items in order of first appearance. With a map in its
@@ -29,7 +28,7 @@ func (x *itemIndex) number(item string) int {
 	hash := uint32(maphash.String(seed, item))
 	s := x.find(hash, item)
 	if s.number == 0 {
-		x.items = append(x.items, strings.Clone(item)) // without the rest of its line
+		x.items = append(x.items, item)
 		*s = slot{hash, uint32(len(x.items))}
 	}
 	return int(s.number - 1)

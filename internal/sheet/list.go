@@ -102,6 +102,9 @@ func (l *listReader) add(row Row) (string, *Error) {
 	l.totals.add(label, weight)
 	i := l.number(item)
 	if i == len(l.weights) {
+		if len(row.Cells) > 2 || len(cell.cell) < len(row.Cell(l.weight)) {
+			l.items[i] = strings.Clone(item) // which frees the notes on its line
+		}
 		l.weights = append(slices.Grow(l.weights, cap(l.items)-i), sums{}) // in step, which copies far less than append alone
 	}
 	sum := &l.weights[i]

@@ -272,6 +272,7 @@ func TestRefusedLists(t *testing.T) {
 		{text: "weight item note\n5 oak very rare\n", want: `f:2: cannot tell where the item ends in "oak very rare"`},
 		{text: "pool_id,card,weight\n1,501,5\n1,502,7\n", want: `"pool_id" or "card" could be the item`},
 		{text: "item,weight,level,note\na,1,5,30,\nb,3,30,\n", want: `f:2:3: the number could be "1" or "1,5"`},
+		{text: "a,1\nb,\"2", want: "f:2:2: a quote opens here and does not close"},
 		{text: "", want: "f: there are no items"},
 		{text: "item,weight\n", want: "f: there are no items"},
 		{text: "a\nb\n", want: "no column holds weights"},
@@ -450,12 +451,15 @@ func FuzzList(f *testing.F) {
 }
 
 func BenchmarkReadList(b *testing.B) {
-	for _, rows := range []int{1e5, 1e6} {
+	const rows = 100_000
+	for name, format := range map[string]string{
+		"commas": "item%d,%d.5\n", "semicolons": "道具%d;%d,5\n", "spaces": "long w%d %d\n", "quotes": "\"item%d\",\"1,%03d,000\"\n", "percent": "item%d\t%d%%\n",
+	} {
 		var text strings.Builder
 		for i := range rows {
-			fmt.Fprintf(&text, "item%d,%d.5\n", i, i%1000)
+			fmt.Fprintf(&text, format, i, i*7%1000)
 		}
-		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(text.Len()))
 			for b.Loop() {
 				r, err := NewTextReader(strings.NewReader(text.String()), Options{Name: flagName, Note: func(int, string) {}})

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Number is the value of a cell, spelled with ASCII digits, a decimal point and
@@ -39,15 +41,11 @@ const longestNumber = 400
 
 // ParseNumber reads a cell that holds one number and nothing else.
 func ParseNumber(cell string) (Reading, bool) {
-	if len(cell) > longestNumber || cell != "" && 'A' <= cell[0] && cell[0] <= 'z' {
+	if !mayBeNumber(cell) {
 		return Reading{}, false
 	}
-	if isDigits(cell) {
-		return Reading{Point: Number(cell), Comma: Number(cell)}, true
-	}
-	// Nearly all the rest is like 12.5 or 0.125, whose point cannot set thousands apart.
-	if whole, fraction, _ := strings.Cut(cell, "."); isDigits(whole) && isDigits(fraction) && (len(fraction) != 3 || whole == "0") {
-		return Reading{Number(cell), Number(cell), pointStyle}, true
+	if n, ok := parseSimple(cell); ok {
+		return n, true
 	}
 	text, sign := Narrow(cell), Number("")
 	for _, p := range proportions {
@@ -87,7 +85,13 @@ func isNumber(cell string) bool {
 }
 
 // IsWeight reports whether a cell is a number, or the faces of a die.
-func IsWeight(cell string) bool { return isNumber(cell) || isRange(cell) }
+func IsWeight(cell string) bool { return mayBeNumber(cell) && (isNumber(cell) || isRange(cell)) }
+
+// mayBeNumber turns most names away at their first character.
+func mayBeNumber(cell string) bool {
+	first, _ := utf8.DecodeRuneInString(cell)
+	return len(cell) <= longestNumber && !unicode.IsLetter(first)
+}
 
 // looksLikeValue reports whether a cell is a number, or an attempt at one.
 func looksLikeValue(cell string) bool {
@@ -97,7 +101,24 @@ func looksLikeValue(cell string) bool {
 
 var missingValue = regexp.MustCompile(`(?i)^(nan|inf|infinity|∞|n/?a|null|tbd|todo|\?)$`)
 
+// parseSimple is the quick way for nearly all numbers: 12, and 12.5, 12,5 or 0.125, whose mark cannot set thousands apart.
+func parseSimple(text string) (Reading, bool) {
+	if isDigits(text) {
+		return Reading{Point: Number(text), Comma: Number(text)}, true
+	}
+	for i, mark := range []string{".", ","} {
+		if whole, fraction, _ := strings.Cut(text, mark); isDigits(whole) && isDigits(fraction) && (len(fraction) != 3 || whole == "0") {
+			n := Number(strings.Replace(text, mark, ".", 1))
+			return Reading{n, n, pointStyle + style(i)}, true
+		}
+	}
+	return Reading{}, false
+}
+
 func parseDecimal(text string) (Reading, bool) {
+	if n, ok := parseSimple(text); ok {
+		return n, true
+	}
 	text = strings.TrimPrefix(text, "+")
 	var sign, exponent string
 	if strings.HasPrefix(text, "-") {
@@ -125,8 +146,8 @@ func parseDecimal(text string) (Reading, bool) {
 // plainDecimal respells digits that have the given decimal mark, or returns "".
 func plainDecimal(text, decimal string, mayGroup bool) string {
 	whole, fraction, marked := strings.Cut(text, decimal)
-	if mayGroup && len(whole) > 4 && !isDigits(whole) && grouped.MatchString(whole) {
-		whole = groupingMarks.Replace(whole)
+	if mayGroup && !isDigits(whole) {
+		whole = ungroup(whole)
 	}
 	switch {
 	case isDigits(fraction) && (whole == "" || isDigits(whole)):
@@ -137,10 +158,20 @@ func plainDecimal(text, decimal string, mayGroup bool) string {
 	return ""
 }
 
-// grouped matches thousands that are all set apart by one mark, or as in India: 12,34,567.
-var grouped = regexp.MustCompile(`^[1-9]\d{0,2}((,\d\d)+,\d{3}|(,\d{3})+|(\.\d{3})+|( \d{3})+|('\d{3})+|(’\d{3})+|(_\d{3})+)$`)
-
-var groupingMarks = strings.NewReplacer(",", "", ".", "", " ", "", "'", "", "’", "", "_", "")
+// ungroup joins thousands that are all set apart by one mark, and leaves any other text as it is.
+func ungroup(whole string) string {
+	mark, _ := utf8.DecodeRuneInString(strings.TrimLeft(whole, "0123456789"))
+	groups := strings.Split(whole, string(mark))
+	ok := strings.ContainsRune(",. '’_", mark) && isDigits(groups[0]) && len(groups[0]) <= 3 && whole[0] != '0'
+	for i, group := range groups[1:] {
+		indian := mark == ',' && len(group) == 2 && len(groups[1]) == 2 && i+2 < len(groups) // 12,34,567
+		ok = ok && (len(group) == 3 || indian)
+	}
+	if !ok {
+		return whole
+	}
+	return strings.Join(groups, "")
+}
 
 func isDigits(text string) bool {
 	for i := range len(text) {
@@ -176,11 +207,9 @@ var (
 
 // Float returns the value of n. An error completes a sentence about the cell.
 func (n Number) Float() (float64, error) {
-	if value, err := strconv.ParseFloat(string(n), 64); err == nil && value != 0 {
-		return value, nil
-	}
 	above, below, isFraction := strings.Cut(string(n), "/")
-	for _, p := range proportions {
+	for i := 0; i < len(proportions) && n.IsPercent(); i++ {
+		p := proportions[i]
 		if digits, ok := strings.CutSuffix(above, p.sign); ok && strings.ContainsAny(digits, "eE") {
 			above, below, isFraction = digits, "1e"+p.exponent[2:], true
 		} else if ok {

@@ -12,9 +12,6 @@ import (
 // Spaces also stand inside names, so this file turns those words into cells.
 const spaces = " "
 
-// gaps writes tabs and full-width spaces as wide gaps.
-var gaps = strings.NewReplacer("\t", "  ", "\u3000", "  ")
-
 // A spacing is the shape that the rows of a spaced list share.
 type spacing struct {
 	width       int  // the number of cells
@@ -49,7 +46,8 @@ func spacedRows(words Source, opts Options) Source {
 }
 
 // join makes cells of words. A word continues the cell before it if no wide gap parts them, and they go together.
-func join(words []string, together func(cell, word string) bool) (cells []string) {
+func join(words []string, together func(cell, word string) bool) []string {
+	cells := make([]string, 0, len(words))
 	for i, word := range words {
 		if last := len(cells) - 1; word != "" && at(words, i-1) != "" && together(cells[last], word) {
 			cells[last] += " " + word
@@ -81,14 +79,16 @@ func (s *spacing) group(words []string) []string {
 
 // fit turns a row's words into its cells, and reports whether that is certain.
 func (s *spacing) fit(row *Row) bool {
-	words := join(row.Cells, func(_, word string) bool { return word[0] == '(' }) // as in "weight (%)"
-	if row.mark == comment && len(words) > max(1, s.width) {
-		row.Cells, words = row.Cells[1:], words[1:] // "# item weight" is a header too
+	if row.mark == comment && row.filled() > max(1, s.width) {
+		row.Cells = row.Cells[1:] // "# item weight" is a header too
 	}
 	cells := s.group(row.Cells)
-	last := len(cells) - 1
-	switch {
-	case len(cells) == s.width:
+	if len(cells) == s.width {
+		row.Cells = cells
+		return true
+	}
+	words := join(row.Cells, func(_, word string) bool { return word[0] == '(' }) // as in "weight (%)"
+	switch last := len(cells) - 1; {
 	case len(words) == s.width || row.mark != comment && knownRoles(words) > 2: // as in a header
 		cells = words
 	case last < 1 || row.mark == comment:

@@ -94,7 +94,12 @@ func (t *textSource) scan() bool {
 		t.err = t.checkEncoding(t.lines, line)
 	}
 	if t.delimiter == spaces {
-		line = []byte(trim(gaps.Replace(string(line))))
+		line = bytes.TrimFunc(line, isSpace)
+		for _, gap := range []string{"\t", "\u3000"} { // each is a wide gap
+			if bytes.Contains(line, []byte(gap)) {
+				line = bytes.ReplaceAll(line, []byte(gap), []byte("  "))
+			}
+		}
 	} else if bytes.Contains(line, []byte(`" `)) {
 		line = paddedQuote.ReplaceAll(line, []byte("$1$2"))
 	}
@@ -119,12 +124,12 @@ func (t *textSource) next() (*Row, *Error) {
 			return nil, t.err
 		}
 		*row = Row{Line: t.lines}
-		line := bytes.TrimFunc(t.text, isSpace)
+		line := bytes.TrimLeftFunc(t.text, isSpace)
 		switch {
 		case len(line) == 0:
 			continue
 		case bytes.IndexByte([]byte("#/`"), line[0]) >= 0 && IsRemark(string(line)):
-			row.Cells = strings.Split(string(line), t.delimiter) // its quotes need not close
+			row.Cells = strings.Split(trim(string(line)), t.delimiter) // its quotes need not close
 		case t.delimiter == colons && !bytes.ContainsRune(line, '"'):
 			row.Cells = strings.Split(string(t.text), colons)
 		default:
@@ -145,11 +150,11 @@ func (t *textSource) next() (*Row, *Error) {
 // checkQuotes refuses a cell that opens a quote and does not end with it.
 // Lazy quotes would let such a cell swallow the cells and rows that follow.
 func (t *textSource) checkQuotes(row *Row) *Error {
-	if bytes.IndexByte(t.text, '"') < 0 {
-		return nil
-	}
 	first, _ := t.csv.FieldPos(0)
 	for i, cell := range row.Cells {
+		if !strings.Contains(cell, `"`) && !strings.Contains(cell, "\n") {
+			continue
+		}
 		line, column := t.csv.FieldPos(i)
 		text := t.text[t.starts[line-first]+column-1:]
 		if strings.HasPrefix(trim(cell), `"`) && text[0] == ' ' || text[0] == '"' && !bytes.HasPrefix(text, []byte(quoted(cell))) {

@@ -3,7 +3,6 @@ package sheet
 import (
 	"math"
 	"regexp"
-	"strings"
 )
 
 var (
@@ -19,9 +18,9 @@ var (
 // "Total (50 states):", "合 计" or "Weapons Total".
 func IsTotal(cell string) bool {
 	// Every item comes through here, so three bytes turn most away before the patterns run.
-	for text := strings.ToLower(Narrow(cell)); len(text) >= 3; text = text[1:] {
+	for text := cell; len(text) >= 3; text = text[1:] {
 		switch text[:3] {
-		case "tot", "sum", "sam", "计", "計", "总", "總":
+		case "ota", "OTA", "sum", "Sum", "SUM", "sam", "SAM", "Ｔ", "ｔ", "计", "計", "总", "總":
 			return totalPattern.MatchString(Key(cell)) || sectionTotal.MatchString(cell)
 		}
 	}

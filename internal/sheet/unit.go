@@ -30,7 +30,7 @@ func unitOf(header string) Number {
 	size := unitSizes[match[0]] + unitSizes[match[4]] // one at most is known
 	if digits := match[1] + match[2]; digits != "" {
 		var err error
-		if size, err = strconv.ParseFloat(groupingMarks.Replace(digits), 64); err != nil {
+		if size, err = strconv.ParseFloat(ungroup(digits), 64); err != nil {
 			return ""
 		}
 		size *= max(1, unitSizes[match[3]])
