@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -77,5 +78,41 @@ func TestFewGuessesInAFlatRowAreMarked(t *testing.T) {
 			}
 		}
 		require.Less(t, marked, draws/40)
+	})
+}
+
+// Empty rows take no place in a group, and a bad row ends one.
+func TestGroupedRowsDrawAsEachAlone(t *testing.T) {
+	const rows = 11
+	minusInf := float32(math.Inf(-1))
+	kerneltest.Each(t, func(t *testing.T) {
+		choice := rand.New(rand.NewPCG(6, 6))
+		for bad := range rows + 1 {
+			width := []int{weighedRow + 1, 1500}[bad%2]
+			logits, words := slices.Repeat([]float32{minusInf}, rows*width), make([]uint32, rows)
+			var s Scratch
+			var items simd.Chunk
+			want, wantLogProbs := slices.Repeat([]uint32{math.MaxUint32}, rows), slices.Repeat([]float32{minusInf}, rows)
+			for i := range words {
+				if row := logits[i*width:][:width]; choice.IntN(3) > 0 {
+					for j := range row {
+						row[j] = choice.Float32()
+					}
+					words[i] = choice.Uint32()
+					s.DrawLogits(&items, wantLogProbs[i:], row, width, 1, words[i:i+1], nil)
+					want[i] = items[0]
+				}
+			}
+			if bad < rows {
+				logits[bad*width+choice.IntN(width)] = -minusInf
+			}
+			clear(wantLogProbs[bad:])
+			logProbs := make([]float32, rows)
+			for _, logProbs := range [][]float32{nil, logProbs} {
+				items = simd.Chunk{}
+				require.Equal(t, want[:bad], items[:s.DrawLogits(&items, logProbs, logits, width, 1, words, nil)])
+			}
+			require.Equal(t, wantLogProbs, logProbs)
+		}
 	})
 }
