@@ -27,6 +27,7 @@ func TestSumsStayInBounds(t *testing.T) {
 				weights[i] = 0.5
 			}
 			want := asDefined()
+			*sums = BlockSums{}
 			total := SumBlocks(sums, weights)
 			require.InEpsilonSlice(t, want, append(sums[:blocks:blocks], total), 5*0x1p-24, n)
 
