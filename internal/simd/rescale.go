@@ -16,16 +16,12 @@ func Rescale[F Float](dst []float32, weights []F, width int) (ok bool) {
 	dst, ok = dst[:len(weights)], true
 	race.Read(weights)
 	done, first, single := 0, unsafe.Pointer(unsafe.SliceData(weights)), unsafe.Sizeof(F(0)) == 4
-	if kernel.AMD64 && kernel.HasAVX512() && single && width <= 16 && len(weights)%(4*width) == 0 {
-		const all = 0xffff
+	if kernel.AMD64 && kernel.HasAVX512() && single && width <= 8 && len(weights)%(4*width) == 0 {
 		lanes := uint16(1<<width - 1)
-		switch done = len(weights); {
-		case width <= 4:
-			ok = rescale32AVX512(&dst[0], first, done, 4*width, 0x1111*lanes, 0, 0)
-		case width <= 8:
-			ok = rescale32AVX512(&dst[0], first, done, 2*width, 0x0101*lanes, all, 0)
-		default:
-			ok = rescale32AVX512(&dst[0], first, done, width, lanes, all, all)
+		if done = len(weights); width <= 4 {
+			ok = rescale32AVX512(&dst[0], first, done, 4*width, 0x1111*lanes, 0)
+		} else {
+			ok = rescale32AVX512(&dst[0], first, done, 2*width, 0x0101*lanes, math.MaxUint16)
 		}
 	} else if kernel.AMD64 && kernel.HasVector() {
 		if done = len(weights); single {
@@ -57,7 +53,7 @@ func Rescale[F Float](dst []float32, weights []F, width int) (ok bool) {
 }
 
 //go:noescape
-func rescale32AVX512(dst *float32, weights unsafe.Pointer, n, step int, lanes, twos, fours uint16) (ok bool)
+func rescale32AVX512(dst *float32, weights unsafe.Pointer, n, step int, lanes, paired uint16) (ok bool)
 
 //go:noescape
 func rescale32AVX2(dst *float32, weights unsafe.Pointer, n, width int) (ok bool)

@@ -148,19 +148,17 @@ row:
 	VZEROUPPER
 	RET
 
-// func rescale32AVX512(dst *float32, weights unsafe.Pointer, n, step int, lanes, twos, fours uint16) (ok bool)
+// func rescale32AVX512(dst *float32, weights unsafe.Pointer, n, step int, lanes, paired uint16) (ok bool)
 //
-// It spreads step weights over the given lanes, so that each row has one, two or four
-// quarters of the vector. The masks twos and fours are full where a row has that many
-// or more, and otherwise empty. Its registers are those of rescale32AVX2.
+// It spreads step weights over the given lanes, so that each row has a quarter of the
+// vector, or two quarters if those are paired. Its registers are those of rescale32AVX2.
 TEXT ·rescale32AVX512(SB), NOSPLIT, $0-41
 	MOVQ         dst+0(FP), DI
 	MOVQ         weights+8(FP), SI
 	MOVQ         n+16(FP), R8
 	MOVQ         step+24(FP), DX
 	KMOVW        lanes+32(FP), K1
-	KMOVW        twos+34(FP), K2
-	KMOVW        fours+36(FP), K3
+	KMOVW        paired+34(FP), K2
 	VPBROADCASTQ for32<>+0(SB), Z9
 	VPBROADCASTQ for32<>+8(SB), Z10
 	VPBROADCASTQ for32<>+16(SB), Z11
@@ -175,8 +173,6 @@ rows:
 	VPANDD        Z9, Z2, Z0
 	VSHUFF32X4    $0xB1, Z0, Z0, Z1
 	VPMAXSD       Z1, Z0, K2, Z0
-	VSHUFF32X4    $0x4E, Z0, Z0, Z1
-	VPMAXSD       Z1, Z0, K3, Z0
 	VPSHUFD       $0x4E, Z0, Z1
 	VPMAXSD       Z1, Z0, Z0
 	VPSHUFD       $0xB1, Z0, Z1
