@@ -22,6 +22,9 @@ type search struct {
 
 const fanOut = len(simd.BlockSums{})
 
+// Among this few runs, a branch finds the item's sooner than a search of every sum does.
+const fewRuns = 4
+
 // A sumFunc sums each block of a run of the row into the search's sums, and returns the
 // total. It has no pointer for a parameter, since that would move the search to the heap.
 type sumFunc func(from, end int) float64
@@ -57,7 +60,11 @@ func (s *search) descend(word uint32, total, margin float64, sum sumFunc) {
 	for {
 		// The sums after the stretch's own are stale. Rounding may pass all of its own,
 		// which leaves it empty.
-		i, before, _ := simd.Locate(s.sums[:], s.running, s.low)
+		sums := s.sums[:]
+		if s.end-s.from <= fewRuns*simd.Run && s.size == simd.Run {
+			sums = sums[:fewRuns]
+		}
+		i, before, _ := simd.Locate(sums, s.running, s.low)
 		s.from += int(min(int64(i)*int64(s.size), int64(s.end-s.from)))
 		s.end, s.running = s.from+min(s.end-s.from, s.size), before
 		if s.size == simd.Block || s.from == s.end {

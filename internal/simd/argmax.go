@@ -60,7 +60,7 @@ func argMaxShort(items []uint32, logits []int32, width int) (done int) {
 }
 
 func argMaxOfRow(logits []float32) (item int, ok bool) {
-	if !kernel.HasVector() || len(logits) < 2*skipped {
+	if !kernel.HasVector() {
 		peak, item := peakGeneric(logits)
 		return item, peak <= math.MaxFloat32
 	}

@@ -105,7 +105,7 @@ func subtractPeaksGeneric(dst, logits []float32, width int, floor float32) (peak
 }
 
 // In a row under this width, new peaks are too common to branch on.
-const shortRow = 32
+const shortRow = 64
 
 // rank turns the bits of a float32 into an integer that compares as the float does, and
 // back. Integers compare without a branch. A NaN ranks beyond the infinity of its sign.
