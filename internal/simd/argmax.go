@@ -7,7 +7,9 @@ import (
 	"github.com/alias/alias/internal/race"
 )
 
-// infinities are read by the assembly.
+// infinities are where a search for a peak starts, and where a logit is bad.
+//
+//nolint:unused // the assembly reads it
 var infinities = [2]float32{minusInf, -minusInf}
 
 // ArgMax writes, for each of the rows that lie end to end, the index of its first
@@ -90,6 +92,8 @@ func argMaxNEON(logits *float32, width int, items []uint32) (done int)
 
 // skipped is how many logits the functions below pass over at a time, while all of
 // them are below peak. They return how many they passed.
+//
+//nolint:unused // the assembly reads it
 const skipped = 32
 
 //go:noescape

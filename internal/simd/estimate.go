@@ -64,6 +64,8 @@ var noLogits = func() (group [blockGroup]float32) {
 }()
 
 // exp2Formula has the constants of an estimate, where the assembly can read them.
+//
+//nolint:unused // the assembly reads it
 type exp2Formula struct {
 	rounder            float32
 	c4, c3, c2, c1, c0 float32
@@ -71,6 +73,8 @@ type exp2Formula struct {
 }
 
 // The polynomial is that of expConstants, with r = f·ln 2.
+//
+//nolint:unused // the assembly reads it
 var exp2Constants = func() exp2Formula {
 	const ln2, c0 = math.Ln2, 0x1.78f192p+9 // the reciprocal of its leading coefficient
 	return exp2Formula{
@@ -85,6 +89,8 @@ var exp2Constants = func() exp2Formula {
 
 // exp2Table is exp2Formula for AVX-512, which can look up 32 powers at once. There k is a
 // multiple of 1/32, which leaves f so small that a quadratic is enough.
+//
+//nolint:unused // the assembly reads it
 type exp2Table struct {
 	powers  [32]float32 // of 2, by 32nds
 	rounder float32
@@ -94,6 +100,8 @@ type exp2Table struct {
 
 // The quadratic is Taylor's, with the nearest line to the cubic term added. It errs by
 // 0.9 units, its rounding by 1 and the table by 1, which is within the 4 of [EstimateError].
+//
+//nolint:unused // the assembly reads it
 var exp2Steps = func() exp2Table {
 	const ln2, c0 = math.Ln2, 0x1.0a6a4cp+2 // 2/ln² 2, rounded
 	t := exp2Table{rounder: 0x1.8p23 / 32, c1: c0 * ln2 * (1 + ln2*ln2/(8*64*64)), c0: c0, c2: 1 / c0}

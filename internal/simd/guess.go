@@ -11,7 +11,9 @@ import (
 const NarrowRow = 128
 
 // A row can be guessed if its total is 0 or in this range, where its target
-// neither underflows nor overflows. The assembly reads it.
+// neither underflows nor overflows.
+//
+//nolint:unused // the assembly reads it
 var totalRange = [2]float32{0x1p-90, 0x1p127}
 
 // GuessRows guesses the items of narrow rows that lie end to end, and marks those
