@@ -46,7 +46,11 @@ func tableInBounds[E simd.Unsigned](t *testing.T, table *bank) {
 
 func TestBanksStayInBounds(t *testing.T) {
 	skipWithoutBanks(t)
-	for _, b := range banksAtBounds(t) {
+	banks := banksAtBounds(t)
+	for tables := 1; tables < 64; tables += 3 { // the spans are loaded eight at a time
+		banks = append(banks, bankOf(t, slices.Repeat([]int{2}, tables)...))
+	}
+	for _, b := range banks {
 		for _, atEnd := range []bool{false, true} {
 			if b.guard(t, atEnd); b.suitsPlanes() {
 				bankInBounds[uint8](t, b, atEnd)

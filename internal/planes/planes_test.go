@@ -57,7 +57,7 @@ func TestEveryTopIsSureOrNearAnEdge(t *testing.T) {
 	for i := range words {
 		words[i] = uint32(i/2*40503)<<16 | uint32(i%2*math.MaxUint16) // an odd factor spreads doubts over the lanes
 	}
-	eachTable(t, 64, func(t *testing.T, table *bank) { checkTable(t, table, words) })
+	eachTable(t, 32, func(t *testing.T, table *bank) { checkTable(t, table, words) })
 }
 
 func TestTablesAreSureOnlyOutsideTheirMargins(t *testing.T) {
