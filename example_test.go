@@ -440,7 +440,7 @@ func ExampleFillDistinct() {
 
 func ExampleResample() {
 	// Every wave of ten has six grunts, three archers and one ogre.
-	r, wave := alias.NewRand(1), make([]uint8, 10)
+	r, wave := alias.NewRand(1), make([]int8, 10)
 	if err := alias.Resample(r, wave, []float32{60, 30, 10}); err != nil {
 		log.Fatal(err)
 	}
