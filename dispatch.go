@@ -26,6 +26,8 @@ const longestCall = 4096
 func Kernel() string { return kernel.Active.String() }
 
 // These are the most that a kernel keeps in registers.
+//
+//nolint:unused // the assembly reads them
 const (
 	registerCellsAVX2   = 32
 	registerCellsAVX512 = 128

@@ -1,6 +1,8 @@
 package planes
 
 // byteShuffles are the shuffles of guessAVX512.
+//
+//nolint:unused // the assembly reads them
 type byteShuffles struct {
 	bytes    [4][64]uint8 // pick byte 0, 1, 2 or 3 of each 32 bits
 	evens    [64]uint8
@@ -12,6 +14,7 @@ type byteShuffles struct {
 	lowBytes [4]uint64    // a mask of the low byte of each such item
 }
 
+//nolint:unused // the assembly reads it
 var shuffles = func() (s byteShuffles) {
 	for i := range uint8(64) {
 		for b := range uint8(4) {
