@@ -32,7 +32,7 @@ func (o Options) checkEncoding(number int, line []byte) *Error {
 	if IsText(line) && (o.Encoding == "" || !bytes.ContainsRune(line, utf8.RuneError)) {
 		return nil
 	}
-	return Errorf(number, 0, "%s is not text in %s: save the file as UTF-8, or name its encoding with %s, such as %s", Quote(string(line)), cmp.Or(o.Encoding, "UTF-8"), o.Name("Encoding"), likely)
+	return Errorf(number, 0, "%s is not text in %s: save the file as UTF-8 with no NUL characters, or name its encoding with %s, such as %s", Quote(string(line)), cmp.Or(o.Encoding, "UTF-8"), o.Name("Encoding"), likely)
 }
 
 // otherFormats holds, by how they start, files that people take for tables of text.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -29,7 +30,7 @@ func (r *Reader) findLayout() (*layout, *Error) {
 	if h.Width() > 1 && r.delimiter != "" {
 		width = h.Width()
 	}
-	l := &layout{Reader: r, item: -1, weight: -1, columns: make([][]string, width), line: cmp.Or(at(h.Rows, 0).Line, r.First[0].Line)}
+	l := &layout{Reader: r, item: -1, weight: -1, columns: make([][]string, width), line: slices.Concat(h.Rows, r.First)[0].Line}
 	for column := range width {
 		for _, row := range r.First {
 			if cell := CutComment(row.Cell(column)); cell != "" {

@@ -25,8 +25,7 @@ type List struct {
 
 type listReader struct {
 	*layout
-	itemIndex
-	weights []sums
+	tally tally
 
 	die     bool // the weights are the faces of a die
 	faces   []faces
@@ -100,17 +99,10 @@ func (l *listReader) add(row Row) (string, *Error) {
 		label = sighting{row.Line, 1, row.Cells[0]}
 	}
 	l.totals.add(label, weight)
-	i := l.number(item)
-	if i == len(l.weights) {
-		if len(row.Cells) > 2 || len(cell.cell) < len(row.Cell(l.weight)) {
-			l.items[i] = strings.Clone(item) // which frees the notes on its line
-		}
-		l.weights = append(slices.Grow(l.weights, cap(l.items)-i), sums{}) // in step, which copies far less than append alone
+	if len(row.Cells) > 2 {
+		item = strings.Clone(item) // which frees the rest of its line
 	}
-	sum := &l.weights[i]
-	if sum[0], sum[1] = sum[0]+weight[0], sum[1]+weight[1]; math.IsInf(max(sum[0], sum[1]), 0) {
-		return "", cell.errorf("the sum of the weights of %s %v", Quote(item), errTooLarge)
-	}
+	l.tally.add(item, weight)
 	return item, nil
 }
 
@@ -192,10 +184,14 @@ func (l *listReader) finish() (List, *Error) {
 		}
 		l.notef(t.label.line, "took %s for an item, since its weight is not the sum of other rows", Quote(t.label.cell))
 	}
-	list := List{Items: l.items, Weights: make([]float64, len(l.weights)), Columns: [2]int{l.item, l.weight}}
+	l.tally.merge()
+	list := List{Items: l.tally.items, Weights: make([]float64, len(l.tally.items)), Columns: [2]int{l.item, l.weight}}
 	sum := 0.0
-	for i, w := range l.weights {
-		list.Weights[i] = w[reading]
+	for i, w := range l.tally.weights {
+		if math.IsInf(w[reading], 0) {
+			return List{}, Errorf(0, 0, "the sum of the weights of %s %v", Quote(list.Items[i]), errTooLarge)
+		}
+		list.Weights[i] = math.Abs(w[reading]) // not -0
 		sum += w[reading]
 	}
 	switch {
@@ -219,7 +215,7 @@ func IsWhole(sum float64) bool { return math.Abs(sum-1) < 1e-9 }
 
 // badSum spells the sum of chances, unless it is near enough to a whole.
 func (l *listReader) badSum(sum float64) string {
-	slack := 0.00501 * float64(min(3, len(l.weights))) // each may be rounded to a whole percent
+	slack := 0.00501 * float64(min(3, len(l.tally.items))) // each may be rounded to a whole percent
 	whole, text := 1.0, fmt.Sprintf("%.4g%%", 100*sum)
 	if l.overOne { // they may be out of 100, 10000 or the like
 		whole, text = max(100, math.Pow(10, math.Round(math.Log10(sum)))), fmt.Sprintf("%.6g", sum)

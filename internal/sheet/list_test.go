@@ -218,7 +218,7 @@ func TestRefusedLists(t *testing.T) {
 		{text: "a,1\nb,1e999\n", want: "is too large"},
 		{text: "a,1\nb,1e-999\n", want: "is too small to tell from 0"},
 		{text: "a,1\nb,1/0\n", want: "divides by zero"},
-		{text: "a,1e308\na,1e308\n", want: `f:2:2: the sum of the weights of "a" is too large`},
+		{text: "a,1e308\na,1e308\n", want: `f: the sum of the weights of "a" is too large`},
 		{text: "a,1\nb,28-Jan\n", want: `f:2:2: the weight "28-Jan" is a date`},
 		{text: "a,1\nb,1月8日\n", want: "is a date"},
 		{text: "a,1\nb,#DIV/0!\n", want: `f:2:2: the weight "#DIV/0!" is a spreadsheet's error value`},

@@ -27,9 +27,6 @@ func IsTotal(cell string) bool {
 	return false
 }
 
-// sums holds a weight under each reading of the decimal mark.
-type sums = [2]float64
-
 // totals tells rows of sums from items that are only named so, as in a list of words.
 type totals struct {
 	rows     []totalRow
@@ -44,7 +41,8 @@ type totalRow struct {
 
 func (t *totals) add(label sighting, weight sums) {
 	if !IsTotal(label.cell) {
-		t.all, t.lastLine = sums{t.all[0] + weight[0], t.all[1] + weight[1]}, label.line
+		t.all.add(weight)
+		t.lastLine = label.line
 	} else if len(t.rows) < maxListErrors {
 		t.rows = append(t.rows, totalRow{label, weight, t.all})
 	}

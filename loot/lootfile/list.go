@@ -59,6 +59,9 @@ func (ld *load) addList(at loot.Pos, rows *sheet.Reader) {
 	})
 	if !ok {
 		return
+	} else if len(list.Items) > maxListItems {
+		ld.giveUpf(at, "the list has more than the limit of %d items for a table of loot: draw from it, as by lots draw", maxListItems)
+		return
 	}
 	// "value" may head the weights.
 	ld.describe(at, rows, slices.DeleteFunc(described, func(d description) bool { return slices.Contains(list.Columns[:], d.pos.Column-1) }))
@@ -141,7 +144,11 @@ func (t *tree) listRows(root *yaml.Node) *sheet.Reader {
 			more := len(columns) - len(row.Cells)
 			row.Cells, row.Stored = append(row.Cells, make([]string, more)...), append(row.Stored, make([]bool, more)...)
 			if n := f.value; t.untagged(n) && (n == f.key || !isNull(n)) { // what nests has no text
-				row.Cells[columns[f.name]], row.Stored[columns[f.name]] = n.Value, n.Tag == "!!float"
+				text := n.Value
+				if n != f.key { // as a cell of a sheet is
+					text = strings.TrimSpace(text)
+				}
+				row.Cells[columns[f.name]], row.Stored[columns[f.name]] = text, n.Tag == "!!float"
 			}
 		}
 		rows = append(rows, row)

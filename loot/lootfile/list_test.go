@@ -170,3 +170,64 @@ func TestWorkbooksNeedTheirPackage(t *testing.T) {
 	_, err := lootfile.LoadFS(files{"f.xlsx": "PK\x03\x04"}.fs(), "f.xlsx")
 	assert.ErrorContains(t, err, "import package loot/lootfile/xlsx")
 }
+
+func TestDoubtsAreRefused(t *testing.T) {
+	for _, c := range []struct {
+		text     string
+		loader   lootfile.Loader
+		ask      string
+		settled  lootfile.Loader
+		thenRead string // "" if it takes an edit
+	}{
+		{text: "gold: 1,500", ask: `add a first line "sep=," if it parts cells, or else "sep=:"`},
+		{text: "a,1% / b,9 / c,90%", ask: `f:2:2: the weight "9" has no % sign`},
+		{text: "a,0.5 / b, / c,0.4", ask: `f:2:2: "b" has no weight`},
+		{text: "item,chance / a,1% / b,5%", ask: `add up to 6%, not 100%`, settled: lootfile.Loader{Weight: "chance"}, thenRead: "a=0.01 b=0.05"},
+		{text: "table,item,weight / army,bullet,3 / town,tin,4", ask: `"table" makes this a loot sheet, which is rolled, as by lots roll`},
+		{text: "item,weight,when / a,3,night / b,4,", ask: `"when" makes this a loot sheet`},
+		{text: "item,weight,count / a,3,2 / b,4,1", ask: `"count" makes this a loot sheet`},
+		{text: "oak,3 / ash,5 / yew,2", loader: lootfile.Loader{Weight: "3"}, ask: "there is no column 3"},
+		{text: "name,pool_id / chest,9001 / crate,17", ask: `if "pool_id" holds the weights`, settled: lootfile.Loader{Weight: "pool_id"}, thenRead: "chest=9001 crate=17"},
+		{
+			text: "epic,ring,1 / epic,belt,2 / epic,cape,3", loader: lootfile.Loader{Item: "2"}, ask: "if column 3 holds the weights",
+			settled: lootfile.Loader{Item: "2", Weight: "3"}, thenRead: "ring=1 belt=2 cape=3",
+		},
+		{text: "name,chance,check / ash,60%, / oak,40%, / ,,1.0", ask: `f:4:3: "1.0" stands in "check" of a row with no item and no weight`},
+	} {
+		got, _ := readList(c.loader, "f", c.text)
+		assert.Contains(t, got, c.ask)
+		if c.thenRead != "" {
+			got, _ = readList(c.settled, "f", c.text)
+			assert.Equal(t, c.thenRead, got)
+		}
+	}
+	_, notes := readList(lootfile.Loader{}, "f", "pool_id,item,weight / 1,a,3 / 2,b,1")
+	assert.Contains(t, notes, `has no use for "pool_id"`)
+}
+
+func TestEncodingsAreNeverGuessed(t *testing.T) {
+	for label, name := range map[string]string{"shift_jis": "薬草", "big5": "藥草", "windows-1251": "меч", "gbk": "药草", "windows-1252": "épée"} {
+		text := encode(t, label, "item,weight\nash,1\n"+name+",3\n")
+		got, _ := readList(lootfile.Loader{}, "f", text)
+		assert.Regexp(t, "^f:3: .*Loader.Encoding.*"+strings.Replace(label, "gbk", "gb18030", 1), got)
+		got, _ = readList(lootfile.Loader{Encoding: label}, "f", text)
+		assert.Equal(t, "ash=1 "+name+"=3", got)
+	}
+	files{"f.yaml": "ash: 1\ncaf\xe9: 3\n"}.assertFaults(t, "f.yaml:2 save the file as UTF-8")
+}
+
+func TestRecordsAreWeightLists(t *testing.T) {
+	want := files{"t.csv": "mug,3\npen,1\n"}.fingerprint(t)
+	for _, c := range [][2]string{
+		{"t.json", `[{"name":"mug","weight":3},{"name":"pen","weight":1}]`},
+		{"t.json", `[{"Weight": "3", "id": 7, "name": " mug "}, {"name": "pen", "Weight": 1, "tags": []}]`},
+		{"t.yaml", "- name: mug\n  weight: 3\n- {name: pen, weight: 1}\n"},
+		{"t.yaml", "- {gift: mug, votes: 3}\n- {gift: pen, votes: 1}\n"},
+	} {
+		assert.Equal(t, want, files{c[0]: c[1]}.fingerprint(t), c[1])
+		got, _ := readList(lootfile.Loader{}, "-", c[1])
+		assert.Equal(t, "mug=3 pen=1", got, c[1])
+	}
+	files{"t.yaml": "- {name: mug, weight: 3}\n- {name: pen}\n"}.assertFaults(t, `t.yaml:2 "pen" has no weight`)
+	files{"t.yaml": "- {name: mug, weight: 3, count: 2}\n"}.assertFaults(t, `t.yaml has no use for "count"`)
+}

@@ -13,15 +13,17 @@ import (
 )
 
 // Limits, beside those of package sheet. docs/files.md states them all.
+// A file within them loads in less than 2 GB.
 const (
 	maxFiles       = 100_000 // files and folders looked at in one load
 	maxFolderDepth = 32
 	maxTreeBytes   = 16 << 20  // a YAML or JSON file, which takes many times that once parsed
-	maxTreeBreaks  = 3_000_000 // the marks in it that can start a value, which are counted before it is parsed
+	maxTreeBreaks  = 1_000_000 // the marks in it that can start a value, which are counted before it is parsed
 	maxTreeDepth   = 100
-	maxExpansion   = 2_000_000 // values that aliases add in one load
+	maxExpansion   = 500_000 // values that aliases add in one load
 	maxRecordKeys  = 100
-	maxSheetRows   = 1_000_000
+	maxSheetRows   = 250_000
+	maxListItems   = 2_000_000 // in a weight list that is loaded as rules
 	maxSheetBytes  = 64 << 20
 )
 

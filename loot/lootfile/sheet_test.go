@@ -1,6 +1,7 @@
 package lootfile_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -119,9 +120,15 @@ func TestSheetNotes(t *testing.T) {
 
 func TestSheetLimit(t *testing.T) {
 	if testing.Short() {
-		t.Skip("reads a million rows")
+		t.Skip("reads two million rows")
 	}
-	files{"f.csv": "table,item\n" + strings.Repeat("t,a\n", 1_000_001)}.assertFaults(t, "f.csv:1000002:1 the limit of 1000000 rows")
+	files{"f.csv": "table,item\n" + strings.Repeat("t,a\n", 250_001)}.assertFaults(t, "f.csv:250002:1 the limit of 250000 rows")
+
+	var list strings.Builder
+	for i := range 2_000_001 {
+		list.WriteString("i" + strconv.Itoa(i) + ",5\n")
+	}
+	files{"f.csv": list.String()}.assertFaults(t, "f.csv the limit of 2000000 items")
 }
 
 func TestAmountsAndBoxesInSheets(t *testing.T) {
@@ -174,4 +181,32 @@ func TestTagsAndValuesInSheets(t *testing.T) {
 	}
 	assert.Equal(t, `a.csv:5:4: the value "priceless" is not a number, and is left out
 `, warnings(set))
+}
+
+func TestUnitsAndFieldNamesInChineseHeaders(t *testing.T) {
+	for text, group := range map[string]string{
+		"物品,掉率(万分),模式\nkey,1,all\n":  "mode: all, entries: [{item: key, chance: 0.01%}]",
+		"物品,掉率(千分),模式\nkey,1,all\n":  "mode: all, entries: [{item: key, chance: 0.1%}]",
+		"物品,掉率(百万分),模式\nkey,1,all\n": "mode: all, entries: [{item: key, chance: 0.0001%}]",
+
+		"物品,数量,权重\nstring,number,number\noutId,outNum,share\nash,1,8\noak,2,2\n": "entries: [{item: ash, weight: 8}, {item: oak, weight: 2, count: 2}]",
+	} {
+		assert.Equal(t, files{"f.yaml": "tables: {t: {groups: [{" + group + "}]}}"}.fingerprint(t), files{"t.csv": text}.fingerprint(t), text)
+	}
+	files{"t.csv": "物品,掉率(亿分),模式\nkey,1,all\n"}.assertFaults(t, "t.csv:2:2 is not known")
+}
+
+func TestWeightsOnTwoScales(t *testing.T) {
+	group := func(entries string) files {
+		return files{"f.yaml": "tables: {t: {groups: [{entries: [\n" + entries + "]}]}}"}
+	}
+	for want, f := range map[string]files{
+		`f.yaml:2:42 "9" has no % sign`: group("{item: a, weight: 1%}, {item: b, weight: 9}, {item: c, weight: 90%}"),
+		`f.yaml:2:1 "a" has no weight`:  group("{item: a}, {item: b, weight: 0.5}, {item: c, weight: 0.4}"),
+	} {
+		f.assertFaults(t, want)
+		_, _, err := f.load(lootfile.Loader{ForReplay: true})
+		assert.NoError(t, err, "a game may have run these rules")
+	}
+	assert.Equal(t, group("{item: a, weight: 1}, {item: b, weight: 0.001}").fingerprint(t), group("{item: a}, {item: b, weight: 0.001}").fingerprint(t))
 }

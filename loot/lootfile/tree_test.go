@@ -137,7 +137,7 @@ func TestTreeLimits(t *testing.T) {
 	}
 	long := "x-a: &a " + strings.Repeat("x", 1<<17) + "\nitems: {a: {meta: [" + strings.Repeat("*a,", 2000) + "]}}"
 	for _, text := range []string{bomb, merges, long} {
-		refused("f.yaml", text, "aliases expand to more than the limit of 2000000 values")
+		refused("f.yaml", text, "aliases expand to more than the limit of 500000 values")
 	}
 	refused("f.yaml", chain, "deeper than the limit of 100")
 	for _, name := range []string{"f.yaml", "f.json"} {
@@ -147,10 +147,10 @@ func TestTreeLimits(t *testing.T) {
 		files{name: nested(97)}.fingerprint(t)
 		refused(name, nested(98), "deeper than the limit of 100")
 		refused(name, nested(20_000), "deeper than the limit of 100")
-		refused(name, "["+strings.Repeat("1,", 3_000_000)+"]", "more than the limit of 3000000 lines, commas")
+		refused(name, "["+strings.Repeat("1,", 1_000_000)+"]", "more than the limit of 1000000 lines, commas")
 		refused(name, strings.Repeat(" ", 16<<20+1), "larger than the limit of 16 MiB")
 	}
-	refused("f.yaml", strings.Repeat(strings.Repeat("- ", 90)+"a\n", 40_000), "more than the limit of 3000000 lines")
+	refused("f.yaml", strings.Repeat(strings.Repeat("- ", 90)+"a\n", 40_000), "more than the limit of 1000000 lines")
 	refused(strings.Repeat("d/", 33)+"f.csv", "a,1", "folders nest deeper than the limit of 32")
 }
 
