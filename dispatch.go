@@ -113,8 +113,8 @@ func guessTableNEON(c *cells, words []uint32, items unsafe.Pointer, m *simd.Mark
 const fewestForVector = 16
 
 // suitsGuessFew reports whether guessFew is the way to make so many draws.
-func suitsGuessFew(draws int) bool {
-	return kernel.AMD64 && kernel.HasAVX512() && 4 <= draws && draws <= 32
+func suitsGuessFew(c *cells, draws int) bool {
+	return kernel.AMD64 && kernel.HasAVX512() && 4 <= draws && (draws <= 32 || draws <= 64 && len(c.quick) <= cellsPerLine)
 }
 
 // guessFew is guessTable with little to set up. It returns how many draws come

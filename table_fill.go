@@ -50,7 +50,7 @@ func fillTable[I Index](r *Rand, dst []I, t *Table) {
 	}
 	for len(dst) > 0 {
 		words, n := r.peek(len(dst)), 0
-		if suitsGuessFew(len(words)) {
+		if suitsGuessFew(&t.cells, len(words)) {
 			n = guessFew(&t.cells, words, simd.IntsOf(dst))
 		} else if len(words) >= fewestForVector {
 			var m simd.Marks
