@@ -108,6 +108,7 @@ type distinctDraw struct {
 	k     int
 	draws []uint32 // room for some items, before it is known which are new
 	seen  []uint8  // a filter in front of an element's items, by their low bits
+	exact bool     // seen has a flag for each item of the element's table
 
 	// With keys, rand is only a buffer for the words of one id.
 	rand         *Rand
@@ -158,6 +159,7 @@ func (d *distinctDraw) drawElement(dst simd.Ints, table int) {
 func drawDistinct[E simd.Unsigned](d *distinctDraw, dst []E, table int) {
 	b, seen := d.bank, d.seen
 	s := b.spans[table]
+	d.exact = int(s.Size) <= len(seen)
 	c := cells{b.quickLayout, b.quick[s.Start:][:s.Size]}
 	items, have, used := dst[:min(len(dst), int(s.Size))], 0, uint(0)
 	for have < len(items) {
@@ -189,7 +191,7 @@ func drawDistinct[E simd.Unsigned](d *distinctDraw, dst []E, table int) {
 // keepNew adds the draws that are not among the first have items, and returns how many
 // items there are then. There must be room for them all.
 func keepNew[E simd.Unsigned](d *distinctDraw, items []E, have int, draws ...uint32) int {
-	seen, exact := d.seen, d.bank.largest <= len(d.seen)
+	seen, exact := d.seen, d.exact
 	for _, item := range draws {
 		flag := &seen[int(item)&(len(seen)-1)]
 		if !exact && *flag != 0 && !slices.Contains(items[:have], E(item)) {
@@ -203,7 +205,7 @@ func keepNew[E simd.Unsigned](d *distinctDraw, items []E, have int, draws ...uin
 
 // isDrawn reports whether item is among items, all of which have their flags set.
 func isDrawn[E simd.Unsigned](d *distinctDraw, items []E, item uint32) bool {
-	return d.seen[int(item)&(len(d.seen)-1)] != 0 && (d.bank.largest <= len(d.seen) || slices.Contains(items, E(item)))
+	return d.seen[int(item)&(len(d.seen)-1)] != 0 && (d.exact || slices.Contains(items, E(item)))
 }
 
 // drawByRank draws each time among the heaviest item that is left and all the lighter

@@ -21,6 +21,7 @@ func FuzzFillDistinct(f *testing.F) {
 		f.Add(even, []byte{50, 20, 16, 120}, someWords[:5*i], k, uint64(i))
 	}
 	f.Add(someWeights, []byte{255, 9}, someWords, uint8(60), uint64(0))
+	f.Add(even, []byte{20, 254, 30}, []byte{}, uint8(10), uint64(0))
 	f.Add(even, []byte{254, 1}, []byte{}, uint8(135), uint64(0))
 	f.Fuzz(func(t *testing.T, data, sizes, wordData []byte, count uint8, seed uint64) {
 		offsets, k := []int{0}, int(count%140)

@@ -30,7 +30,7 @@ const (
 	fewToStamp = 1024
 )
 
-// Distinct draws k different items from each of the tables, which must be in range.
+// Distinct draws k different items from each of one or more tables, which must be in range.
 // It stops at an element that its rounds do not complete, that has a marked word, or
 // for which the words run out. It returns how many elements came before that, and how
 // many words those used. It takes up to a chunk of words, and declines some k and
@@ -42,13 +42,13 @@ func Distinct(items *[ChunkSize + Round]uint32, k int, c *Cells, tables, words [
 		return distinctAVX512(&items[0], k, c, tables, words)
 	} else if kernel.AMD64 && kernel.HasVector() && k <= fewToCompare {
 		return distinctAVX2(&items[0], k, c, tables, words)
-	} else if c.AliasMask >= fewToStamp {
-		return 0, 0
+	} else if c.Spans[tables[0]].Size > fewToStamp {
+		return 0, 0 // before the stamps are cleared for nothing
 	}
 	var stamps [fewToStamp]uint8 // the last element to draw each item
 	for _, table := range tables {
 		s := c.Spans[table]
-		if k > int(s.Size) || k > len(words)-used {
+		if k > int(s.Size) || s.Size > fewToStamp || k > len(words)-used {
 			break
 		}
 		n := distinctGeneric(items[done*k:][:k], c, s, words[used:], &stamps, uint8(done+1))
@@ -87,6 +87,8 @@ func distinctGeneric(items []uint32, c *Cells, s Span, words []uint32, stamps *[
 
 // newLanes[repeats] lists the lanes whose bits are clear, a byte for each, and then lane
 // 0. The assembly reads it, and newCounts.
+//
+//nolint:unused // the assembly reads it
 var newLanes, newCounts = func() (lists [1 << Round]uint64, counts [1 << Round]uint32) {
 	for repeats := len(lists) - 2; repeats >= 0; repeats-- {
 		lane := bits.TrailingZeros(^uint(repeats))

@@ -53,7 +53,7 @@ func plainDistinct(k int, c *Cells, tables, words []uint32) (items []uint32, use
 func TestDistinctStaysInBounds(t *testing.T) {
 	betweenGuards(t, func(t *testing.T, f fence) {
 		items, tables := &fenced[[ChunkSize + Round]uint32](f, 1)[0], fenced[uint32](f, 20)
-		for _, size := range []int{8, 12, 32, 33, 64, 65, 700} {
+		for _, size := range []int{8, 12, 32, 33, 64, 65, fewToStamp} {
 			c := halves(f, size)
 			for _, length := range []int{7, 8, 15, 16, 100, ChunkSize} {
 				words := fenced[uint32](f, length)
