@@ -45,5 +45,5 @@ func (r *Reader) DecimalComma() (bool, *Error) {
 		return comma.line > 0, nil
 	}
 	n, _ := ParseNumber(doubt.cell)
-	return false, doubt.errorf(`%s could be %s or %s: give the decimal mark with %s "." or ","`, Quote(doubt.cell), n.Point, n.Comma, r.Name("Decimal"))
+	return false, doubt.errorf(`%s could be %s or %s: give the decimal mark with --decimal "." or ","`, Quote(doubt.cell), n.Point, n.Comma)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -32,23 +31,5 @@ func (o Options) checkEncoding(number int, line []byte) *Error {
 	if IsText(line) && (o.Encoding == "" || !bytes.ContainsRune(line, utf8.RuneError)) {
 		return nil
 	}
-	return Errorf(number, 0, "%s is not text in %s: save the file as UTF-8 with no NUL characters, or name its encoding with %s, such as %s", Quote(string(line)), cmp.Or(o.Encoding, "UTF-8"), o.Name("Encoding"), likely)
-}
-
-// otherFormats holds, by how they start, files that people take for tables of text.
-var otherFormats = map[string]string{
-	"PK\x03\x04":       "a zip archive or a workbook: name it .xlsx if it is one, or save it as CSV",
-	"\xd0\xcf\x11\xe0": "an old or locked workbook (.xls, .et): open it and save it as CSV, or as .xlsx with no password",
-	"<?xml":            "XML: open it in a spreadsheet and save it as CSV",
-	"\x1f\x8b":         "compressed with gzip: unpack it first",
-	"%PDF-":            "a PDF: copy the table into a spreadsheet and save it as CSV",
-}
-
-func checkFormat(head string) *Error {
-	for start, what := range otherFormats {
-		if strings.HasPrefix(head, start) {
-			return Errorf(0, 0, "this is %s", what)
-		}
-	}
-	return nil
+	return Errorf(number, 0, "%s is not text in %s: save the file as UTF-8 with no NUL characters, or name its encoding with --encoding, such as "+likely, Quote(string(line)), cmp.Or(o.Encoding, "UTF-8"))
 }

@@ -45,7 +45,7 @@ func (r *Reader) findLayout() (*layout, *Error) {
 		}
 	}
 	if !namesWeight(h.Name(l.weight)) || len(l.used) > 2 {
-		l.notef(0, "took %s for the item and %s for the weight", l.Describe(l.item), l.Describe(l.weight))
+		l.Notef(0, "took %s for the item and %s for the weight", l.Describe(l.item), l.Describe(l.weight))
 	}
 	return l, nil
 }
@@ -81,7 +81,7 @@ func (l *layout) holdsNumbers(column int) bool {
 // choose settles an open column on its one candidate, if it has any, or asks.
 func (l *layout) choose(column *int, field string, candidates []int) *Error {
 	if *column < 0 && len(candidates) > 1 {
-		return Errorf(l.line, 0, "%s could be the %s: choose one with %s", l.Describe(candidates...), strings.ToLower(field), l.Name(field))
+		return Errorf(l.line, 0, "%s could be the %s: choose one with --%[2]s", l.Describe(candidates...), field)
 	} else if *column < 0 && len(candidates) == 1 {
 		*column = candidates[0]
 	}
@@ -103,23 +103,23 @@ func (l *layout) takeOption(column *int, field, option string) *Error {
 	} else if !isDigits(option) {
 		option = Quote(option)
 	}
-	return Errorf(l.line, 0, "there is no column %s: choose %s with %s", option, l.Describe(l.used...), l.Name(field))
+	return Errorf(l.line, 0, "there is no column %s: choose %s with --%s", option, l.Describe(l.used...), field)
 }
 
 // takeStated settles the columns that the options name, and then those that the header does.
 func (l *layout) takeStated() *Error {
-	if err := cmp.Or(l.takeOption(&l.item, "Item", l.Item), l.takeOption(&l.weight, "Weight", l.Weight)); err != nil {
+	if err := cmp.Or(l.takeOption(&l.item, "item", l.Item), l.takeOption(&l.weight, "weight", l.Weight)); err != nil {
 		return err
 	} else if l.item >= 0 && l.item == l.weight {
-		return Errorf(0, 0, "%s and %s both name %s: give two different columns", l.Name("Item"), l.Name("Weight"), l.Describe(l.item))
+		return Errorf(0, 0, "both --item and --weight name %s: give two different columns", l.Describe(l.item))
 	}
 	h := l.Header
 	weights := l.free(h.Columns(Weight, Chance))
 	return cmp.Or(
-		l.choose(&l.item, "Item", l.free(h.ItemColumns())),
-		l.choose(&l.weight, "Weight", filter(weights, func(column int) bool { return len(l.columns[column]) > 0 })),
-		l.choose(&l.weight, "Weight", weights),
-		l.choose(&l.weight, "Weight", filter(l.free(l.used), func(column int) bool { return diePattern.MatchString(h.Name(column)) })),
+		l.choose(&l.item, "item", l.free(h.ItemColumns())),
+		l.choose(&l.weight, "weight", filter(weights, func(column int) bool { return len(l.columns[column]) > 0 })),
+		l.choose(&l.weight, "weight", weights),
+		l.choose(&l.weight, "weight", filter(l.free(l.used), func(column int) bool { return diePattern.MatchString(h.Name(column)) })),
 	)
 }
 
@@ -140,11 +140,11 @@ func (l *layout) findWeight() *Error {
 		return Errorf(l.First[0].Line, 0, "no column holds weights in %s: put a number after each item, set apart by a comma, semicolon, tab or spaces", Quote(l.First[0].joined()))
 	case len(weights) > 1:
 	case len(weights) == 0 || len(l.used) > 2:
-		return Errorf(l.line, 0, `no column is headed as the weight: head one "weight", or if %s holds the weights, say so with %s`, l.Describe(numbers...), l.Name("Weight"))
+		return Errorf(l.line, 0, `no column is headed as the weight: head one "weight", or if %s holds the weights, say so with --weight`, l.Describe(numbers...))
 	case numbersRows(l.columns[weights[0]]) && l.Header.Role(weights[0]) != Count:
-		return Errorf(l.line, 0, `%s counts 1, 2, 3, and could be weights or only number the rows: choose it with %s, or head it "roll" to make the rows equally likely`, l.Describe(weights...), l.Name("Weight"))
+		return Errorf(l.line, 0, `%s counts 1, 2, 3, and could be weights or only number the rows: choose it with --weight, or head it "roll" to make the rows equally likely`, l.Describe(weights...))
 	}
-	return l.choose(&l.weight, "Weight", weights)
+	return l.choose(&l.weight, "weight", weights)
 }
 
 var truth = regexp.MustCompile(`(?i)^(true|false)$`)
@@ -161,10 +161,10 @@ func (l *layout) findItem() *Error {
 			return !l.holdsNumbers(column) || idPattern.MatchString(l.Header.Name(column)) || column == 0 && l.weight == 1
 		})
 	}
-	if err := cmp.Or(l.choose(&l.item, "Item", rivals), l.choose(&l.item, "Item", others)); err != nil || l.item >= 0 {
+	if err := cmp.Or(l.choose(&l.item, "item", rivals), l.choose(&l.item, "item", others)); err != nil || l.item >= 0 {
 		return err
 	}
-	return Errorf(l.line, 0, "there are weights but no items: add a column that names them, or choose one with %s", l.Name("Item"))
+	return Errorf(l.line, 0, "there are weights but no items: add a column that names them, or choose one with --item")
 }
 
 var (
@@ -179,14 +179,14 @@ func (l *layout) checkWeight() *Error {
 	h, weights := l.Header, l.columns[l.weight]
 	switch name := h.Name(l.weight); {
 	case len(weights) == 0:
-		return Errorf(l.line, l.weight+1, "the weights are in %s, which is empty: fill it in, or name another column with %s", l.Describe(l.weight), l.Name("Weight"))
+		return Errorf(l.line, l.weight+1, "the weights are in %s, which is empty: fill it in, or name another column with --weight", l.Describe(l.weight))
 	case l.Spaced() && l.Weight == "" && 0 < l.weight && l.weight < len(l.columns)-1:
-		return Errorf(l.line, 0, "between spaces, the weight is the first or the last word: use commas, or give %s %d", l.Name("Weight"), l.weight+1)
+		return Errorf(l.line, 0, "between spaces, the weight is the first or the last word: use commas, or give --weight %d", l.weight+1)
 	case l.Weight != "" || h.Role(l.weight) != "" || h.Unit(l.weight) != "" || dated.MatchString(name) || diePattern.MatchString(name):
 	case len(h.Rows) == 0 && year.MatchString(weights[0]) && !all(weights, year.MatchString):
-		return Errorf(l.line, l.weight+1, "%s could be a header or a row: give %s %s if it is a header, or %d if it is a row", Quote(l.First[0].joined()), l.Name("Weight"), weights[0], l.weight+1)
+		return Errorf(l.line, l.weight+1, "%s could be a header or a row: give --weight %s if it is a header, or %d if it is a row", Quote(l.First[0].joined()), weights[0], l.weight+1)
 	case len(h.Rows) > 0 && mistyped.MatchString(name):
-		return Errorf(l.line, l.weight+1, "%s is not a number: mend it, or if this line is the header, name the column with %s", Quote(name), l.Name("Weight"))
+		return Errorf(l.line, l.weight+1, "%s is not a number: mend it, or if this line is the header, name the column with --weight", Quote(name))
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -111,7 +112,7 @@ func (l *listReader) incomplete(row Row, item, weight string) *Error {
 	stray := slices.IndexFunc(row.Cells, isFilled)
 	switch {
 	case item != "" && l.Spaced():
-		return Errorf(row.Line, 0, `%s has no weight as its first or last word: mend it, start a title or a header with "# ", or number the columns with %s and %s`, Quote(item), l.Name("Item"), l.Name("Weight"))
+		return Errorf(row.Line, 0, `%s has no weight as its first or last word: mend it, start a title or a header with "# ", or number the columns with --item and --weight`, Quote(item))
 	case item != "":
 		return Errorf(row.Line, l.weight+1, `%s has no weight: give it one (0 is never drawn), or start the line with "# " to make it a comment`, Quote(item))
 	case weight != "":
@@ -141,7 +142,7 @@ func (l *listReader) weigh(row Row, item string, here sighting) (weight sums, fa
 		if damage := Damage(here.cell); damage != "" {
 			return weight, here.errorf("the weight %s", damage)
 		} else if here.line == l.line {
-			advice += "; if this line is the header, give that name to " + l.Name("Weight")
+			advice += "; if this line is the header, give that name to --weight"
 		}
 		return weight, here.errorf("the weight %s of %s is not %s", Quote(here.cell), Quote(item), advice)
 	}
@@ -151,7 +152,7 @@ func (l *listReader) weigh(row Row, item string, here sighting) (weight sums, fa
 		weight[1], err = reading.Comma.Per(l.unit).Float()
 	}
 	if weight[0] < 0 {
-		err = errNegative
+		err = errors.New("is negative: use 0 for an item that is never drawn")
 	}
 	if err != nil {
 		return weight, here.errorf("the weight %s of %s %v", Quote(here.cell), Quote(item), err)
@@ -182,7 +183,7 @@ func (l *listReader) finish() (List, *Error) {
 		if l.totals.isTotal(i, reading) {
 			return List{}, t.label.errorf(`%s looks like a sum of other rows, not an item: delete the row, or start it with "# " (an item of that name can move up a line)`, Quote(t.label.cell))
 		}
-		l.notef(t.label.line, "took %s for an item, since its weight is not the sum of other rows", Quote(t.label.cell))
+		l.Notef(t.label.line, "took %s for an item, since its weight is not the sum of other rows", Quote(t.label.cell))
 	}
 	l.tally.merge()
 	list := List{Items: l.tally.items, Weights: make([]float64, len(l.tally.items)), Columns: [2]int{l.item, l.weight}}

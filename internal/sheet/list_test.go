@@ -22,13 +22,10 @@ func place(line, column int) string {
 	return strings.ReplaceAll(fmt.Sprintf("f:%d:%d: ", line, column), ":0", "")
 }
 
-func flagName(field string) string { return "--" + strings.ToLower(field) }
-
 func read(in io.Reader, opts Options) (List, outcome) {
 	var notes, faults, entries []string
-	opts.Name = flagName
-	opts.Note = func(line int, message string) {
-		if !strings.HasSuffix(message, "for the weight") {
+	opts.Notef = func(line int, format string, args ...any) {
+		if message := fmt.Sprintf(format, args...); !strings.HasSuffix(message, "for the weight") {
 			notes = append(notes, place(line, 0)+message)
 		}
 	}
@@ -39,6 +36,9 @@ func read(in io.Reader, opts Options) (List, outcome) {
 		list, errs = r.ReadList(nil)
 	}
 	for _, err := range errs {
+		if err.Cause != nil {
+			err.Message = err.Cause.Error()
+		}
 		faults = append(faults, place(err.Line, err.Column)+err.Message)
 	}
 	for i, item := range list.Items {
@@ -278,8 +278,6 @@ func TestRefusedLists(t *testing.T) {
 		{text: "a\nb\n", want: "no column holds weights"},
 		{text: "1\n2\n", want: "there are weights but no items"},
 		{text: "a,0\nb,0\n", want: "every weight is 0"},
-		{text: "PK\x03\x04\x14\x00", want: "save it as CSV"},
-		{text: "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", want: "save it as CSV"},
 		{text: "a,1\n" + strings.Repeat("x", MaxLineBytes+5) + ",1\n", want: "f:2: the line is longer than the limit of 1 MiB"},
 		{text: "a,1" + strings.Repeat(",", MaxColumns), want: "more than the limit of 16384 cells"},
 		{text: "a,1\n" + strings.Repeat("b,x\n", 50), want: "f:21: stopped here after 20 errors"},
@@ -334,7 +332,7 @@ func TestEndlessInputIsRefused(t *testing.T) {
 		"more than the limit of 25000000 lines": func(s *textSource) { s.lines = MaxLines - 10 },
 		"larger than the limit of 2 GiB":        func(s *textSource) { s.size = MaxBytes - 100 },
 	} {
-		source := &textSource{Options: Options{Name: flagName, Note: func(int, string) {}}}
+		source := &textSource{Options: Options{Notef: func(int, string, ...any) {}}}
 		r, err := source.open(&endless{text: strings.Repeat("a,1\n", 1000)})
 		require.Nil(t, err)
 		nearLimit(source)
@@ -427,6 +425,7 @@ func FuzzList(f *testing.F) {
 		"item,weight\na,1\n\"b\nc\",2%\n", "# c\r1/2;x\r1.234,5;y\r", "T\n\nname weight note\na b 1 c\n", "\xff\xfea\x00\t\x001\x00",
 		"\xce\xef\xc6\xb7,\xc8\xa8\xd6\xd8\nstring,int\n\xbd\xa3,5\nTotal,5", "sep=|\n=\"01\"|1e3", "a\t\t1\nbb\t2\n",
 		"d100,foe\n01-60,a\n61-00,b\n", "# item name drop rate\n1 a b 1 1/2 c\n; 3\n\" 4\nx   5.000 11.000\n", "id,weight,ok\n1,2,true\n",
+		"a:b: 1,5\n\"c\" : 2\n", "item   weight (%)\n\"a\" ,2\n",
 	} {
 		f.Add([]byte(seed), "", "")
 		f.Add([]byte(seed), "name", "2")
@@ -462,7 +461,7 @@ func BenchmarkReadList(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(text.Len()))
 			for b.Loop() {
-				r, err := NewTextReader(strings.NewReader(text.String()), Options{Name: flagName, Note: func(int, string) {}})
+				r, err := NewTextReader(strings.NewReader(text.String()), Options{Notef: func(int, string, ...any) {}})
 				require.Nil(b, err)
 				list, _ := r.ReadList(nil)
 				require.Len(b, list.Items, rows)

@@ -198,12 +198,7 @@ func (n Number) Per(unit Number) Number {
 	return n + "/" + unit
 }
 
-var (
-	errTooLarge = errors.New("is too large: the limit is about 1.8e308")
-	errTooSmall = errors.New("is too small to tell from 0: the limit is about 5e-324")
-	errByZero   = errors.New("divides by zero")
-	errNegative = errors.New("is negative: use 0 for an item that is never drawn")
-)
+var errTooLarge = errors.New("is too large: the limit is about 1.8e308")
 
 // Float returns the value of n. An error completes a sentence about the cell.
 func (n Number) Float() (float64, error) {
@@ -220,7 +215,7 @@ func (n Number) Float() (float64, error) {
 	if isFraction && err == nil {
 		var divisor float64
 		if divisor, err = strconv.ParseFloat(below, 64); divisor == 0 {
-			return 0, errByZero
+			return 0, errors.New("divides by zero")
 		}
 		value /= divisor
 	}
@@ -228,7 +223,7 @@ func (n Number) Float() (float64, error) {
 	case err != nil || math.IsInf(value, 0):
 		return 0, errTooLarge
 	case value == 0 && strings.IndexAny(strings.TrimLeft(above, "-0."), "123456789") == 0:
-		return 0, errTooSmall
+		return 0, errors.New("is too small to tell from 0: the limit is about 5e-324")
 	}
 	return value, nil
 }

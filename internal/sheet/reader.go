@@ -72,7 +72,7 @@ func (r *Reader) Each(fits, visit func(Row) bool) *Error {
 		row, err := r.next()
 		if row == nil {
 			if notes > mostNotes {
-				r.notef(0, "skipped %d more titles, comments and rows of the header", notes-mostNotes)
+				r.Notef(0, "skipped %d more titles, comments and rows of the header", notes-mostNotes)
 			}
 			return err
 		}
@@ -90,7 +90,7 @@ func (r *Reader) Each(fits, visit func(Row) bool) *Error {
 			return Errorf(row.Line, 1, `%s could be a title or a row: start a title with "# ", and put a row below the header`, Quote(row.joined()))
 		case row.mark == title || row.mark == subheader || row.mark == comment && fits(*row):
 			if notes++; notes <= mostNotes {
-				r.notef(row.Line, "skipped %s as %s", Quote(row.joined()), row.mark)
+				r.Notef(row.Line, "skipped %s as %s", Quote(row.joined()), row.mark)
 			}
 		}
 	}

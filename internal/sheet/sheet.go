@@ -10,9 +10,7 @@
 package sheet
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"strconv"
 	"strings"
 	"unicode"
@@ -29,15 +27,14 @@ const (
 	MaxColumns   = 16_384  // as many as Excel has
 )
 
-// Options settle what a file leaves open.
+// Options settle what a file leaves open. Messages call them --encoding, --decimal, --item and --weight.
 type Options struct {
 	Encoding string // a label, such as "gbk"
 	Decimal  string // the decimal mark, "." or ","
 	Item     string // a weight list's item column: a name, or a number from 1
 	Weight   string // its weight column
 
-	Name func(field string) string      // what messages call one of the fields above
-	Note func(line int, message string) // line is 0 for the whole file
+	Notef func(line int, format string, args ...any) // line is 0 for the whole file
 }
 
 // Check refuses options that no file could be read under.
@@ -51,30 +48,17 @@ func (o Options) Check() error {
 	return nil
 }
 
-func (o Options) notef(line int, format string, args ...any) {
-	o.Note(line, fmt.Sprintf(format, args...))
-}
-
 // An Error is a fault at a place in a file. Line and Column count from 1, and
 // are 0 where they do not apply. Column counts cells.
 type Error struct {
 	Line, Column int
 	Message      string
-	Cause        error // the failed read, if that is the fault
+	Cause        error // a failed read, in place of Message
 }
 
 // Errorf returns the fault at a place.
 func Errorf(line, column int, format string, args ...any) *Error {
 	return &Error{Line: line, Column: column, Message: fmt.Sprintf(format, args...)}
-}
-
-// ReadError describes a failure to open or read a file, without its name.
-func ReadError(err error) *Error {
-	var path *fs.PathError
-	if errors.As(err, &path) {
-		return &Error{Message: path.Err.Error(), Cause: err}
-	}
-	return &Error{Message: err.Error(), Cause: err}
 }
 
 // Quote makes a user's text safe and short enough for a one-line message.

@@ -39,7 +39,7 @@ func spacedRows(words Source, opts Options) Source {
 			row, err = next()
 		}
 		if row != nil && !s.fit(row) {
-			return nil, Errorf(row.Line, 0, "cannot tell where the item ends in %s: put it in double quotes, or number the column with %s", Quote(row.joined()), opts.Name("Weight"))
+			return nil, Errorf(row.Line, 0, "cannot tell where the item ends in %s: put it in double quotes, or number the column with --weight", Quote(row.joined()))
 		}
 		return row, err
 	}

@@ -36,7 +36,7 @@ func NewTextReader(in io.Reader, opts Options) (*Reader, *Error) {
 func (t *textSource) open(in io.Reader) (*Reader, *Error) {
 	start, _ := io.ReadAll(io.LimitReader(in, MaxLineBytes)) // a failure comes again to the scanner
 	head, delimiter, err := findDelimiter(string(start))
-	if err = cmp.Or(checkFormat(head), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	t.scanner = bufio.NewScanner(io.MultiReader(strings.NewReader(head), in))
@@ -83,7 +83,7 @@ func (t *textSource) scan() bool {
 	case errors.Is(err, bufio.ErrTooLong):
 		t.err = Errorf(t.lines, 0, "the line is longer than the limit of %d MiB", MaxLineBytes>>20)
 	case err != nil:
-		t.err = ReadError(err)
+		t.err = &Error{Cause: err}
 	case !ok:
 		return false
 	case t.lines > MaxLines:

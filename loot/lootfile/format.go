@@ -26,6 +26,16 @@ var formats = map[string]format{
 	".xlsx": workbookFormat, ".xlsm": workbookFormat,
 }
 
+// otherFormats holds, by their first four bytes, files that people take for tables of text.
+var otherFormats = map[string]string{
+	"PK\x03\x04":       "a zip archive or a workbook: name it .xlsx if it is one, or save it as CSV",
+	"\xd0\xcf\x11\xe0": "an old or locked workbook (.xls, .et): open it and save it as CSV, or as .xlsx with no password",
+	"<?xm":             "XML: open it in a spreadsheet and save it as CSV",
+	"\x1f\x8b\x08\x00": "compressed with gzip: unpack it first",
+	"\x1f\x8b\x08\x08": "compressed with gzip: unpack it first",
+	"%PDF":             "a PDF: copy the table into a spreadsheet and save it as CSV",
+}
+
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
 var (
@@ -47,7 +57,7 @@ func (ld *load) sniff(name string, r io.Reader) (format, io.Reader) {
 	const enough = 32 << 10
 	head, err := io.ReadAll(io.LimitReader(r, enough))
 	if err != nil {
-		ld.fail(loot.Pos{File: name}, sheet.ReadError(err))
+		ld.failRead(name, err)
 		return 0, nil
 	}
 	whole := io.Reader(bytes.NewReader(head))

@@ -159,7 +159,7 @@ func (t *tree) listRows(root *yaml.Node) *sheet.Reader {
 			add(record.Line, fields...)
 		}
 	} else {
-		opts.Item, opts.Weight, opts.Note = "key", "value", func(int, string) {} // there are no columns to speak of
+		opts.Item, opts.Weight, opts.Notef = "key", "value", func(int, string, ...any) {} // there are no columns to speak of
 		pairs, _ := t.pairs(root, "a weight list")
 		for _, p := range pairs {
 			if p.name != "$schema" {

@@ -1,10 +1,12 @@
 package lootfile
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"regexp"
 	"strings"
 
 	"github.com/alias/alias/internal/sheet"
@@ -121,9 +123,9 @@ func (ld *load) leftOutf(pos loot.Pos, format string, args ...any) {
 
 // options returns how to read the file or the sheet at a place.
 func (ld *load) options(at loot.Pos) sheet.Options {
-	return sheet.Options{Encoding: ld.Encoding, Decimal: ld.Decimal, Item: ld.Item, Weight: ld.Weight, Name: ld.field, Note: func(line int, message string) {
+	return sheet.Options{Encoding: ld.Encoding, Decimal: ld.Decimal, Item: ld.Item, Weight: ld.Weight, Notef: func(line int, format string, args ...any) {
 		at.Line = line
-		ld.notef(at, "%s", message)
+		ld.notef(at, format, args...)
 	}}
 }
 
@@ -134,11 +136,25 @@ func (ld *load) fail(at loot.Pos, errs ...*sheet.Error) {
 			continue
 		}
 		at.Line, at.Column = e.Line, e.Column
-		ld.giveUpf(at, "%s", e.Message)
 		if e.Cause != nil {
-			ld.causes = append(ld.causes, e.Cause)
+			ld.failRead(at.File, e.Cause)
+			continue
 		}
+		ld.giveUpf(at, "%s", flagPattern.ReplaceAllStringFunc(e.Message, func(flag string) string {
+			return " " + ld.field(strings.ToUpper(flag[3:4])+flag[4:])
+		}))
 	}
+}
+
+var flagPattern = regexp.MustCompile(` --(encoding|decimal|item|weight)\b`)
+
+// failRead is giveUpf for a failure to open or read a file.
+func (ld *load) failRead(name string, err error) {
+	ld.causes = append(ld.causes, err)
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		err = path.Err
+	}
+	ld.giveUpf(loot.Pos{File: name}, "%v", err)
 }
 
 func (ld *load) err() error {
@@ -175,7 +191,13 @@ func (ld *load) readFile(name string, r io.Reader) {
 
 // textRows starts to read a file of text as a table. After a fault, it returns nil.
 func (ld *load) textRows(at loot.Pos, r io.Reader) *sheet.Reader {
-	rows, err := sheet.NewTextReader(r, ld.options(at))
+	buffered := bufio.NewReader(r)
+	start, _ := buffered.Peek(4) // a failure comes again
+	if what := otherFormats[string(start)]; what != "" {
+		ld.giveUpf(at, "this is %s", what)
+		return nil
+	}
+	rows, err := sheet.NewTextReader(buffered, ld.options(at))
 	ld.fail(at, err)
 	return rows
 }
@@ -186,7 +208,7 @@ func (ld *load) readAll(name string, r io.Reader, limit int64, kind string) (dat
 	data, err := io.ReadAll(io.LimitReader(r, limit+1))
 	switch {
 	case err != nil:
-		ld.fail(at, sheet.ReadError(err))
+		ld.failRead(name, err)
 	case int64(len(data)) > limit:
 		ld.giveUpf(at, "the file is larger than the limit of %d MiB for %s: split it into several files", limit>>20, kind)
 	default:

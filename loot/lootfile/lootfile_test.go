@@ -290,6 +290,10 @@ func FuzzJSON(f *testing.F) {
 	fuzzFormat(f, "f.json", golden(f, "json")["rules.json"], `/**/{"items": {"\ud83d\udc09": {"meta": [1e5, null, {},],}}} //`)
 }
 
+func FuzzRecords(f *testing.F) {
+	fuzzFormat(f, "f", `[{"name": "mug", "weight": 3, "value": 1.125}, {}, {"id": [1], "权重(%)": "1,5"}]`, "- &a {item: x, d6: 1-6}\n- *a\n- 3\n")
+}
+
 func FuzzSheet(f *testing.F) {
 	fuzzFormat(f, "f.csv", golden(f, "csv")["kraken.csv"], "物品;概率(万分比);数量\nx;1,5;1.000-2.000\n", "table item  when\na  b  “c”\n", "a,1\nb,2%",
 		"table,box,refill,item,copies,tags,value,min,max\nt,b,yes,a,2,x;y,5,1,2\n", "d6 foe\n1-4 big rat\n5-6 1 1/2\n")

@@ -177,7 +177,7 @@ func (s *lootSheet) readHeader() bool {
 }
 
 func (s *lootSheet) readRows() bool {
-	size, ok := 0, true
+	size, ok, faults := 0, true, len(s.errs.Errors)
 	err := s.rows.Each(func(row sheet.Row) bool {
 		// A comment may be a row that was switched off; a title is no row.
 		return row.Line > s.rows.Header.Rows[0].Line && slices.ContainsFunc(row.Cells[1:], func(text string) bool { return text != "" })
@@ -201,7 +201,7 @@ func (s *lootSheet) readRows() bool {
 		s.fail(s.at, err)
 		return false
 	}
-	if len(s.records) == 0 && len(s.rows.First) == 0 {
+	if len(s.records) == 0 && len(s.errs.Errors) == faults {
 		s.errorf(s.at, "the sheet has a header but no rows")
 	}
 	return len(s.records) > 0

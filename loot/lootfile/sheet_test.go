@@ -98,8 +98,10 @@ func TestSheetFaults(t *testing.T) {
 		"table,item,count\nt,a,#####\n":                 ":2:3 too narrow a column",
 		"table,item,count\nt,a,#3\n":                    `:2:3 count "#3"`,
 		"item,weight,count,note\na,1,500,2,\nb,1,1,\n":  `:2:3 the number could be "1" or "1,500"`,
+		"table,x,item\n,0\n":                            " has a header but no rows",
 		"table,item\n":                                  " has a header but no rows",
 		"item,chance\na,5%\nb,10%\n":                    " the chances add up to 15%",
+		"\xd0\xcf\x11\xe0\xa1":                          " an old or locked workbook",
 		"PK\x03\x04":                                    " save it as CSV",
 	} {
 		t.Run(want, func(t *testing.T) { files{"f.csv": text}.assertFaults(t, "f.csv"+want) })

@@ -37,7 +37,7 @@ func (ld *load) open(path string, read func(name string, r io.Reader)) {
 	}
 	f, err := ld.fsys.Open(path)
 	if err != nil {
-		ld.fail(loot.Pos{File: path}, sheet.ReadError(err))
+		ld.failRead(path, err)
 		return
 	}
 	defer func() { _ = f.Close() }() // nothing was written
@@ -98,7 +98,7 @@ func (ld *load) readFolder(folder string, depth int) (found int, ok bool) {
 	}
 	entries, err := fs.ReadDir(ld.fsys, folder)
 	if err != nil {
-		ld.fail(loot.Pos{File: folder}, sheet.ReadError(err))
+		ld.failRead(folder, err)
 		return 0, false
 	}
 	if ld.files += len(entries); ld.files > maxFiles {
