@@ -204,11 +204,7 @@ type chanceSum struct {
 
 // add reports whether this is the chance that takes the sum past 1.
 func (s *chanceSum) add(chance *big.Rat) bool {
-	if s.total.Sign() == 0 {
-		s.total.Set(chance) // spares the usual lone chance a reduction to lowest terms
-	} else {
-		s.total.Add(&s.total, chance)
-	}
+	s.total.Add(&s.total, chance)
 	// Unrelated denominators would grow without bound. Rounding down keeps the
 	// work linear, and never refuses a sum that is right.
 	const precision = 256

@@ -14,11 +14,10 @@ import (
 type search struct {
 	*reviewer
 	score  func(expr.Env) float64
-	steps  int // of one score
-	env    expr.Env
-	best   float64 // the score of env
-	copied bool    // env is no longer the set's own defaults
-	gaveUp bool    // the budget ran out
+	steps  int      // of one score
+	env    expr.Env // read only
+	best   float64  // the score of env
+	gaveUp bool     // the budget ran out
 }
 
 func (s *search) spend(steps int) bool {
@@ -51,11 +50,8 @@ func (s *search) improve(v plan.Value, operands func(*expr.Expr) ([]int, []expr.
 		return
 	}
 	slots, constants := operands(v.Expr)
-	if len(slots) == 0 || !s.copied && !s.spend(len(s.env)) {
+	if len(slots) == 0 || !s.spend(len(s.env)) {
 		return
-	}
-	if !s.copied {
-		s.env, s.copied = slices.Clone(s.env), true
 	}
 	slices.Sort(slots)
 	slots = slices.Compact(slots)
@@ -68,29 +64,19 @@ func (s *search) improve(v plan.Value, operands func(*expr.Expr) ([]int, []expr.
 		}
 	}
 	values[expr.Number] = append(values[expr.Number], expr.Value{}, expr.Value{Num: 1})
-	kept := make([]expr.Value, len(slots))
-	keep := func() {
-		for i, slot := range slots {
-			kept[i] = s.env[slot]
-		}
-	}
-	keep()
+	trial := slices.Clone(s.env)
 	for try := 0; try < mostTries && s.spend(s.steps); try++ {
 		digits := try // one for each variable
 		for _, slot := range slots {
 			options := values[s.plan.Vars[slot].Kind]
-			s.env[slot], digits = options[digits%len(options)], digits/len(options)
+			trial[slot], digits = options[digits%len(options)], digits/len(options)
 		}
 		if digits > 0 {
 			break
 		}
-		if score := s.score(s.env); score > s.best {
-			s.best = score
-			keep()
+		if score := s.score(trial); score > s.best && s.spend(len(trial)) {
+			s.best, s.env = score, slices.Clone(trial)
 		}
-	}
-	for i, slot := range slots {
-		s.env[slot] = kept[i]
 	}
 }
 

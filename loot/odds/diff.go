@@ -77,6 +77,7 @@ type comparison struct {
 // tables for all that roll them.
 type side struct {
 	plan.View
+	set     *loot.Set
 	stocked *model // in which every box refills
 	actual  *model
 	base    *model    // stocked, and without pity
@@ -97,13 +98,13 @@ func newComparison(ctx context.Context, before, after Version) (c *comparison, e
 		if err != nil {
 			return nil, err
 		}
-		sides = append(sides, newSide(ctx, view))
+		sides = append(sides, newSide(ctx, v.Set, view))
 	}
 	return &comparison{ctx: ctx, a: sides[0], b: sides[1]}, nil
 }
 
-func newSide(ctx context.Context, v plan.View) *side {
-	s := &side{View: v, actual: newModel(markov.NewBudget(ctx), v), digests: make([]*digest, len(v.Plan.Tables))}
+func newSide(ctx context.Context, set *loot.Set, v plan.View) *side {
+	s := &side{View: v, set: set, actual: newModel(markov.NewBudget(ctx), v), digests: make([]*digest, len(v.Plan.Tables))}
 	if s.stocked = s.actual; slices.ContainsFunc(v.Plan.Boxes, func(b *plan.Box) bool { return !b.Refill }) {
 		s.stocked = s.actual.fresh()
 		s.stocked.refillAll = true
@@ -208,7 +209,9 @@ func (c *comparison) compareItems(p tablePair, t *TableChange) (before, after []
 
 func (c *comparison) compareOdds(p tablePair, t *TableChange) {
 	before, after := c.compareItems(p, t)
-	if x, y := c.a.value(p.before, before), c.b.value(p.after, after); relative(x, y) >= exactness {
+	x, _ := Value(c.a.set, before)
+	y, _ := Value(c.b.set, after)
+	if relative(x, y) >= exactness {
 		t.ValueBefore, t.ValueAfter = x, y
 	}
 	t.unlessSkipped("the odds of tags", func() { t.Tags = itemChanges(c.a.tags(p.before), c.b.tags(p.after)) })
@@ -226,15 +229,6 @@ func (c *TableChange) unlessSkipped(what string, compare func()) bool {
 
 // exactness is the relative change below which odds count as equal.
 const exactness = 1e-9
-
-func (s *side) value(table int, items []Item) (mean float64) {
-	if table != plan.None {
-		for i, item := range mentioned(s.Plan, table) {
-			mean += s.Plan.Items[item].Value * items[i].Mean
-		}
-	}
-	return mean
-}
 
 func (s *side) tags(table int) []Item {
 	m := s.stocked.fresh()
@@ -316,11 +310,6 @@ func itemChanges(before, after []Item) (changes []ItemChange) {
 		if c.Size() >= exactness {
 			changes = append(changes, c)
 		}
-	}
-	// Few edits change the order of mention, so most items need no map.
-	for len(before) > 0 && len(after) > 0 && before[0].ID == after[0].ID {
-		add(ItemChange{before[0], after[0]})
-		before, after = before[1:], after[1:]
 	}
 	unmatched := make(map[string]Item, len(after))
 	for _, item := range after {

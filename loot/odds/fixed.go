@@ -19,10 +19,6 @@ func (m *model) tableOdds(t *table) marginals {
 		held += len(parts[i])
 		markov.CheckValues(held)
 	}
-	if len(parts) == 1 {
-		t.fixed = m.keep(parts[0].gate(t.pass))
-		return t.fixed
-	}
 	t.fixed = m.keep(m.together(parts).gate(t.pass))
 	return t.fixed
 }
@@ -46,12 +42,12 @@ func (m *model) groupOdds(g *group) marginals {
 	if !g.drops {
 		return nil
 	}
-	room := m.prepare(g, g.there)
+	m.prepare(g, g.there)
 	if g.Unique && g.rolls.Max > 1 {
 		return m.uniqueOdds(g)
 	}
 	none := g.Shares(g.there, m.zeros)
-	sum := tally{m: m, items: make(marginals, 0, room), sure: make([]int, 0, room)}
+	sum := tally{m: m}
 	var buf marginals
 	for _, c := range g.there {
 		if y := m.entryOdds(g, c.Index, &buf); g.Mode == plan.All {
@@ -67,16 +63,13 @@ func (m *model) groupOdds(g *group) marginals {
 }
 
 // prepare computes the tables that the candidates roll, so that entryOdds can
-// then be called in the middle of a tally. It returns the room that the tally needs.
-func (m *model) prepare(g *group, candidates []plan.Candidate) (room int) {
+// then be called in the middle of a tally.
+func (m *model) prepare(g *group, candidates []plan.Candidate) {
 	for _, c := range candidates {
-		items := 1
 		if t := g.nested[c.Index]; t != nil {
-			items = len(m.tableOdds(t))
+			m.tableOdds(t)
 		}
-		room = min(room+items, len(m.place))
 	}
-	return room
 }
 
 // entryOdds returns what a hit on an entry gives. The result may be in buf.

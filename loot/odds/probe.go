@@ -52,7 +52,7 @@ func (c *comparison) with(settings ...setting) *comparison {
 				v.Env[slot] = set.value
 			}
 		}
-		return newSide(c.ctx, v)
+		return newSide(c.ctx, s.set, v)
 	}
 	return &comparison{ctx: c.ctx, a: at(c.a), b: at(c.b), held: c.held}
 }

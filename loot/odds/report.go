@@ -30,17 +30,10 @@ const (
 )
 
 func (v Verdict) String() string {
-	switch v {
-	case TooFewRolls:
-		return "too few rolls to tell"
-	case Agrees:
-		return "agrees"
-	case Disagrees:
-		return "disagrees"
-	case Unchecked:
-		return "unchecked"
+	if v < TooFewRolls || v > Unchecked {
+		return "Verdict(" + strconv.Itoa(int(v)) + ")"
 	}
-	return "Verdict(" + strconv.Itoa(int(v)) + ")"
+	return [...]string{"too few rolls to tell", "agrees", "disagrees", "unchecked"}[v]
 }
 
 // An Estimate sets an observed value beside the expected one.

@@ -130,9 +130,6 @@ const maxExponent = 400
 
 // parseNumber returns the exact value of a number token.
 func parseNumber(s string) (*big.Rat, error) {
-	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
-		return new(big.Rat).SetInt64(n), nil
-	}
 	if i := strings.IndexAny(s, "eE"); i >= 0 {
 		if exp, err := strconv.Atoi(s[i+1:]); err != nil || exp > maxExponent || exp < -maxExponent {
 			return nil, fmt.Errorf("the exponent of %.40s is out of range", s)

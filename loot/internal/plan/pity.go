@@ -1,6 +1,9 @@
 package plan
 
-import "math"
+import (
+	"math"
+	"sort"
+)
 
 // Rise counts an attempt.
 func (t *Track) Rise(counters []int64) {
@@ -37,18 +40,11 @@ func (t *Track) FirstEffect() int64 {
 
 // Added returns what the ramps add at the attempt after counter misses.
 func (t *Track) Added(counter int64) float64 {
-	lo, hi := 0, len(t.Ramp)
-	for lo < hi {
-		if mid := int(uint(lo+hi) >> 1); t.Ramp[mid].From-1 <= counter {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
-	}
-	if lo == 0 {
+	started := sort.Search(len(t.Ramp), func(i int) bool { return t.Ramp[i].From-1 > counter })
+	if started == 0 {
 		return 0
 	}
-	r := &t.Ramp[lo-1]
+	r := &t.Ramp[started-1]
 	return r.Before + float64((float64(counter-(r.From-1))+1)*r.Add)
 }
 

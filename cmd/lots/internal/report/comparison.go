@@ -73,7 +73,7 @@ func (v *view) compare(r *odds.Report) *comparison {
 	}
 	slices.SortStableFunc(items, func(a, b observation) int { return cmp.Compare(rank(b), rank(a)) })
 
-	c := &comparison{Checked: r.Limit == nil, Class: class(r.Verdict), Summary: v.Lang.Summary(r), Omitted: max(0, len(items)-maxChartRows)}
+	c := &comparison{Checked: r.Limit == nil, Class: classes[r.Verdict], Summary: v.Lang.Summary(r), Omitted: max(0, len(items)-maxChartRows)}
 	items = items[:min(len(items), maxChartRows)]
 	x := axisFor(items)
 	c.Band = x.span(-odds.Tolerance, odds.Tolerance)
@@ -85,7 +85,7 @@ func (v *view) compare(r *odds.Report) *comparison {
 		c.Ticks = append(c.Ticks, tick{50 + 50*at, label})
 	}
 	for _, o := range items {
-		row := comparisonRow{Name: o.name, Verdict: v.Lang.say(o.Verdict.String()), Class: class(o.Verdict)}
+		row := comparisonRow{Name: o.name, Verdict: v.Lang.say(o.Verdict.String()), Class: classes[o.Verdict]}
 		row.Marks = append(row.Marks, x.mark(v.Lang, o.Chance, term.Percent))
 		if CountMatters(o.Observation) {
 			row.Marks = append(row.Marks, x.mark(v.Lang, o.Mean, func(n float64) string { return "×" + term.Number(n) }))
@@ -118,15 +118,8 @@ func CountMatters(o odds.Observation) bool {
 	return o.Mean.Observed != o.Chance.Observed || math.Abs(o.Mean.Expected-o.Chance.Expected) > 1e-9*o.Mean.Expected
 }
 
-func class(v odds.Verdict) string {
-	switch v {
-	case odds.Agrees:
-		return "agrees"
-	case odds.Disagrees:
-		return "disagrees"
-	}
-	return "unsure"
-}
+// classes name the verdicts in the style sheet.
+var classes = [...]string{odds.Agrees: "agrees", odds.Disagrees: "disagrees", odds.TooFewRolls: "unsure", odds.Unchecked: "unsure"}
 
 // An axis runs from minus to plus this relative difference.
 type axis float64

@@ -36,7 +36,8 @@ func (v *view) pityPlot(c odds.Curve) plot {
 	p := plot{
 		Name: v.item(c.Entry), Caption: v.Lang.say("track %s, in table %s", isolated(c.Track), isolated(c.Table)),
 		Main: stepPath(c.Within), Second: stepPath(c.Chance), Shaded: true,
-		Scale: wholeScale, Ticks: attemptTicks(len(c.Chance)), Axis: v.Lang.say("attempt"),
+		// Each label stands under the middle of its step.
+		Scale: wholeScale, Ticks: roundTicks([]float64{0.5, float64(len(c.Chance)) + 0.5}), Axis: v.Lang.say("attempt"),
 		Facts: []fact{{v.Lang.say("First attempt"), term.Percent(c.Chance[0])}},
 	}
 	reach := func(values []float64, level float64) float64 {
@@ -187,14 +188,4 @@ func stepPath(values []float64) string {
 		fmt.Fprintf(&b, "V%.2fH%.2f", 100-100*values[i*len(values)/steps-1], 100*float64(i)/float64(steps))
 	}
 	return b.String()
-}
-
-// attemptTicks labels at most six round attempt numbers, each under its step.
-func attemptTicks(attempts int) []tick {
-	every := int(roundUp(float64(attempts/7 + 1)))
-	var ticks []tick
-	for a := every; a <= attempts; a += every {
-		ticks = append(ticks, tick{100 * (float64(a) - 0.5) / float64(attempts), term.Count(a)})
-	}
-	return ticks
 }

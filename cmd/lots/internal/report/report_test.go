@@ -79,22 +79,13 @@ func TestStepPath(t *testing.T) {
 	assert.True(t, strings.HasSuffix(path, "V0.00H100.00"), "the hard pity survives thinning")
 }
 
-func TestAttemptTicks(t *testing.T) {
-	for attempts, want := range map[int]string{1: "1", 7: "2 4 6", 30: "5 10 15 20 25 30", 90: "20 40 60 80", 100_000: "20,000 40,000 60,000 80,000 100,000"} {
-		var labels []string
-		for _, tick := range attemptTicks(attempts) {
-			labels = append(labels, tick.Label)
-		}
-		assert.Equal(t, want, strings.Join(labels, " "))
-	}
-}
-
 func TestLinePath(t *testing.T) {
 	assert.Equal(t, "M0.00 100.00L0.00 100.00L25.00 50.00M100.00 0.00L100.00 0.00", linePath([]float64{1, 2, 3, 5}, []float64{0, 1, math.Inf(1), 2}, 2))
 }
 
 func TestRoundTicks(t *testing.T) {
 	assert.Equal(t, []tick{{0, "-10"}, {25, "0"}, {50, "10"}, {75, "20"}, {100, "30"}}, roundTicks([]float64{-10, 30}))
+	assert.Equal(t, []tick{{25, "1"}, {75, "2"}}, roundTicks([]float64{0.5, 2.5}), "under the steps of a pity curve")
 	assert.Equal(t, []tick{{50, "7"}}, roundTicks([]float64{7}))
 }
 

@@ -21,7 +21,7 @@ func TestClean(t *testing.T) {
 		"gold":                 "gold",
 		"屠龙刀":                  "屠龙刀",
 		"👩\u200d🚀 \ufffd":      "👩\u200d🚀 \ufffd",
-		"\x1b[2Jx\a":           `\x1b[2Jx\x07`,
+		"\x1b[2Jx\a":           `\x1b[2Jx\a`,
 		"a\r\nb\tc\x7f":        `a\r\nb\tc\x7f`,
 		"\u009b31m":            `\u009b31m`,
 		"\x9b31m":              `\x9b31m`,

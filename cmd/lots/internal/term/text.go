@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,19 +36,10 @@ func Clean(s string) string {
 	var b strings.Builder
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
-		switch {
-		case r == '\n':
-			b.WriteString(`\n`)
-		case r == '\r':
-			b.WriteString(`\r`)
-		case r == '\t':
-			b.WriteString(`\t`)
-		case size == 1 && (r == utf8.RuneError || unsafe(r)):
-			fmt.Fprintf(&b, `\x%02x`, s[0])
-		case unsafe(r):
-			fmt.Fprintf(&b, `\u%04x`, r)
-		default:
-			b.WriteString(s[:size])
+		if char := s[:size]; unsafe(r) || !utf8.ValidString(char) {
+			b.WriteString(strings.Trim(strconv.QuoteToASCII(char), `"`))
+		} else {
+			b.WriteString(char)
 		}
 		s = s[size:]
 	}
