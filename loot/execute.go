@@ -38,12 +38,6 @@ func (r *run) execute(room []Drop, t *Roller) {
 			default:
 				o = o.other
 			}
-		case opFlag:
-			if r.env[o.slot].Num != 0 {
-				o = o.next
-			} else {
-				o = o.other
-			}
 		case opWhen:
 			switch o.when.Eval(r.env) {
 			case 1:

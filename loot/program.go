@@ -30,7 +30,6 @@ type op struct {
 	oddsUntil int64 // the counter below which odds hold
 	alias     *alias.Table
 	weights   *weightedPick
-	slot      int // of the variable
 	when      *expr.Expr
 	targets   []*op // by outcome
 }
@@ -39,8 +38,7 @@ type opcode uint8
 
 const (
 	opCoin      opcode = iota // test a constant chance
-	opFlag                    // test a boolean variable
-	opWhen                    // test any other condition
+	opWhen                    // test a condition
 	opGate                    // test any other gate
 	opPity                    // test an entry with a constant chance and a track
 	opMark                    // note a hit, to be paid once all the coins of its group are tossed
@@ -77,9 +75,6 @@ func gateOps(g *plan.Gate, index int, pass, skip *op) *op {
 	pass = coinOps(g.Chance.Const, pass, skip)
 	switch {
 	case g.When.Expr != nil:
-		if slot, ok := g.When.Expr.Variable(); ok {
-			return &op{code: opFlag, slot: slot, next: pass, other: skip}
-		}
 		return &op{code: opWhen, index: int32(index), when: g.When.Expr, next: pass, other: skip}
 	case g.When.Const == 0:
 		return skip

@@ -3,6 +3,8 @@ package odds
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/alias/alias/loot/internal/markov"
 	"github.com/alias/alias/loot/internal/plan"
 )
@@ -226,10 +228,7 @@ func (r *clocks) addPicked(picked, before, later []float64) (done bool) {
 	copy(before, r.idle)
 	done = true
 	for e := range n {
-		room := 0.0
-		for j, p := range later[e*(k+1):][:k] {
-			room += before[j] * p
-		}
+		room := floats.Dot(before, later[e*(k+1):][:k])
 		picked[e] += r.ringing[e] * room
 		done = done && r.silent[e]*room <= 1e-17*picked[e]
 		multiply(before, r.silent[e], r.rung[e])
@@ -248,18 +247,12 @@ func (r *clocks) firstDrop(stakes []stake, hit, missed, first []float64) float64
 	for e, h := range hit {
 		multiply(first, r.silent[e], r.rung[e]*(1-h))
 		if h > 0 {
-			for j, p := range missed {
-				first[j] += p * r.ringing[e] * h
-			}
+			floats.AddScaled(first, r.ringing[e]*h, missed)
 		}
 		multiply(missed, r.silent[e], r.rung[e]*(1-h))
 	}
 	clear(hit)
-	sum := 0.0
-	for j, p := range first {
-		sum += p * r.more[j]
-	}
-	return sum
+	return floats.Dot(first, r.more)
 }
 
 // multiply multiplies a polynomial by a + b·z, keeping its length.

@@ -49,16 +49,9 @@ func (y marginals) survivals() (s survivals) {
 // waysTo returns the odds of the aim in the parts where they are the same at
 // every roll, and its subchains in the others.
 func (m *model) waysTo(parts []*table) (fixed marginals, chains []subchain) {
-	only := map[int32]bool{aim: true}
 	for _, part := range parts {
 		plain, all := m.subchains(part)
-		fixed = append(fixed, plain.only(only)...)
-		for _, s := range all {
-			if s.items[aim] {
-				s.items = only
-				chains = append(chains, s)
-			}
-		}
+		fixed, chains = append(fixed, plain...), append(chains, all...)
 	}
 	return fixed, chains
 }

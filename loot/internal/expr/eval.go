@@ -154,9 +154,6 @@ func (n *node) hazards() (infinite, undefined bool) {
 
 func (n *node) mayBeZero() bool { return n.op != opConst || n.value.Num == 0 }
 
-// Variable returns the slot of the variable that is the whole of e, if one is.
-func (e *Expr) Variable() (slot int, ok bool) { return e.root.slot, e.root.op == opVar }
-
 // Size returns the steps of an evaluation: about one for each operand and operator.
 func (e *Expr) Size() int { return e.size }
 

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Lattice is a chain of counts that start at 0 and stop at a top. Each roll
@@ -120,11 +122,8 @@ func (l *Lattice) Survival(n float64) float64 {
 }
 
 func logUnfinished(distribution []float64) float64 {
-	last, missed := len(distribution)-1, 0.0
-	for _, p := range distribution[:last] {
-		missed += p
-	}
-	return logMiss(distribution[last], missed)
+	last := len(distribution) - 1
+	return logMiss(distribution[last], floats.Sum(distribution[:last]))
 }
 
 // distribution splits off the lowest bit of n, so that a bisection, which sets
@@ -164,7 +163,7 @@ func (l *Lattice) convolve(dst, a, b, scratch []float64) {
 		for i, p := range a {
 			if tail += b[top-i]; p > 0 {
 				l.budget.Spend(top - i)
-				addTo(dst[i:], p, b[:top-i])
+				floats.AddScaled(dst[i:top], p, b[:top-i])
 				dst[top] += p * tail
 			}
 		}
@@ -173,7 +172,7 @@ func (l *Lattice) convolve(dst, a, b, scratch []float64) {
 	tail, scratch := scratch[:n], scratch[n:]
 	clear(tail)
 	for i := range l.base {
-		addTo(tail, 1, b[(top-i)*n:][:n])
+		floats.AddScaled(tail, 1, b[(top-i)*n:][:n])
 		part := a[i*n:][:n]
 		if !slices.ContainsFunc(part, func(p float64) bool { return p > 0 }) {
 			continue

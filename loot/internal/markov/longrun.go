@@ -1,5 +1,7 @@
 package markov
 
+import "gonum.org/v1/gonum/floats"
+
 // LongRun returns the part of all rolls that start in each state, in the long
 // run, and whether the chain can end up going round in a fixed period.
 //
@@ -176,10 +178,7 @@ func (c *Chain) period(members, place []int32) int32 {
 
 // Normalize sets dst to src over its sum, and returns that sum.
 func Normalize(dst, src []float64) (sum float64) {
-	for _, x := range src {
-		sum += x
-	}
-	if sum < Negligible {
+	if sum = floats.Sum(src); sum < Negligible {
 		clear(dst)
 		return 0
 	}

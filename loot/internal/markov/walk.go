@@ -1,6 +1,10 @@
 package markov
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // A vector holds a chance for each state.
 type vector struct {
@@ -112,31 +116,25 @@ func (c *Chain) Visits(n, tolerance float64) []float64 {
 		if !settled && w.repeats() {
 			gap := float64(w.rolls - w.markAt)
 			rest := math.Mod(n, gap)
-			addTo(total, (n-rest)/gap, recent)
+			floats.AddScaled(total, (n-rest)/gap, recent)
 			if n, settled = rest, true; n == 0 {
 				break
 			}
 		}
 		if !settled && w.shouldLeap(n+float64(w.rolls)) {
-			addTo(total, 1, c.powers(nil).visits(w.now.p, n)) // and moves w.now.p on
+			floats.AddScaled(total, 1, c.powers(nil).visits(w.now.p, n)) // and moves w.now.p on
 			break
 		}
 		if w.rolls >= 2*w.markAt { // the mark is about to move
-			addTo(total, 1, recent)
+			floats.AddScaled(total, 1, recent)
 			clear(recent)
 		}
-		addTo(recent, 1, w.now.p)
+		floats.AddScaled(recent, 1, w.now.p)
 		w.step(nil)
 	}
-	addTo(total, 1, recent)
-	addTo(total, part, w.now.p)
+	floats.AddScaled(total, 1, recent)
+	floats.AddScaled(total, part, w.now.p)
 	return total
-}
-
-func addTo(dst []float64, times float64, src []float64) {
-	for i, x := range src {
-		dst[i] += times * x
-	}
 }
 
 // A series is the running sum of one number a roll, worked out on demand.

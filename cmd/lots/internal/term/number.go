@@ -7,12 +7,7 @@ import (
 )
 
 // Count formats n with thousands separators.
-func Count[N int | int64 | uint64](n N) string {
-	if n < 0 {
-		return group(strconv.FormatInt(int64(n), 10))
-	}
-	return group(strconv.FormatUint(uint64(n), 10))
-}
+func Count[N int | int64](n N) string { return group(strconv.FormatInt(int64(n), 10)) }
 
 // Number formats x to five significant digits, keeping all of a whole part and
 // dropping trailing zeros.
@@ -20,27 +15,23 @@ func Number(x float64) string { return significant(x, 5) }
 
 // Percent formats the probability p. It adds digits rather than round a near
 // miss to 100%, and only impossibility reads as 0%.
-func Percent(p float64) string {
-	for digits := 5; digits <= 10; digits++ {
-		if s := significant(100*p, digits); s != "100" {
-			return s + "%"
-		}
-	}
-	// Nearer than this, the difference is rounding in the calculation.
-	return "100%"
-}
+func Percent(p float64) string { return apartFrom("100", 100*p, 5) + "%" }
 
 // OneIn formats the probability p as "1 in 2,000", or "never".
 func OneIn(p float64) string {
 	if p <= 0 {
 		return "never"
 	}
-	for digits := 4; digits <= 10; digits++ {
-		if s := significant(1/p, digits); s != "1" {
-			return "1 in " + s
-		}
+	return "1 in " + apartFrom("1", 1/p, 4)
+}
+
+// apartFrom adds digits until x no longer reads as round. It stops at ten, since a
+// smaller difference is rounding in the calculation.
+func apartFrom(round string, x float64, digits int) string {
+	for digits < 10 && significant(x, digits) == round {
+		digits++
 	}
-	return "1 in 1"
+	return significant(x, digits)
 }
 
 func significant(x float64, digits int) string {

@@ -74,7 +74,7 @@ func TestNumbers(t *testing.T) {
 		{"0", Count(0)},
 		{"999", Count(999)},
 		{"-100,000", Count(-100000)},
-		{"18,446,744,073,709,551,615", Count(uint64(math.MaxUint64))},
+		{"9,223,372,036,854,775,807", Count(int64(math.MaxInt64))},
 		{"950", Number(950)},
 		{"1,234,568", Number(1234567.8)},
 		{"-0.00012346", Number(-0.000123456)},
