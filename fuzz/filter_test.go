@@ -121,7 +121,7 @@ func given[F float32 | float64](c *filterCase) []F {
 func addFilterSeeds(f *testing.F, data ...[]byte) {
 	for i, width := range []uint16{0, 2, 3, 7, 11, 11, 12, 31, 32, 40, 63, 64, 127, 128, 700, 2100, 8500} {
 		for kinds := range uint8(32) {
-			if (i+int(kinds))%3 == 0 && !(testing.Short() && (i+int(kinds))%2 == 0) {
+			if (i+int(kinds))%3 == 0 && (!testing.Short() || (i+int(kinds))%2 != 0) {
 				f.Add(data[int(kinds)%len(data)], width, uint8(43), kinds, int8(i/15*i*7), uint64(i)<<8|uint64(kinds))
 			}
 		}

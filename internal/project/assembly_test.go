@@ -19,7 +19,7 @@ func TestAssemblyKeepsTheRules(t *testing.T) {
 			"arm64": regexp.MustCompile(`\b(R18|R18_PLATFORM|R27|R28|R29|R30)\b`),
 		}
 		// Every instruction that starts with V is VEX-encoded. These others take no vector.
-		scalar      = regexp.MustCompile(`^(MOV[BLQ]|MOV[BW]LZX|(POPCNT|ADD|AND|BSF|BTS|BZHI|CMP|DEC|IMUL|INC|LEA|NEG|NOT|OR|SHL|SHR|SUB|TEST|XOR)[BLQ]|(J|SET|CMOV)[A-Z]+|K[A-Z]+[BWDQ]|PREFETCHT[01]|CALL|RET|PCALIGN|TEXT|DATA|GLOBL)$`)
+		scalar      = regexp.MustCompile(`^(MOV[BLQ]|MOV[BW]LZX|(POPCNT|ADD|AND|BSF|BTS|BZHI|CMP|DEC|IMUL|INC|LEA|NEG|NOT|OR|SHL|SHR|SUB|TEST|TZCNT|XOR)[BLQ]|(J|SET|CMOV)[A-Z]+|K[A-Z]+[BWDQ]|PREFETCHT[01]|CALL|RET|PCALIGN|TEXT|DATA|GLOBL)$`)
 		instruction = regexp.MustCompile(`^([A-Z][A-Z0-9]*)(\s+(.*))?$`)
 		vector      = regexp.MustCompile(`\b([XY]\d+|[xy])\b`)
 	)

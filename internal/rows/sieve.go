@@ -112,9 +112,12 @@ func (s *sieve[F]) draw(scratch *Scratch, items *simd.Chunk, first int, rows []F
 		drawn = drawPlain(scratch, s.items, rows, width, words, moreHere)
 		return copy(items[first:], s.items[:drawn])
 	case width > simd.FilteredRow:
-		for ; drawn < len(words) && s.drawShortlist(scratch, items, nil, first+drawn, rows[drawn*width:][:width], words[drawn], more); drawn++ {
+		for i, word := range words {
+			if !s.drawShortlist(scratch, items, nil, first+i, rows[i*width:][:width], word, more) {
+				return i
+			}
 		}
-		return drawn
+		return len(words)
 	case unsafe.Sizeof(rows[0]) == 4:
 		drawn = cutNarrow[F, int32](s.copies, s.places, rows, width, s.Cuts)
 	default:

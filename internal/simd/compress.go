@@ -35,7 +35,9 @@ func Compress[F Float](dst, values []F, set []uint64) []F {
 	return dst[:n]
 }
 
-// setLanes[b] lists the set bits of the byte b, a byte for each. The assembly reads it.
+// setLanes[b] lists the set bits of the byte b, a byte for each.
+//
+//nolint:unused // the assembly reads it
 var setLanes = func() (lists [256]uint64) {
 	for b := 1; b < len(lists); b++ {
 		lists[b] = lists[b&(b-1)]<<8 | uint64(bits.TrailingZeros(uint(b)))

@@ -135,7 +135,9 @@ func (f *Filter) guess(job filterJob, n int) (done int) {
 	return job.to
 }
 
-// sliceSize is the distance between two columns, for the assembly.
+// sliceSize is the distance between two columns.
+//
+//nolint:unused // the assembly reads it
 const sliceSize = unsafe.Sizeof([]float32(nil))
 
 //go:noescape

@@ -23,6 +23,7 @@
 	SHLQ $(shift), AX \
 	ORQ  AX, BX
 
+// BX is never zero, so a CPU without BMI1, which runs TZCNT as BSF, gets the same result.
 #define FIRST_ABOVE \
 	TZCNTQ BX, BX             \
 	VMOVSD -8(SUMS)(BX*8), X0 \

@@ -1,6 +1,8 @@
 package simd
 
 import (
+	"math"
+
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/race"
 )
@@ -36,12 +38,13 @@ func maxOf[F Float](values []F, least, floor F) (most F, ok bool) {
 	for j := 0; j < len(values); j += 8 {
 		for ; least < 0 && j <= len(values)-8; j += 8 { // least is -Inf, so only a NaN is bad
 			v := (*[8]F)(values[j : j+8])
-			if !(v[0] <= most && v[1] <= most && v[2] <= most && v[3] <= most && v[4] <= most && v[5] <= most && v[6] <= most && v[7] <= most) {
-				break
+			if v[0] <= most && v[1] <= most && v[2] <= most && v[3] <= most && v[4] <= most && v[5] <= most && v[6] <= most && v[7] <= most {
+				continue
 			}
+			break
 		}
 		for _, x := range values[j:min(j+8, len(values))] {
-			if !(x >= least) {
+			if x < least || math.IsNaN(float64(x)) {
 				return 0, false
 			}
 			if x > most {

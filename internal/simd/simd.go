@@ -19,7 +19,7 @@ const (
 	// NoItem is the result where nothing can be drawn: all bits set, in any type.
 	NoItem = -1
 
-	cacheLine = 64
+	cacheLine = 64 //nolint:unused // the assembly reads it
 )
 
 // A Chunk has a 32-bit slot for each draw that a step makes in one call.
