@@ -20,7 +20,7 @@ func (a *app) checkCommand() *cobra.Command {
 and column. All the paths are loaded together.
 
 A warning is about rules that load but are probably not what was meant, or about
-something in a file that the reader had to guess.`,
+a column or a sheet that was left out.`,
 		Example: `  lots check rules/
   lots check drops.csv pity.yaml
   lots check rules/ --strict --format json`,

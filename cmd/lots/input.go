@@ -19,7 +19,7 @@ func (a *app) fileFlags(cmd *cobra.Command) {
 	flags.StringVar(&a.loader.Item, "item", "", "the `COLUMN` of a weight list that holds the items, by header or number")
 	flags.StringVar(&a.loader.Weight, "weight", "", "the `COLUMN` of a weight list that holds the weights")
 	flags.StringVar(&a.loader.Encoding, "encoding", "", "the encoding of a list or a sheet by `NAME`, such as gbk (default: utf-8)")
-	flags.StringVar(&a.loader.Decimal, "decimal", "", "decimal `MARK` of a sheet, . or , (default: detected)")
+	flags.StringVar(&a.loader.Decimal, "decimal", "", "decimal `MARK` of a sheet, . or , (default: as its other numbers show)")
 	flags.StringVar(&a.loader.Sheet, "sheet", "", "read only the sheet of this `NAME` in a workbook")
 	a.loader.FieldName = func(field string) string { return "--" + strings.ToLower(field) }
 	complete(cmd, "sheet")
