@@ -104,7 +104,7 @@ var commentAtEnd = regexp.MustCompile("^((?:[^\"']|\"[^\"]*\"|'[^']*')*?)[ \t](?
 
 // CutComment removes a comment from the end of a cell that holds no name.
 func CutComment(cell string) string {
-	if !strings.Contains(cell, "#") && !strings.Contains(cell, "//") || isOverflow(cell) {
+	if isDigits(cell) || !strings.Contains(cell, "#") && !strings.Contains(cell, "//") || isOverflow(cell) {
 		return cell
 	} else if IsRemark(cell) {
 		return ""

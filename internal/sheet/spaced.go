@@ -14,9 +14,10 @@ const spaces = " "
 
 // A spacing is the shape that the rows of a spaced list share.
 type spacing struct {
-	width       int  // the number of cells
-	weightFirst bool // of two cells
-	numbered    int  // the highest column that the options give by number
+	width       int      // the number of cells
+	weightFirst bool     // of two cells
+	numbered    int      // the highest column that the options give by number
+	cells       []string // of the last row, kept for their room
 }
 
 // spacedRows turns a source of words into a source of cells.
@@ -45,9 +46,8 @@ func spacedRows(words Source, opts Options) Source {
 	}
 }
 
-// join makes cells of words. A word continues the cell before it if no wide gap parts them, and they go together.
-func join(words []string, together func(cell, word string) bool) []string {
-	cells := make([]string, 0, len(words))
+// join appends the cells that words make. A word continues the cell before it if no wide gap parts them, and they go together.
+func join(cells, words []string, together func(cell, word string) bool) []string {
 	for i, word := range words {
 		if last := len(cells) - 1; word != "" && at(words, i-1) != "" && together(cells[last], word) {
 			cells[last] += " " + word
@@ -65,16 +65,16 @@ func (s *spacing) group(words []string) []string {
 		words = words[:end+1]
 	}
 	aligned := slices.Contains(words[:len(words)-1], "")
-	cells := join(words, func(cell, word string) bool {
+	s.cells = join(s.cells[:0], words, func(cell, word string) bool {
 		if aligned {
 			return !IsWeight(cell) || !IsWeight(word) || isNumber(cell+" "+word)
 		}
 		return !IsWeight(cell) && !IsWeight(word) || word == "%"
 	})
-	if len(cells) < s.numbered {
+	if len(s.cells) < s.numbered {
 		return filter(words, isFilled)
 	}
-	return cells
+	return s.cells
 }
 
 // fit turns a row's words into its cells, and reports whether that is certain.
@@ -87,7 +87,7 @@ func (s *spacing) fit(row *Row) bool {
 		row.Cells = cells
 		return true
 	}
-	words := join(row.Cells, func(_, word string) bool { return word[0] == '(' }) // as in "weight (%)"
+	words := join(nil, row.Cells, func(_, word string) bool { return word[0] == '(' }) // as in "weight (%)"
 	switch last := len(cells) - 1; {
 	case len(words) == s.width || row.mark != comment && knownRoles(words) > 2: // as in a header
 		cells = words

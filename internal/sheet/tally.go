@@ -32,7 +32,7 @@ func (t *tally) add(item string, weight sums) {
 func (t *tally) merge() {
 	if old := t.slots; len(t.items) >= len(old)/4*3 {
 		t.slots = make([]slot, max(2*mergeBatch, 2*len(old)))
-		t.items, t.weights = slices.Grow(t.items, len(old)), slices.Grow(t.weights, len(old)) // append alone copies far more
+		t.items, t.weights = slices.Grow(t.items, len(t.items)), slices.Grow(t.weights, len(t.items)) // append alone copies far more
 		for _, s := range old {
 			if s.number != 0 {
 				*t.find(s.hash, "") = s // no item is ""
@@ -43,7 +43,9 @@ func (t *tally) merge() {
 	items, weights := t.items[t.merged:], t.weights[t.merged:]
 	for i, item := range items {
 		hashes[i] = uint32(maphash.String(seed, item))
-		t.touched += t.slots[hashes[i]&uint32(len(t.slots)-1)].number
+	}
+	for _, hash := range hashes {
+		t.touched += t.slots[hash&uint32(len(t.slots)-1)].number
 	}
 	for i, item := range items {
 		if s := t.find(hashes[i], item); s.number != 0 {

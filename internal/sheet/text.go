@@ -64,7 +64,7 @@ func newCSVReader(r io.Reader, delimiter string) *csv.Reader {
 
 // scanLines is [bufio.ScanLines] for lines that may also end in a lone CR.
 func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	if end := bytes.IndexAny(data, "\r\n"); 0 <= end && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+	if end := bytes.IndexAny(data, "\r\n"); 0 <= end && end+1 < len(data) && data[end+1] != '\n' {
 		return end + 1, data[:end], nil
 	}
 	return bufio.ScanLines(data, atEOF)
@@ -150,6 +150,9 @@ func (t *textSource) next() (*Row, *Error) {
 // checkQuotes refuses a cell that opens a quote and does not end with it.
 // Lazy quotes would let such a cell swallow the cells and rows that follow.
 func (t *textSource) checkQuotes(row *Row) *Error {
+	if bytes.IndexByte(t.text, '"') < 0 {
+		return nil
+	}
 	first, _ := t.csv.FieldPos(0)
 	for i, cell := range row.Cells {
 		if !strings.Contains(cell, `"`) && !strings.Contains(cell, "\n") {
