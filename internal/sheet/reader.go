@@ -85,7 +85,7 @@ func (r *Reader) Each(fits, visit func(Row) bool) *Error {
 				return nil
 			}
 		case row.mark == unclear && (fits(*row) || row.Cells[0][0] != '#'):
-			return row.commentOrItem()
+			return Errorf(row.Line, 1, `%s could be an item or a comment: put an item in double quotes, and start a comment with "# "`, Quote(row.Cells[0]))
 		case row.mark == title && fits(*row):
 			return Errorf(row.Line, 1, `%s could be a title or a row: start a title with "# ", and put a row below the header`, Quote(row.joined()))
 		case row.mark == title || row.mark == subheader || row.mark == comment && fits(*row):

@@ -42,10 +42,6 @@ const (
 	subheader mark = "part of the header"
 )
 
-func (r Row) commentOrItem() *Error {
-	return Errorf(r.Line, 1, `%s could be an item or a comment: put an item in double quotes, and start a comment with "# "`, Quote(r.Cells[0]))
-}
-
 // NewRow makes a row of cells that the file keeps apart, or returns nil if they are blank.
 func NewRow(line int, cells []string, stored []bool) *Row {
 	row := &Row{Line: line, Cells: cells, Stored: stored}

@@ -229,17 +229,20 @@ func (ld *load) readVersion(text string, pos loot.Pos) bool {
 	return true
 }
 
+// floatOf returns the value of a number that has a decimal point, if any.
+func floatOf(text string) (x float64, n sheet.Number, ok bool) {
+	reading, ok := sheet.ParseNumber(text)
+	if !ok {
+		return 0, "", false
+	}
+	x, err := reading.Point.Float()
+	return x, reading.Point, err == nil
+}
+
 // wholeNumber reads 90, 90.0 or 9e1.
 func wholeNumber(text string) (int64, bool) {
-	n, ok := sheet.ParseNumber(text)
-	if !ok || !n.Point.Bare() {
-		return 0, false
-	}
-	x, err := n.Point.Float()
-	if err != nil || x <= -1<<53 || x >= 1<<53 || x != float64(int64(x)) {
-		return 0, false
-	}
-	return int64(x), true
+	x, n, ok := floatOf(text)
+	return int64(x), ok && n.Bare() && -1<<53 < x && x < 1<<53 && x == float64(int64(x))
 }
 
 // truth reads the ways in which people write yes and no.

@@ -153,15 +153,11 @@ func (s *lootSheet) readHeader() bool {
 		first[role] = i
 		s.columns[i] = column{role: role}
 	}
-	var absent []sheet.Role
-	for _, role := range lootRoles {
-		if _, ok := first[role]; !ok {
-			absent = append(absent, role)
-		}
-	}
+	expected := lootRoles
 	if slices.Contains(extra, boxRole) {
-		absent = append(absent, slices.DeleteFunc([]sheet.Role{copiesRole, refillRole}, func(role sheet.Role) bool { return slices.Contains(extra, role) })...)
+		expected = slices.Concat(expected, []sheet.Role{copiesRole, refillRole})
 	}
+	absent := slices.DeleteFunc(slices.Clone(expected), func(role sheet.Role) bool { return s.column(role) >= 0 })
 	// Left out, a misspelled chance would make every drop certain.
 	for i := range s.columns {
 		if hint := misspelling(h, i, absent); hint != "" && extra[i] == "" {
@@ -197,14 +193,10 @@ func (s *lootSheet) readRows() bool {
 	if err == nil {
 		s.comma, err = s.rows.DecimalComma()
 	}
-	if err != nil {
-		s.fail(s.at, err)
-		return false
-	}
-	if len(s.records) == 0 && len(s.errs.Errors) == faults {
+	if s.fail(s.at, err); len(s.records) == 0 && len(s.errs.Errors) == faults {
 		s.errorf(s.at, "the sheet has a header but no rows")
 	}
-	return len(s.records) > 0
+	return err == nil && len(s.records) > 0
 }
 
 // readRow keeps a row's cells, and reports whether the sheet can be read on.

@@ -192,16 +192,7 @@ func (s *lootSheet) set(field *string, origin *loot.Origin, role sheet.Role, val
 }
 
 func sameNumber(a, b string) bool {
-	var values [2]float64
-	for i, text := range [...]string{a, b} {
-		n, ok := sheet.ParseNumber(text)
-		if !ok {
-			return false
-		}
-		var err error
-		if values[i], err = n.Point.Float(); err != nil {
-			return false
-		}
-	}
-	return values[0] == values[1]
+	x, _, okA := floatOf(a)
+	y, _, okB := floatOf(b)
+	return okA && okB && x == y
 }

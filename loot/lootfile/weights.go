@@ -22,16 +22,11 @@ func (ld *load) checkWeights(g loot.Group, inSheet bool) {
 			}
 			continue
 		}
-		n, isNumber := sheet.ParseNumber(e.Weight)
-		if !isNumber {
-			allBelowOne = false
-			continue
-		}
-		x, _ := n.Point.Float() // the compiler reports a fault
-		sum, allBelowOne = sum+x, allBelowOne && x < 1
-		if n.Point.IsPercent() {
+		x, n, isNumber := floatOf(e.Weight)
+		sum, allBelowOne = sum+x, allBelowOne && isNumber && x < 1
+		if isNumber && n.IsPercent() {
 			percent = cmp.Or(percent, e)
-		} else if n.Point.Bare() && x > 0 {
+		} else if x > 0 && n.Bare() {
 			bare = cmp.Or(bare, e)
 		}
 	}

@@ -23,10 +23,10 @@ func (ld *load) readWorkbook(name string, r io.Reader) {
 func (ld *load) onlySheet(name string, r io.Reader) (only *sheet.Reader, at loot.Pos) {
 	var names []string
 	ld.eachSheet(name, r, func(pos loot.Pos, rows *sheet.Reader) {
-		only, at, names = rows, pos, append(names, pos.Sheet)
+		only, at, names = rows, pos, append(names, sheet.Quote(pos.Sheet))
 	})
 	if len(names) > 1 {
-		ld.errorf(loot.Pos{File: name}, "several sheets could be the list: choose one of %s with %s", quoteAll(names), ld.field("Sheet"))
+		ld.errorf(loot.Pos{File: name}, "several sheets could be the list: choose one of %s with %s", strings.Join(names, ", "), ld.field("Sheet"))
 		return nil, at
 	}
 	return only, at
@@ -98,16 +98,8 @@ func (ld *load) choosePages(name string, r io.Reader) []workbook.Page {
 		if strings.EqualFold(page.Name, ld.Sheet) { // as spreadsheets compare them
 			return pages[i : i+1]
 		}
-		names = append(names, page.Name)
+		names = append(names, sheet.Quote(page.Name))
 	}
-	ld.giveUpf(at, "there is no sheet %s: give %s one of %s", sheet.Quote(ld.Sheet), ld.field("Sheet"), quoteAll(names))
+	ld.giveUpf(at, "there is no sheet %s: give %s one of %s", sheet.Quote(ld.Sheet), ld.field("Sheet"), strings.Join(names, ", "))
 	return nil
-}
-
-func quoteAll(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = sheet.Quote(name)
-	}
-	return strings.Join(quoted, ", ")
 }

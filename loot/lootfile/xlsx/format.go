@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -39,20 +40,14 @@ const (
 
 const printedSigns = "%‰‱"
 
+// typeFormats holds the format of each type of cell that is neither a number nor plain text.
+var typeFormats = map[string]format{"s": shared, "b": boolean, "d": isoDate, "e": errorValue}
+
 func (b *book) formatOf(cellType string, style int) format {
-	switch cellType {
-	case "", "n":
+	if cellType == "" || cellType == "n" {
 		return b.formats[style]
-	case "s":
-		return shared
-	case "b":
-		return boolean
-	case "d":
-		return isoDate
-	case "e":
-		return errorValue
 	}
-	return text
+	return cmp.Or(typeFormats[cellType], text)
 }
 
 // readFormats returns the format of each style that is not plain.
