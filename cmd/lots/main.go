@@ -8,9 +8,10 @@ package main
 import (
 	"context"
 	"os"
+	"os/signal"
 )
 
 func main() {
-	keepRunningOnClosedPipe()
+	signal.Ignore(sigPIPE) // a closed pipe is then a write error, which leaves time to clean up
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

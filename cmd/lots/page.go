@@ -17,17 +17,16 @@ import (
 
 // pageFlags are the flags that ask for HTML pages.
 type pageFlags struct {
-	html, publish      string
-	title, unit, names string
-	lang               report.Language
+	report.Options
+	html, publish, names string
 }
 
 func (f *pageFlags) register(cmd *cobra.Command) {
 	pathFlag(cmd, &f.html, "html", "also write the designer's page, with charts, to FILE")
-	cmd.Flags().StringVar(&f.title, "title", "", "the page's title, as `TEXT`")
-	cmd.Flags().StringVar(&f.unit, "unit", "", "the `NAME` that players have for one roll, such as ten-pull or box/boxes")
+	cmd.Flags().StringVar(&f.Title, "title", "", "the page's title, as `TEXT`")
+	cmd.Flags().StringVar(&f.Unit, "unit", "", "the `NAME` that players have for one roll, such as ten-pull or box/boxes")
 	pathFlag(cmd, &f.names, "names", "read the page's names for items, tags and variables from FILE")
-	parsedFlag(cmd, "lang", "LANG", "the page's language, en or zh (default en)", f.lang.Set)
+	parsedFlag(cmd, "lang", "LANG", "the page's language, en or zh (default en)", f.Lang.Set)
 	complete(cmd, "title")
 	complete(cmd, "unit")
 	complete(cmd, "lang", "en", "zh")
@@ -42,9 +41,9 @@ type pages struct {
 
 // checkPages refuses flags that would lose something, and writes nothing yet.
 func (a *app) checkPages(f pageFlags, inputs []string) (p *pages, err error) {
-	p = &pages{a: a, options: report.Options{Lang: f.lang, Title: f.title, Unit: f.unit}}
+	p = &pages{a: a, options: f.Options}
 	switch {
-	case f.html+f.publish == "" && f.title+f.unit+f.names+string(f.lang) != "":
+	case f.html+f.publish == "" && f.Title+f.Unit+f.names+string(f.Lang) != "":
 		return nil, usagef("--title, --unit, --names and --lang are for a page, and no page is asked for")
 	case a.isStdout(f.html) && a.isStdout(f.publish):
 		return nil, usagef("--html and --publish both want standard output")

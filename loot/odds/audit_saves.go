@@ -52,8 +52,7 @@ func countersOf(p *plan.Plan, in inputs) (counters []tableCounter) {
 	for _, slot := range in.tracks {
 		tracks = append(tracks, p.Tracks[slot].Resets...)
 	}
-	slices.Sort(tracks)
-	for _, slot := range slices.Compact(tracks) {
+	for _, slot := range distinct(tracks) {
 		counters = append(counters, tableCounter{counter: counter{name: p.Tracks[slot].Name}})
 	}
 	for _, slot := range in.boxes {
