@@ -32,6 +32,7 @@ func TestFiltersKeepTheRightItems(t *testing.T) {
 		{[]float64{4, 2, 1, 1}, []float64{4, 2, 0, 0}, []Filter{TopP(0.75)}},
 		{[]float64{4, 2, 1, 1}, []float64{4, 2, 0, 0}, []Filter{TopP(0.75), TopK(3)}},
 		{[]float64{4, 2, 1, 1}, []float64{4, 2, 1, 0}, []Filter{TopP(math.Nextafter32(0.75, 1))}},
+		{[]float64{4, 2, 2, 0x1p-60}, []float64{4, 2, 0, 0}, []Filter{TopP(0.5)}}, // a float64 sum would lose the last
 		{[]float64{8, 2, 1}, []float64{8, 2, 0}, []Filter{MinP(0.25)}},
 		{[]float64{10, 2, 1}, []float64{10, 2, 0}, []Filter{MinP(0.1)}}, // which is above a tenth
 		{[]float64{1, 3, 3}, []float64{0, 3, 0}, []Filter{TopP(0)}},

@@ -19,8 +19,13 @@ func DrawFiltered[F simd.Float](scratch *Scratch, items *simd.Chunk, weights []F
 	if f.Rounded = unsafe.Sizeof(weights[0]) == 8; !f.Rounded {
 		done = f.GuessRows(items, &m, simd.FloatsAs[float32](weights), words)
 	} else if f.Takes(len(words)) {
-		simd.ToFloat32(scratch.Weights(), simd.FloatsAs[float64](weights[:len(words)*f.Width]))
+		doubles := simd.FloatsAs[float64](weights[:len(words)*f.Width])
+		simd.ToFloat32(scratch.Weights(), doubles)
 		done = f.GuessRows(items, &m, scratch.Weights(), words)
+		if m.Any() && unround(scratch.Weights(), doubles) {
+			m, f.Rounded = simd.Marks{}, false
+			f.GuessRows(items, &m, scratch.Weights(), words)
+		}
 	}
 	if done == len(words) && !m.Any() {
 		return done
@@ -51,6 +56,14 @@ func DrawColumns[F simd.Float](scratch *Scratch, items *simd.Chunk, columns [][]
 			simd.ToFloat32(rounded[j], simd.FloatsAs[float64](column[first:][:n]))
 		}
 		done = f.GuessColumns(items, &m, rounded[:], 0, words)
+		again := m.Any()
+		for j, column := range columns {
+			again = again && unround(rounded[j], simd.FloatsAs[float64](column[first:][:n]))
+		}
+		if again {
+			m, f.Rounded = simd.Marks{}, false
+			f.GuessColumns(items, &m, rounded[:], 0, words)
+		}
 	}
 	if done == len(words) && !m.Any() {
 		return done
@@ -67,6 +80,20 @@ func DrawColumns[F simd.Float](scratch *Scratch, items *simd.Chunk, columns [][]
 		}
 	}
 	return len(words)
+}
+
+// unround clears the last bit of each of singles, which [simd.ToFloat32] may have set, and
+// reports whether they then equal the doubles, as whole scores do. Those often tie at a
+// cut, and a kernel can break a tie only between weights that were not rounded.
+func unround(singles []float32, doubles []float64) (exact bool) {
+	singles = singles[:len(doubles)]
+	for i, double := range doubles {
+		single := math.Float32frombits(math.Float32bits(singles[i]) &^ 1)
+		if singles[i] = single; float64(single) != double {
+			return false
+		}
+	}
+	return true
 }
 
 // DrawFilteredLogits is [Scratch.DrawLogits] for filtered rows: as many as fit in

@@ -185,6 +185,19 @@ func nucleusOfSorted[F simd.Float, K key](keys []K, p float32) (n int) {
 
 // firstHoldShare reports, in exact arithmetic, whether the first n items hold the share p of the total.
 func firstHoldShare[F simd.Float, K key](keys []K, n int, p float32) bool {
+	// Round numbers, which are those that meet p exactly, add up without rounding. Since the sum
+	// so far is no less than a weight, subtracting it again is exact, and shows any rounding.
+	held, total, exact := 0.0, 0.0, true
+	for i, k := range keys {
+		weight, before := float64(weightOf[F](k)), total
+		total += weight
+		if exact = exact && total-before == weight && (weight <= before || before == 0); i < n {
+			held = total
+		}
+	}
+	if exact {
+		return !math.Signbit(math.FMA(-float64(p), total, held))
+	}
 	share := newShare(p)
 	for i, k := range keys {
 		share.add(float64(weightOf[F](k)), 1, min(max(n-i, 0), 1))
