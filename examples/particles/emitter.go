@@ -62,12 +62,17 @@ type emitter struct {
 }
 
 func newEmitter(shape *image.Gray, lifetimes curve, kinds []kind) (*emitter, error) {
-	e := &emitter{width: shape.Stride, kinds: kinds}
+	bounds := shape.Bounds()
+	e := &emitter{width: bounds.Dx(), kinds: kinds}
+	var brightness []uint8
+	for y := bounds.Min.Y; y < bounds.Max.Y; y++ { // row by row, since a sprite may be part of an atlas
+		brightness = append(brightness, shape.Pix[shape.PixOffset(bounds.Min.X, y):][:e.width]...)
+	}
 	for _, k := range kinds {
 		e.shares = append(e.shares, k.share)
 	}
 	var err error
-	if e.pixels, err = alias.New(shape.Pix); err != nil {
+	if e.pixels, err = alias.New(brightness); err != nil {
 		return nil, err
 	}
 	if e.lifetimes, err = alias.New(lifetimes.heights()); err != nil {

@@ -16,7 +16,8 @@ import (
 )
 
 func TestSpawningFollowsTheImageTheCurveAndTheShares(t *testing.T) {
-	shape := &image.Gray{Pix: []uint8{0, 50, 0, 0, 0, 150}, Stride: 3, Rect: image.Rect(0, 0, 3, 2)}
+	atlas := &image.Gray{Pix: []uint8{99, 0, 50, 0, 99, 0, 0, 150, 99, 99, 99, 99}, Stride: 4, Rect: image.Rect(0, 0, 4, 3)}
+	shape := atlas.SubImage(image.Rect(1, 0, 4, 2)).(*image.Gray)
 	two := []kind{{share: 999, longevity: 1}, {share: 1, longevity: 1}}
 	e, err := newEmitter(shape, curve{{2, 0}, {4, 2}, {5, 1}}, two)
 	require.NoError(t, err)
