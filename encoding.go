@@ -10,8 +10,8 @@ import (
 )
 
 // The Marshal methods have value receivers, or JSON would write {} for a field
-// that is not a pointer. The IsZero methods are for YAML's omitempty, which would
-// otherwise look only at exported fields, and leave out a value that holds data.
+// that is not a pointer. YAML looks only at exported fields, so without the IsZero and
+// UnmarshalYAML methods it would omit a value that holds data, and load a mapping as nothing.
 
 // The body of a saved Rand is the number of words already read from the current
 // step, the eight lanes before that step, and the side generator. Nothing in it
@@ -221,6 +221,26 @@ func (b Bank) MarshalText() ([]byte, error) { return envelope.AsText(b.MarshalBi
 
 // UnmarshalText is [Bank.UnmarshalBinary] for what [Bank.MarshalText] saved.
 func (b *Bank) UnmarshalText(text []byte) error { return envelope.Bank.FromText(b, text) }
+
+// UnmarshalYAML loads the text form, and refuses any other YAML.
+func (r *Rand) UnmarshalYAML(decode func(any) error) error {
+	return envelope.Rand.FromYAML(r, decode)
+}
+
+// UnmarshalYAML loads the text form, and refuses any other YAML.
+func (t *Table) UnmarshalYAML(decode func(any) error) error {
+	return envelope.Table.FromYAML(t, decode)
+}
+
+// UnmarshalYAML loads the text form, and refuses any other YAML.
+func (s *Sampler) UnmarshalYAML(decode func(any) error) error {
+	return envelope.Sampler.FromYAML(s, decode)
+}
+
+// UnmarshalYAML loads the text form, and refuses any other YAML.
+func (b *Bank) UnmarshalYAML(decode func(any) error) error {
+	return envelope.Bank.FromYAML(b, decode)
+}
 
 // IsZero reports whether r is the zero Rand. Encoders use it to omit empty fields.
 func (r Rand) IsZero() bool { return r.side == xoshiro{} }

@@ -220,5 +220,6 @@ func TestZeroValuesAreNotSaved(t *testing.T) {
 		_, err := json.Marshal(value)
 		assert.ErrorContains(t, err, "make one with "+constructor)
 		assert.Error(t, json.Unmarshal([]byte("{}"), value), "it would panic at its first draw")
+		assert.ErrorContains(t, yaml.Unmarshal([]byte("{seed: 7}"), value), "not a saved")
 	}
 }
