@@ -13,9 +13,9 @@ import (
 // marked. Each operation has a short loop of its own that does so, of which
 // fillUniform is the simplest. This file has what those loops share.
 
-// A Source gives a batch its randomness, one 32-bit word for each element. A
-// [Rand] gives its words to the elements in order. [Keys] computes each word from
-// the element's id.
+// A Source gives a batch its randomness, usually one 32-bit word for each draw. A
+// [Rand] gives its words to the elements in order. [Keys] computes an element's
+// words from its id.
 //
 // For fresh randomness, pass (*alias.Rand)(nil). A bare nil has no type to infer.
 type Source interface{ *Rand | Keys }

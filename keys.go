@@ -23,7 +23,7 @@ import (
 // Like a [Rand], Keys is not for secrets.
 type Keys struct {
 	Seed, Stream, Tick uint64
-	IDs                []uint64 // as long as dst
+	IDs                []uint64 // one for each element of the batch
 }
 
 // IDs converts a slice of your own id type for use as the IDs of [Keys]. It copies
