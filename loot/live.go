@@ -75,9 +75,9 @@ func (l *Live) ReloadIf(check func(old, next *Set) error) error {
 // if next replaced old, or nil. These are the losses:
 //
 //   - A table, a track, a box or a variable is gone.
-//   - A variable has another type, or a track has lost all its entries.
-//   - A table can no longer drop an item, or one of an item's several counts.
-//   - A table has lost its entry for [Nothing].
+//   - A variable has another type, or a track has lost its hard limit.
+//   - A table has lost an entry, or an entry its track.
+//   - A table has lost a chance to drop [Nothing], so a prize takes its place.
 //   - Prizes that players took from a box come back.
 //
 // The list ends with the fingerprint to give to [Live.ReloadAccepting].

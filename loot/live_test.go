@@ -62,23 +62,26 @@ tables:
 		{`lack the variable "spare"`, []string{", spare: 0", ""}},
 		{`"spare" held a number, and now holds a text`, []string{"spare: 0", "spare: x"}},
 		{`lack the track "p"`, []string{"{p:", "{q:", "pity: p", "pity: q"}},
-		{`no entry uses the track "p"`, []string{", pity: p", ""}},
+		{`"chest" has lost a use of the track "p"`, []string{", pity: p", ""}},
 		{`lack the box "b"`, []string{"box: b", "box: c"}},
 		{`the box "b" now refills`, []string{"false", "true"}},
 		{`the box "b" trades one prize`, []string{"count: 10", "count: 11"}},
 		{`the box "b" trades one prize`, []string{"count: 10", "count: 20"}},
 		{`lack the table "fair"`, []string{"fair", "fete"}},
-		{`"junk" can no longer drop "bone"`, []string{", {item: bone}", ""}},
-		{`"junk" can no longer drop "bone"`, []string{"bone", "bone, weight: 0"}},
-		{`"junk" can no longer drop "bone"`, []string{"bone", "bone, count: 0"}},
-		{`"junk" can no longer drop "bone"`, []string{"rag", "rag, chance: 100%"}},
-		{`"junk" can no longer drop "bone"`, []string{"junk: {", "junk: {chance: 0, "}},
-		{`"fair" can no longer drop "crown"`, []string{"crown", "crown, copies: 0"}},
-		{`"chest" can no longer drop "bone"`, []string{"from: junk", "item: rag"}},
-		{`"chest" can no longer drop "bone"`, []string{"level > 1", "level > 1 and level < 0"}},
-		{`"fair" can no longer drop "gold" with the count 20`, []string{", {item: gold, count: 20}", ""}},
+		{`"junk" has lost an entry that drops "bone"`, []string{", {item: bone}", ""}},
+		{`"junk" has lost an entry that drops "bone"`, []string{"bone", "bone, weight: 0"}},
+		{`"junk" has lost an entry that drops "bone"`, []string{"bone", "bone, count: 0"}},
+		{`"junk" has lost an entry that drops "bone"`, []string{"rag", "rag, chance: 100%"}},
+		{`"junk" has lost an entry that drops "bone"`, []string{"junk: {", "junk: {chance: 0, "}},
+		{`"fair" has lost an entry that drops "crown"`, []string{"crown", "crown, copies: 0"}},
+		{`"chest" has lost an entry that drops "bone"`, []string{"from: junk", "item: rag"}},
+		{`"chest" has lost an entry that rolls "junk"`, []string{"level > 1", "level > 1 and level < 0"}},
+		{`"fair" has lost an entry that drops "gold"`, []string{", {item: gold, count: 20}", ""}},
+		{`"p" has lost its hard limit`, []string{"hard: 5", ""}},
 		{"", []string{"bone", "bone, count: 2"}},
-		{`"chest" has lost its entry for nothing`, []string{", {item: nothing, weight: 9}", ""}},
+		{"", []string{"{item: rag}, {item: bone}", "{item: rag, chance: 60%}, {item: bone, chance: 40%}"}},
+		{"", []string{"  chest: {", "  chest: {groups: [{entries: [{from: inner}]}]}\n  inner: {"}},
+		{`"chest" has lost a chance to drop "nothing"`, []string{", {item: nothing, weight: 9}", ""}},
 		{"", []string{", {item: nothing, weight: 9}", "", "when:", "chance: 10%, when:"}},
 		{"", []string{"{from: junk,", "{item: rag}, {item: bone,"}},
 		{"", []string{"1%", "0", "level > 1", "level > 99", "hard: 5", "hard: 500"}},
@@ -108,6 +111,40 @@ func TestNoExampleReloadsWithItsLastLinesCut(t *testing.T) {
 		}
 		assert.Positive(t, loaded, name)
 	}
+}
+
+func TestNoCutMakesARarePrizeCertain(t *testing.T) {
+	const start = `pity: {p: {hard: 50}}
+tables:
+  junk: {groups: [{entries: [{item: rag}, {item: gem, chance: 1%, pity: p}]}]}
+  boss:
+    groups:
+      - {mode: all, entries: [{item: gold}, {item: claw, chance: 40%}, {from: junk}]}
+      - entries:
+          - {item: hat, chance: 5%}
+          - item: crown
+`
+	for _, end := range []string{
+		"          - {item: nothing, weight: 99}",
+		"          - {item: gold, weight: 99}",
+		"          - {item: rag, weight: 99}",
+		"          - {from: junk, weight: 99}",
+		"          - {item: hat, count: 2}",
+		"            chance: 1%",
+		"            chance: 1%\n        mode: all",
+		"        chance: 1%",
+		"    chance: 1%",
+		"            pity: p",
+	} {
+		whole, cut := must(parse(start+end)), must(parse(start))
+		assert.ErrorContains(t, loot.NothingLost(whole, cut), `the table "boss"`, end)
+	}
+}
+
+func TestJoinedEntriesAreNoLoss(t *testing.T) {
+	const rules = "tables: {t: {groups: [{box: b, entries: [{item: a}, {item: b, copies: 2}]}]}}"
+	split := strings.Replace(rules, "b, copies: 2}", "b}, {item: b}", 1)
+	assert.NoError(t, loot.NothingLost(must(parse(split)), must(parse(rules))))
 }
 
 func TestZeroValuesNameTheirConstructor(t *testing.T) {

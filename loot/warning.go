@@ -133,9 +133,14 @@ func (r *reviewer) spend(steps int) bool {
 func (r *reviewer) name(e *plan.Entry) string { return quote(r.plan.Label(e)) }
 
 func (r *reviewer) unusedTracks(tracks []Track) {
-	used := r.plan.UsedTracks()
+	used := map[string]bool{}
+	for g := range r.groups {
+		for _, e := range g.source.Groups[g.index].Entries {
+			used[e.Pity] = true
+		}
+	}
 	for _, t := range tracks {
-		if !used[r.tracks.slots[t.Name]] {
+		if !used[t.Name] {
 			r.warnf(place{origin: t.Origin, kind: "track", name: t.Name}, "",
 				"name it in an entry's pity, or remove it", "no entry uses it, so it guarantees nothing")
 		}
@@ -181,24 +186,14 @@ func (r *reviewer) gate(at func() place, g plan.Gate, outer ...plan.Value) {
 	const advice = "write a percentage with its sign, as in 5%, or use min(100%, ...) if this is meant"
 	const effect = "chance %s is %s with %s, but cannot pay more than 100%%"
 	source := quote(g.Chance.Expr.Source)
-	if chance := g.Chance.Eval(r.defaults); chance > 1+slack && !r.guarded(g.Chance.Expr, append(outer, g.When)) {
+	conditions := append(outer, g.When)
+	s := r.search(func(env expr.Env) float64 { return where(conditions, env, g.Chance.Eval(env)) }, conditions, []plan.Value{g.Chance})
+	// A condition can rule out the defaults, as level >= 20 does for 10 / level.
+	if chance := g.Chance.Eval(r.defaults); chance > 1+slack && (s.best > 1+slack || s.best < 0) {
 		r.refusef(at(), advice, effect, source, percent(chance), "the default variables")
-	} else if s := r.search(g.Chance.Eval, nil, []plan.Value{g.Chance}); s.best > 1+slack {
+	} else if s.best > 1+slack {
 		r.warnf(at(), "chance", advice, effect, source, percent(s.best), s.setting())
 	}
-}
-
-// guarded reports whether a condition rules out the default of one of a chance's
-// variables, as level >= 20 does for 10 / level.
-func (r *reviewer) guarded(chance *expr.Expr, conditions []plan.Value) bool {
-	slots, _ := chance.Operands()
-	return slices.ContainsFunc(conditions, func(when plan.Value) bool {
-		if when.Expr == nil || when.Eval(r.defaults) == 1 {
-			return false
-		}
-		tested, _ := when.Expr.Operands()
-		return slices.ContainsFunc(tested, func(slot int) bool { return slices.Contains(slots, slot) })
-	})
 }
 
 func (r *reviewer) shortBox(g site) {
@@ -209,6 +204,10 @@ func (r *reviewer) shortBox(g site) {
 }
 
 func (r *reviewer) crowdedOut(g site) {
+	last := len(g.Entries) - 1
+	if e := &g.Entries[last]; g.Mode == plan.Pick && last > 0 && !e.Weighted && e.Track != nil && len(e.Track.Ramp) > 0 && g.IsFull() {
+		r.warnf(g.entryAt(last), "pity", "list it first", "the ramp never raises the chance of %s, because the chances in its group add up to 100%%", r.name(e))
+	}
 	crowdedOut := g.CrowdedOut()
 	for i := range g.Entries {
 		if e := &g.Entries[i]; crowdedOut(i) && !e.IsNothing() && (e.Value != plan.Value{} || e.Track != nil) {

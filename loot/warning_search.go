@@ -1,6 +1,7 @@
 package loot
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,6 +42,18 @@ func (r *reviewer) search(score func(expr.Env) float64, conditions, numbers []pl
 		s.improve(v, (*expr.Expr).ConditionOperands)
 	}
 	return s
+}
+
+// where returns a score that counts only if the conditions hold. Otherwise it is less
+// than 0 by those that fail, which leads a search to meet them one by one.
+func where(conditions []plan.Value, env expr.Env, score float64) float64 {
+	failed := 0.0
+	for _, when := range conditions {
+		if when.Eval(env) != 1 {
+			failed--
+		}
+	}
+	return cmp.Or(failed, max(score, 0))
 }
 
 // improve tries the variables of a condition at and around its constants.

@@ -59,15 +59,9 @@ func chanceOf(e *plan.Entry, env expr.Env) float64 {
 	return e.Base(env)
 }
 
-// sumOfChances is less than 0 by the conditions that keep the group from running.
 func (g site) sumOfChances(env expr.Env) (sum float64) {
-	for _, when := range [...]plan.Value{g.table.When, g.When} {
-		if when.Eval(env) != 1 {
-			sum--
-		}
-	}
-	for i := 0; i < len(g.Entries) && sum >= 0; i++ {
+	for i := range g.Entries {
 		sum += chanceOf(&g.Entries[i], env)
 	}
-	return sum
+	return where([]plan.Value{g.table.When, g.When}, env, sum)
 }

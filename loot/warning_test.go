@@ -139,7 +139,8 @@ func TestWarnsOfChances(t *testing.T) {
 		`{entries: [{item: a, weight: 5 + luck}]}`:  "",
 
 		`{entries: [{item: a, chance: 5 + luck, when: hard}]}`:         "refused: is 500%",
-		`{entries: [{item: a, chance: 9 / level, when: level >= 20}]}`: "is 900%",
+		`{entries: [{item: a, chance: 9 / level, when: level >= 20}]}`: "",
+		`{entries: [{item: a, chance: 5 + level, when: level >= 20}]}`: "refused: is 600%",
 
 		`{entries: [{item: a, chance: 'if(hard, 2, 1%)'}]}`:                                             "is 200% with hard = true",
 		`{entries: [{item: a, chance: 'if(hard, level / 1000, 1%)'}]}`:                                  "",
@@ -214,4 +215,12 @@ func TestWarningsHaveNotesAndACap(t *testing.T) {
 
 func TestExamplesHaveNoWarnings(t *testing.T) {
 	assert.Empty(t, must(lootfile.Load("../examples/loot")).Warnings())
+}
+
+func TestWarnsOfARampWithNoRoom(t *testing.T) {
+	assertWarnings(t, "pity: {p: {ramp: {74: 6%}, hard: 90}}", map[string]string{
+		`{entries: [{item: b, chance: 99%}, {item: a, chance: 1%, pity: p}]}`: `the ramp never raises the chance of "a"`,
+		`{entries: [{item: a, chance: 1%, pity: p}, {item: b, chance: 99%}]}`: "",
+		`{entries: [{item: b}, {item: a, chance: 1%, pity: p}]}`:              "",
+	})
 }

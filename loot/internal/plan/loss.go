@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 	"slices"
-	"strconv"
 )
 
 // Losses returns a sentence for each thing that a game or its players lose when
@@ -18,12 +17,11 @@ func Losses(old, next *Plan) (losses []string) {
 			losef("the variable %q held %v, and now holds %v", v.Name, v.Kind, kind)
 		}
 	}
-	usedBefore, usedNow := old.UsedTracks(), next.UsedTracks()
 	for _, t := range old.Tracks {
 		if i := next.Track(t.Name); i == None {
 			losef("the new rules lack the track %q, so players lose their progress on it", t.Name)
-		} else if usedBefore[t.Slot] && !usedNow[i] {
-			losef("no entry uses the track %q any more, so players lose their progress on it", t.Name)
+		} else if now := next.Tracks[i]; t.Hard > 0 && now.Hard == 0 {
+			losef("the track %q has lost its hard limit, so players lose their guarantee", t.Name)
 		}
 	}
 	for _, b := range old.Boxes {
@@ -36,34 +34,17 @@ func Losses(old, next *Plan) (losses []string) {
 			losef("the box %q trades one prize for another, so players who took the old one can take the new one too", b.Name)
 		}
 	}
-	for i := range old.Tables {
-		t := &old.Tables[i]
-		j := next.Table(t.Name)
-		if j == None {
+	for i, t := range old.Tables {
+		// A table that it rolls reports for itself, and what has only moved into one is not lost.
+		if j := next.Table(t.Name); j == None {
 			losef("the new rules lack the table %q", t.Name)
-			continue
-		}
-		for _, item := range lostItems(old, next, t, &next.Tables[j]) {
-			losef("the table %q can no longer drop %s", t.Name, item)
-		}
-		if t.hasNothing() && !next.Tables[j].mayPickNothing() {
-			losef("the table %q has lost its entry for nothing, so prizes drop in its place", t.Name)
-		}
-	}
-	return losses
-}
-
-// UsedTracks returns, by slot, whether an entry names each track.
-func (p *Plan) UsedTracks() []bool {
-	used := make([]bool, len(p.Tracks))
-	for i := range p.Tables {
-		for _, e := range p.Tables[i].Entries {
-			if e.Track != nil {
-				used[e.Track.Slot] = true
+		} else if old.holdings(&t).beyond(next.holdings(&next.Tables[j])) != nil {
+			for _, lost := range old.holdings(old.Reach(i)...).beyond(next.holdings(next.Reach(j)...)) {
+				losef("the table %q has lost %s", t.Name, lost)
 			}
 		}
 	}
-	return used
+	return losses
 }
 
 // Restocks reports whether the box lacks a prize of old, and has more tickets of
@@ -74,66 +55,61 @@ func (b *Box) Restocks(old *Box) bool {
 		slices.ContainsFunc(b.Prizes, func(p Prize) bool { return now[p] > before[p] })
 }
 
-func (t *Table) hasNothing() bool {
-	return slices.ContainsFunc(t.possible(), (*Entry).IsNothing)
-}
+// holdings count what some tables have. A file that is cut short has fewer of something,
+// even if each of its items can still drop.
+type holdings map[holding]int
 
-// mayPickNothing also counts the other ways to write an entry for nothing.
-func (t *Table) mayPickNothing() bool {
-	return t.hasNothing() || t.Chance != Always || slices.ContainsFunc(t.Groups, func(g Group) bool {
-		return g.Chance != Always || !slices.ContainsFunc(g.Entries, func(e Entry) bool { return e.Weighted })
-	})
-}
+type holding struct{ what, name string }
 
-// lostItems returns the items that went with the entries that t has lost, quoted and
-// sorted. A table that it still rolls reports its own. A count may be edited, but of
-// an item's several counts, such as a jackpot and the usual one, none may just go.
-func lostItems(old, next *Plan, t, now *Table) (lost []string) {
-	before, after := old.countsOf(t), next.countsOf(now)
-	var gone []*Entry
-	for _, e := range t.possible() {
-		switch counts := after[old.target(e)]; {
-		case counts == nil:
-			gone = append(gone, e)
-		case e.Item != None && len(counts) < len(before[old.target(e)]) && !counts[e.Count.String()]:
-			lost = append(lost, fmt.Sprintf("%q with the count %v", old.Items[e.Item].ID, e.Count))
-		}
-	}
-	if gone != nil {
-		left := next.itemsOf(now.possible())
-		for item := range old.itemsOf(gone) {
-			if !left[item] {
-				lost = append(lost, strconv.Quote(item))
+const (
+	itemEntry  = "an entry that drops"
+	tableEntry = "an entry that rolls"
+	trackUse   = "a use of the track"
+	blank      = "a chance to drop"
+)
+
+func (p *Plan) holdings(tables ...*Table) holdings {
+	h := holdings{}
+	for _, t := range tables {
+		h[holding{tableEntry, t.Name}]-- // its own holdings stand for the first entry that rolls it
+		h[holding{blank, "nothing"}] += t.blanks()
+		seen := map[[2]string]*Group{} // entries that could be joined count as one
+		for g, e := range t.possible {
+			key := [2]string{p.target(e), e.Count.String() + " " + e.When.String()}
+			switch {
+			case seen[key] == g:
+			case e.Table != None:
+				h[holding{tableEntry, p.NameOf(e)}]++
+			case e.Item != None:
+				h[holding{itemEntry, p.NameOf(e)}]++
+			}
+			if seen[key] = g; e.Track != nil {
+				h[holding{trackUse, e.Track.Name}]++
 			}
 		}
 	}
-	slices.Sort(lost)
-	return slices.Compact(lost)
+	return h
 }
 
-// countsOf returns the counts in which a table can pay each of its targets.
-func (p *Plan) countsOf(t *Table) map[string]map[string]bool {
-	counts := map[string]map[string]bool{}
-	for _, e := range t.possible() {
-		target := p.target(e)
-		if counts[target] == nil {
-			counts[target] = map[string]bool{}
+// beyond describes, sorted, what h has more of than other.
+func (h holdings) beyond(other holdings) (more []string) {
+	for k, n := range h {
+		if n > other[k] {
+			more = append(more, fmt.Sprintf("%s %q", k.what, k.name))
 		}
-		counts[target][e.Count.String()] = true
 	}
-	return counts
+	slices.Sort(more)
+	return more
 }
 
-// itemsOf returns the items that some entries may drop, through any tables.
-func (p *Plan) itemsOf(entries []*Entry) map[string]bool {
-	items, seen := map[string]bool{}, map[int32]bool{None: true}
-	for i := 0; i < len(entries); i++ {
-		if e := entries[i]; e.Item != None {
-			items[p.Items[e.Item].ID] = true
-		} else if !seen[e.Table] {
-			seen[e.Table] = true
-			entries = append(entries, p.Tables[e.Table].possible()...)
-		}
+// blanks counts the places in a table where chance can give nothing.
+func (t *Table) blanks() int {
+	mayMiss := []bool{t.Chance != Always}
+	for i := range t.Groups {
+		mayMiss = append(mayMiss, t.Groups[i].Chance != Always, t.Groups[i].mayChooseNothing())
 	}
-	return items
+	for g, e := range t.Entries {
+		mayMiss = append(mayMiss, g.Mode == All && e.Value != Always)
+	}
+	return len(slices.DeleteFunc(mayMiss, func(may bool) bool { return !may }))
 }
