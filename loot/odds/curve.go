@@ -46,21 +46,24 @@ func Curves(ctx context.Context, q Query) (curves []Curve, err error) {
 	return curves, nil
 }
 
+// shareAt returns the chance of there[i] at a counter of its track, with all others at 0.
+func (m *model) shareAt(g *group, i int, counter int64) float64 {
+	slot := g.Entries[g.there[i].Index].Track.Slot
+	m.Spend(markov.ExpCost + 4*len(g.there))
+	m.zeros[slot] = counter
+	g.Shares(g.there, m.zeros)
+	m.zeros[slot] = 0
+	return g.there[i].Share
+}
+
 func (m *model) curve(t *table, g *group, i int) Curve {
 	e := &g.Entries[g.there[i].Index]
 	c := Curve{Track: e.Track.Name, Table: t.name, Entry: m.plan.NameOf(e)}
-	chanceAt := func(counter int64) float64 {
-		m.Spend(markov.ExpCost + 4*len(g.there))
-		m.zeros[e.Track.Slot] = counter
-		g.Shares(g.there, m.zeros)
-		m.zeros[e.Track.Slot] = 0
-		return g.there[i].Share
-	}
-	final, top := chanceAt(unbounded), spanOf(e, g.there[i].Value).top
+	final, top := m.shareAt(g, i, unbounded), spanOf(e, g.there[i].Value).top
 
 	within := 0.0
 	for n := int64(0); n < maxCurve; n++ {
-		chance := chanceAt(n)
+		chance := m.shareAt(g, i, n)
 		within = union(within, chance)
 		c.Chance, c.Within = append(c.Chance, chance), append(c.Within, within)
 		if chance == 1 || final == 0 || within >= 0.9999 && (n >= top || top >= maxCurve) {
@@ -72,7 +75,7 @@ func (m *model) curve(t *table, g *group, i int) Curve {
 
 	// The chance never falls, so what the mean still lacks is at most missed/chance.
 	for n, missed := int64(0), 1.0; ; n++ {
-		chance := chanceAt(n)
+		chance := m.shareAt(g, i, n)
 		if chance == final || missed < 1e-15*c.Mean*chance {
 			c.Mean += missed / chance
 			return c

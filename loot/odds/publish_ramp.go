@@ -1,6 +1,7 @@
 package odds
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/alias/alias/loot/internal/plan"
@@ -21,13 +22,20 @@ type SoftPity struct {
 
 func (d discloser) softPity() (all []SoftPity) {
 	for _, g := range d.plain.groups(d.root) {
-		for _, c := range g.there {
-			if e := &g.Entries[c.Index]; e.Track != nil && e.Effective(c.Value, spanOf(e, c.Value).top) > e.Effective(c.Value, 0) && d.paidBy(g, c.Index) != nil {
+		for i, c := range g.there {
+			if e := &g.Entries[c.Index]; e.Track != nil && d.softens(g, i) && d.paidBy(g, c.Index) != nil {
 				all = append(all, d.steps(g, c.Index)...)
 			}
 		}
 	}
 	return all
+}
+
+// softens reports whether misses raise the share of there[i] before it is forced.
+// They do not if the chances before it leave no more room.
+func (d discloser) softens(g *group, i int) bool {
+	e := &g.Entries[g.there[i].Index]
+	return d.plain.shareAt(g, i, max(0, cmp.Or(e.Track.Hard, unbounded)-2)) > d.plain.shareAt(g, i, 0)
 }
 
 // steps returns a SoftPity for each step of an entry's ramp.

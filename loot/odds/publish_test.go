@@ -135,6 +135,7 @@ func TestDisclosedSoftPity(t *testing.T) {
 	for _, c := range []struct{ rules, want string }{
 		{oneGroup("p: {hard: 9}", prize), "[]"},
 		{oneGroup("p: {ramp: {5: 1%, 8: 10%, 20: 50%}, hard: 12}", prize), "[{[a] [a] 5 7 0.01 true false} {[a] [a] 8 19 0.1 true false}]"},
+		{oneGroup(ramp, "entries: [{item: b, chance: 99%}, {item: a, chance: 1%, pity: p}]"), "[]"}, // it has no room to grow
 		{oneGroup(ramp, "rolls: 10, "+prize), "[{[a] [a] 5 0 0.01 false false}]"},
 		{oneGroup(ramp, "entries: [{item: a, pity: p}, {item: b}]"), "[{[a] [a] 5 0 0 true false}]"},
 		{oneGroup(ramp+", top: {resets: [p]}", "entries: [{item: c, chance: 1%, pity: top}, {item: a, chance: 2%, pity: p}]"), "[{[a] [c a] 5 0 0.01 true false}]"},
