@@ -74,7 +74,7 @@ type receiptAudit struct {
 	rejected      int64
 	firstRejected []rejection
 	firstBroken   *rejection // of the links
-	cutShort      bool       // reading ended at a fault
+	torn          string     // the doubt about a log that ends in a part of a receipt
 }
 
 type rejection struct {
@@ -108,10 +108,11 @@ func (a *app) auditReceipts(path string, rulePaths []string, table string) error
 	case audit.skipped > 0:
 		a.notef("%s of other tables skipped", plural(audit.skipped, "receipt"))
 	}
-	if audit.cutShort {
-		a.notef("nothing after receipt %d could be read", audit.read)
+	findings := audit.Findings()
+	if audit.torn != "" {
+		findings.Doubts, findings.Verdict = append(findings.Doubts, audit.torn), findings.Verdict.And(odds.Unchecked)
 	}
-	result := newAuditResult(set, audit.Findings())
+	result := newAuditResult(set, findings)
 	result.FirstBroken = audit.firstBroken
 	if result.Receipts, result.Rejected = audit.read-audit.skipped, audit.rejected; audit.rejected > 0 {
 		result.Rejections, result.Verdict = audit.firstRejected, odds.Disagrees.String()
@@ -135,13 +136,17 @@ func (a *app) readLog(audit *receiptAudit, log *ledger.Reader) error {
 			break
 		} else if failed := new(fs.PathError); errors.As(err, &failed) {
 			return failed.Err // no fault of the game's
+		} else if errors.Is(err, ledger.ErrCutShort) && anyRead { // no fault in any roll
+			audit.torn = fmt.Sprintf("receipt %d: %v", audit.read+1, err)
+			break
 		}
 		audit.read++
 		switch anyRead = anyRead || err == nil; {
 		case err != nil:
 			audit.reject(err.Error())
-			more = errors.Is(err, loot.ErrBadReceipt) || log.SkipLine()
-			audit.cutShort = !more
+			if more = errors.Is(err, loot.ErrBadReceipt) || log.SkipLine(); !more && anyRead {
+				a.notef("nothing after receipt %d could be read", audit.read)
+			}
 		case audit.table != "" && receipt.Table != audit.table:
 			audit.skipped++
 			audit.Skip(receipt)

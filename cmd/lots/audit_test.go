@@ -113,7 +113,7 @@ func TestAuditNamesBadReceiptsAndGoesOn(t *testing.T) {
 	log[5] = log[5][:strings.Index(log[5], `"state":`)+len(`"state":`)] // the next line could be its state
 	log[8] = log[8][:30]
 	log[9] = "{}"
-	log[99] = log[99][:100]
+	log[99] = log[99][:100] + "x\n"
 	r, o := audited(t, strings.Join(log, "\n"))
 	assert.Equal(t, exitFailed, o.status)
 	assert.Equal(t, "disagrees", r.Verdict)
@@ -132,6 +132,15 @@ func TestAuditNamesBadReceiptsAndGoesOn(t *testing.T) {
 	r, _ = audited(t, "# a comment\n"+log[0]+strings.Repeat("\nnoise", 999))
 	assert.EqualValues(t, 1000, r.Rejected)
 	assert.Len(t, r.Rejections, maxNamed)
+}
+
+func TestATornLastLineIsADoubtAndNoBadRoll(t *testing.T) {
+	log := receiptsOf(t, "epic", "100")
+	r, o := audited(t, log[:len(log)-30])
+	assert.Equal(t, exitFailed, o.status)
+	assert.Equal(t, "unchecked", r.Verdict)
+	assert.Equal(t, []int64{99, 0}, []int64{r.Receipts, r.Rejected})
+	assert.Contains(t, o.stderr, "receipt 100: the file ends in the middle of it, as after a kill")
 }
 
 func TestAuditOfTotals(t *testing.T) {

@@ -16,6 +16,9 @@ import (
 // maxReceiptSize bounds one receipt, in bytes.
 var maxReceiptSize int64 = 512 << 20
 
+// ErrCutShort is the error for a log that ends in a part of a receipt.
+var ErrCutShort = errors.New("the file ends in the middle of it, as after a kill or a copy that broke off; copy it again, or remove that last part")
+
 // WithoutBOM reads r as UTF-8 whatever byte order mark an editor or a shell's
 // redirection gave it.
 func WithoutBOM(r io.Reader) io.Reader {
@@ -55,7 +58,7 @@ func (rr *Reader) Next() (*loot.Receipt, error) {
 	case rr.source.N == 0:
 		err = fmt.Errorf("too large: the limit is %d MiB", maxReceiptSize>>20)
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) && rr.inArray:
-		err = errors.New("the file ends in the middle of it")
+		err = ErrCutShort
 	case errors.As(err, new(*json.SyntaxError)):
 		err = fmt.Errorf("not a receipt, which is JSON: %w", err)
 	}
