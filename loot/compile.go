@@ -116,11 +116,9 @@ func quote(s string) string {
 	return fmt.Sprintf("%q", s)
 }
 
-func (c *compiler) full() bool { return len(c.errs.Errors) >= plan.MaxErrors }
-
 // errorf reports a fault in a field of the current place.
 func (c *compiler) errorf(field, format string, args ...any) {
-	if c.full() {
+	if len(c.errs.Errors) >= plan.MaxErrors {
 		c.errs.Omitted++
 		return
 	}

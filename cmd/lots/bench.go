@@ -52,12 +52,7 @@ meanwhile: it says so if the machine is too noisy to tell.
   lots bench --work single,bank,build
   lots bench --sizes 1e3,1e5,1e7 --batch 64 --goroutines 4 --chart speed.svg
   lots bench --benchstat > new.txt`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return nil
-			}
-			return needArgs("LIST")(cmd, args)
-		},
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if o.benchstat && cmd.Flags().Changed("format") {
 				return usagef("--benchstat and --format cannot be used together")

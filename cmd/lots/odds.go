@@ -56,11 +56,10 @@ type oddsResult struct {
 }
 
 type itemOdds struct {
-	Item   string       `json:"item"`
-	Name   string       `json:"name"`
-	Chance float64      `json:"chance"`
-	Mean   float64      `json:"mean"`
-	Needed *rollsNeeded `json:"rolls_needed,omitempty"` // if one of it is the whole goal
+	Item   string  `json:"item"`
+	Name   string  `json:"name"`
+	Chance float64 `json:"chance"`
+	Mean   float64 `json:"mean"`
 }
 
 type tagOdds struct {
@@ -143,15 +142,8 @@ func (a *app) answer(r *oddsResult, f queryFlags) (err error) {
 	r.Items = []itemOdds{}
 	for _, item := range r.all {
 		described := set.Item(item.ID)
-		row := itemOdds{Item: item.ID, Name: described.Name, Chance: item.Chance, Mean: item.Mean}
-		if f.copies == 1 && slices.Equal(f.until, []string{item.ID}) {
-			row.Needed = &r.Goal.Needed
-		}
 		if f.until == nil || countsTowards(f.until, described, r.all) {
-			r.Items = append(r.Items, row)
-		}
-		if f.until == nil && item.ID == a.loader.Item {
-			a.notef("--item names a column of a weight list; for the rolls needed to get %s, use --until", item.ID)
+			r.Items = append(r.Items, itemOdds{item.ID, described.Name, item.Chance, item.Mean})
 		}
 	}
 	switch {

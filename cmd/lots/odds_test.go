@@ -52,7 +52,7 @@ func TestOddsOfASavedPlayer(t *testing.T) {
 
 	assert.Zero(t, oddsOf(t, rules, "--state", state, "--rolls", "2")["jackpot"].Chance)
 	assert.InDelta(t, 1, oddsOf(t, rules, "--state", state, "--rolls", "3")["jackpot"].Chance, 1e-12)
-	assert.Equal(t, &rollsNeeded{3, 3, 3, 3}, oddsOf(t, rules, "--state", state, "--until", "jackpot")["jackpot"].Needed)
+	assert.Contains(t, succeed(t, "odds", rules, "--state", state, "--until", "jackpot", "--format", "json"), `{"p50":3,"p90":3,"p99":3,"most":3}`)
 	succeed(t, "simulate", rules, "--state", state, "-n", "1000", "--seed", "1")
 	assert.Equal(t, saved, readFile(t, state))
 }
@@ -62,7 +62,6 @@ func TestRollsNeeded(t *testing.T) {
 	assert.Contains(t, succeed(t, args...), "50%  90%  99%   at most  on average\n  3    9   17  no limit           4\n")
 	assert.Contains(t, succeed(t, append(args, "--format", "json")...), `"rolls_needed":{"p50":3,"p90":9,"p99":17,"most":null}`)
 	assert.Contains(t, succeed(t, append(args, "--format", "csv")...), "\narrow,arrow,0.25,5,3,9,17,,4,\n")
-	assert.Contains(t, lots(t, "odds", banner, "--item", "star").stderr, "use --until")
 }
 
 func TestOddsOutOfReach(t *testing.T) {

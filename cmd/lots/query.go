@@ -25,8 +25,8 @@ func (f *queryFlags) register(a *app, cmd *cobra.Command) {
 	cmd.Flag("var").Usage = rangeUsage
 	pathFlag(cmd, &f.state, "state", "start from the pity counters and boxes in FILE, which is only read")
 	cmd.Flags().Var(&f.rolls, "rolls", "cover a player's next N rolls together (default: one roll in the long run)")
-	parsedFlag(cmd, "until", "string", "show the rolls needed for an `ITEM` or a tag:NAME; repeat it for a full set", func(target string) error {
-		if target != "" && !slices.Contains(f.until, target) {
+	parsedFlag(cmd, "until", "ITEM", "show the rolls needed for an ITEM or a tag:NAME; repeat it for a full set", func(target string) error {
+		if !slices.Contains(f.until, target) {
 			f.until = append(f.until, target)
 		}
 		return nil

@@ -34,7 +34,6 @@ func TestOddsOfAGoal(t *testing.T) {
 	r := fromJSON[oddsResult](t, succeed(t, append(args, die)...))
 	assert.InEpsilon(t, 14.7, float64(*r.Goal.Mean), 1e-12)
 	assert.Len(t, r.Items, 6)
-	assert.Nil(t, r.Items[0].Needed)
 
 	line := "odds testdata/summer.yaml -t skeleton --until tag:legend --copies 3 --rolls 200"
 	r = ask[oddsResult](t, line)

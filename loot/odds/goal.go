@@ -62,12 +62,12 @@ func GoalChances(ctx context.Context, q Query, g Goal, rolls []int64) (chances [
 const tagPrefix = "tag:"
 
 // targets returns the items of each of a goal's targets, without repeats.
-func (g Goal) targets(p *plan.Plan, table int) (sets [][]int32, err error) {
+func (g Goal) targets(p *plan.Plan, table int) (sets [][]int32) {
 	if len(g.Targets) == 0 {
-		return nil, errors.New("the goal has no targets")
+		markov.Fail(errors.New("the goal has no targets"))
 	}
 	if g.Copies < 0 {
-		return nil, fmt.Errorf("the number of copies is negative: %d", g.Copies)
+		markov.Fail(fmt.Errorf("the number of copies is negative: %d", g.Copies))
 	}
 	items := mentioned(p, table)
 	byName := map[string][]int32{}
@@ -91,13 +91,13 @@ func (g Goal) targets(p *plan.Plan, table int) (sets [][]int32, err error) {
 			} else if hint == "" && strings.HasPrefix(name, tagPrefix) {
 				hint = ": none of its items has that tag"
 			}
-			return nil, fmt.Errorf("%w %q in table %q%s", ErrUnknownItem, name, p.Tables[table].Name, hint)
+			markov.Fail(fmt.Errorf("%w %q in table %q%s", ErrUnknownItem, name, p.Tables[table].Name, hint))
 		}
 		if !slices.ContainsFunc(sets, func(other []int32) bool { return slices.Equal(set, other) }) {
 			sets = append(sets, set)
 		}
 	}
-	return sets, nil
+	return sets
 }
 
 // aim is the item of a model that stands for reaching its goal.
@@ -106,10 +106,7 @@ const aim = 0
 // aimAt gives the model its aim. One copy of one target is just an item. Any other
 // goal takes chains that count the copies.
 func (m *model) aimAt(table int, g Goal) {
-	sets, err := g.targets(m.plan, table)
-	if err != nil {
-		markov.Fail(err)
-	}
+	sets := g.targets(m.plan, table)
 	m.count(sets)
 	if len(sets) > 1 || g.Copies > 1 {
 		m.goal = &goal{targets: len(sets), copies: max(g.Copies, 1)}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/alias/alias"
 	"github.com/alias/alias/loot"
-	"github.com/alias/alias/loot/internal/markov"
 )
 
 // A GoalReport is the result of [SimulateGoal]. Its figures are those of a
@@ -48,11 +47,7 @@ func SimulateGoal(ctx context.Context, q Query, g Goal, s Simulation) (*GoalRepo
 	}
 	c := &chase{q: q, copies: max(g.Copies, 1), cutoff: max(s.Rolls/pilotPlayers, s.Span, 1), countsAs: map[string][]int{}}
 	err := q.run(ctx, func(m *model, table int) {
-		sets, err := g.targets(m.plan, table)
-		if err != nil {
-			markov.Fail(err)
-		}
-		for _, set := range sets {
+		for _, set := range g.targets(m.plan, table) {
 			for _, item := range set {
 				id := m.plan.Items[item].ID
 				c.countsAs[id] = append(c.countsAs[id], c.targets)
