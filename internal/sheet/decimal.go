@@ -1,9 +1,6 @@
 package sheet
 
-import (
-	"cmp"
-	"strings"
-)
+import "cmp"
 
 // styles holds a file's first number of each style.
 type styles [commaInDoubt + 1]sighting
@@ -21,9 +18,6 @@ func (s sighting) errorf(format string, args ...any) *Error {
 // Observe takes note of what a number shows of the file's decimal mark. A stored
 // number shows nothing of how the texts beside it were typed. The column counts from 0.
 func (r *Reader) Observe(n Reading, cell string, row Row, column int) {
-	if n.style == pointInDoubt && strings.ContainsAny(cell, ",，") {
-		n.style = commaInDoubt
-	}
 	if r.styles[n.style].line == 0 && !at(row.Stored, column) {
 		r.styles[n.style] = sighting{row.Line, column + 1, cell}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // A comma comes after the delimiters that leave it free for numbers.
-var delimiters = []string{"\t", ";", ",", "|", "，", "；", colons}
+var delimiters = []string{"\t", ";", ",", "|", "，", "；", colons, "："}
 
 // colons is the delimiter of "gold: 5". Its space keeps "minecraft:stone" whole.
 const colons = ": "
@@ -57,12 +57,14 @@ func firstDelimiter(lines []string) string {
 			}
 		}
 	}
-	if !slices.ContainsFunc(lines, func(line string) bool { return isRow(strings.Fields(line)) }) {
-		// Nothing fits. A delimiter that is there gives the clearest complaint.
-		for _, d := range delimiters {
-			if strings.Contains(strings.Join(lines, ""), d) {
-				return d
-			}
+	// Spaces need a row of their own: "ash,1 in 100" is a bad row, not the item "ash,1 in".
+	if slices.ContainsFunc(lines, func(line string) bool { return !strings.ContainsAny(line, ",;") && isRow(strings.Fields(line)) }) {
+		return spaces
+	}
+	// Nothing fits. A delimiter that is there gives the clearest complaint.
+	for _, d := range delimiters {
+		if strings.Contains(strings.Join(lines, ""), d) {
+			return d
 		}
 	}
 	return spaces
@@ -76,7 +78,7 @@ func isRow(cells []string) bool {
 // settleCommas tells commas that part cells from commas inside numbers. "Level 1,250"
 // is level 1 at 250, or "Level" at 1250, unless another line reads only one way.
 func settleCommas(lines []string) (string, *Error) {
-	for _, other := range []string{"|", ":", spaces} {
+	for _, other := range []string{"|", ":", "：", spaces, "="} {
 		rows := filter(lines, func(line string) bool { return strings.Contains(line, ",") || isRow(cellsOf(line, other)) })
 		cutsCells := func(line string) bool {
 			cells := cellsOf(line, other)

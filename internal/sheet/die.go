@@ -41,15 +41,15 @@ func isRange(cell string) bool {
 	return strings.ContainsAny(text, "-.~") && facesPattern.MatchString(text)
 }
 
-// numbersRows reports whether cells count 1, 2, 3, or from 0 as programs do.
+// numbersRows reports whether cells count 1, 2, 3, or from 0 as programs do, or from over 100 as ids do.
 func numbersRows(cells []string) bool {
-	first, _ := strconv.Atoi(cells[0])
+	first, _ := strconv.ParseFloat(cells[0], 64)
 	for i, cell := range cells {
-		if n, err := strconv.Atoi(cell); err != nil || n != first+i {
+		if n, _ := strconv.ParseFloat(cell, 64); n != first+float64(i) {
 			return false
 		}
 	}
-	return first <= 1 && len(cells) >= 3
+	return (first == 0 || first == 1 || first > 100) && len(cells) >= 3 || cells[0] == "1." && len(cells) == 2
 }
 
 // checkDie refuses rows that do not cover each face of the die under a header once.

@@ -70,8 +70,8 @@ func (h Header) ItemColumns() []int {
 	return nil
 }
 
-// isLabel reports whether a column's heading says that its numbers are not weights.
-func (h Header) isLabel(column int) bool {
+// IsLabel reports whether a column's heading says that its numbers are not weights.
+func (h Header) IsLabel(column int) bool {
 	role, name := h.Role(column), h.Name(column)
 	return role != "" && role != Count || idPattern.MatchString(name) || labelPattern.MatchString(Key(name))
 }

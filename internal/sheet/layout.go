@@ -54,16 +54,14 @@ func (r *Reader) findLayout() (*layout, *Error) {
 func (r *Reader) Describe(columns ...int) string {
 	const most = 12
 	var names []string
-	for _, column := range columns[:min(most, len(columns))] {
-		name := r.Header.Name(column)
-		if name == "" || len(matching(r.Header.Rows[0], name)) > 1 {
+	for _, column := range columns {
+		if name := r.Header.Name(column); len(names) == most {
+			return strings.Join(names, " or ") + " or others"
+		} else if name == "" || len(matching(r.Header.Rows[0], name)) > 1 {
 			names = append(names, fmt.Sprintf("column %d", column+1))
 		} else {
 			names = append(names, Quote(name))
 		}
-	}
-	if len(columns) > most {
-		names = append(names, "others")
 	}
 	return strings.Join(names, " or ")
 }
@@ -114,11 +112,9 @@ func (l *layout) takeStated() *Error {
 		return Errorf(0, 0, "both --item and --weight name %s: give two different columns", l.Describe(l.item))
 	}
 	h := l.Header
-	weights := l.free(h.Columns(Weight, Chance))
 	return cmp.Or(
 		l.choose(&l.item, "item", l.free(h.ItemColumns())),
-		l.choose(&l.weight, "weight", filter(weights, func(column int) bool { return len(l.columns[column]) > 0 })),
-		l.choose(&l.weight, "weight", weights),
+		l.choose(&l.weight, "weight", l.free(h.Columns(Weight, Chance))),
 		l.choose(&l.weight, "weight", filter(l.free(l.used), func(column int) bool { return diePattern.MatchString(h.Name(column)) })),
 	)
 }
@@ -134,15 +130,15 @@ func (l *layout) findWeight() *Error {
 		// The cells of a column that is damaged will each say what is wrong with them.
 		numbers = filter(free, func(column int) bool { return looksLikeValue(l.columns[column][0]) })
 	}
-	weights := filter(numbers, func(column int) bool { return !l.Header.isLabel(column) })
+	weights := filter(numbers, func(column int) bool { return !l.Header.IsLabel(column) })
 	switch {
 	case len(numbers) == 0:
-		return Errorf(l.First[0].Line, 0, "no column holds weights in %s: put a number after each item, set apart by a comma, semicolon, tab or spaces", Quote(l.First[0].joined()))
+		return Errorf(l.First[0].Line, 0, `no column holds weights in %s: give each item a number after a comma, a tab or a space, or name the delimiter in a first line such as "sep=:" or "sep=space"`, Quote(l.First[0].joined()))
 	case len(weights) > 1:
 	case len(weights) == 0 || len(l.used) > 2:
 		return Errorf(l.line, 0, `no column is headed as the weight: head one "weight", or if %s holds the weights, say so with --weight`, l.Describe(numbers...))
 	case numbersRows(l.columns[weights[0]]) && l.Header.Role(weights[0]) != Count:
-		return Errorf(l.line, 0, `%s counts 1, 2, 3, and could be weights or only number the rows: choose it with --weight, or head it "roll" to make the rows equally likely`, l.Describe(weights...))
+		return Errorf(l.line, 0, "%s counts up like 1, 2, 3, and could be weights or only number the rows: choose it with --weight, or give each row a weight in its place", l.Describe(weights...))
 	}
 	return l.choose(&l.weight, "weight", weights)
 }
@@ -169,6 +165,8 @@ func (l *layout) findItem() *Error {
 
 var (
 	year = regexp.MustCompile(`^(19\d\d|20(\d[1-9]|[1-9]0))$`) // 2000 is a round weight
+	// columnNumbers matches the header that pandas writes for columns that have no names.
+	columnNumbers = regexp.MustCompile(`^0( 1)?$`)
 	// mistyped matches the likes of l00 and "about 40", and what stands where a weight has yet to be filled in.
 	mistyped = regexp.MustCompile(`(?i)^(\PL*\pL?\PL*\d.*|.* [\d.,]*\d%?|\PL*(none|nil|待定|无|暂无)?\PL*)$`)
 	dated    = regexp.MustCompile(`\pL.* (19|20)\d\d$`)
@@ -176,15 +174,15 @@ var (
 
 // checkWeight asks where the column is in doubt after all, or its first line could be either a header or a row.
 func (l *layout) checkWeight() *Error {
-	h, weights := l.Header, l.columns[l.weight]
+	h, weights, first := l.Header, l.columns[l.weight], l.First[0].joined()
 	switch name := h.Name(l.weight); {
 	case len(weights) == 0:
 		return Errorf(l.line, l.weight+1, "the weights are in %s, which is empty: fill it in, or name another column with --weight", l.Describe(l.weight))
 	case l.Spaced() && l.Weight == "" && 0 < l.weight && l.weight < len(l.columns)-1:
 		return Errorf(l.line, 0, "between spaces, the weight is the first or the last word: use commas, or give --weight %d", l.weight+1)
 	case l.Weight != "" || h.Role(l.weight) != "" || h.Unit(l.weight) != "" || dated.MatchString(name) || diePattern.MatchString(name):
-	case len(h.Rows) == 0 && year.MatchString(weights[0]) && !all(weights, year.MatchString):
-		return Errorf(l.line, l.weight+1, "%s could be a header or a row: give --weight %s if it is a header, or %d if it is a row", Quote(l.First[0].joined()), weights[0], l.weight+1)
+	case len(h.Rows) == 0 && (year.MatchString(weights[0]) && !all(weights, year.MatchString) || columnNumbers.MatchString(first)):
+		return Errorf(l.line, l.weight+1, `%s could be a header or a row: start it with "# " if it is a header, or give --weight %d if it is a row`, Quote(first), l.weight+1)
 	case len(h.Rows) > 0 && mistyped.MatchString(name):
 		return Errorf(l.line, l.weight+1, "%s is not a number: mend it, or if this line is the header, name the column with --weight", Quote(name))
 	}

@@ -26,8 +26,10 @@ type List struct {
 
 type listReader struct {
 	*layout
-	tally tally
+	tally
 
+	comma   bool // is the decimal mark, as the first rows show
+	twoWays bool // some weight depends on that
 	die     bool // the weights are the faces of a die
 	faces   []faces
 	unit    Number
@@ -49,6 +51,10 @@ func (r *Reader) ReadList(visit func(item string, row Row)) (list List, errs []*
 	if r.Header.Role(l.weight) != "" && !l.die {
 		l.unit = r.Header.Unit(l.weight)
 	}
+	for _, row := range r.First {
+		l.parse(row, CutComment(row.Cell(l.weight)))
+	}
+	l.comma, _ = r.DecimalComma() // later rows may yet settle a doubt
 	err = r.Each(l.fits, func(row Row) bool {
 		item, err := l.add(row)
 		if err != nil {
@@ -88,9 +94,6 @@ func (l *listReader) add(row Row) (string, *Error) {
 	if item == "" || cell.cell == "" {
 		return "", l.incomplete(row, item, cell.cell)
 	}
-	if l.Spaced() && len(row.Cells) == l.item+1 && l.item+1 < len(l.columns) && strings.Contains(item, " ") {
-		return "", Errorf(row.Line, 0, "cannot tell where the item ends in %s: set the cells apart with commas", Quote(item))
-	}
 	weight, err := l.weigh(row, item, cell)
 	if err != nil {
 		return "", err
@@ -123,47 +126,51 @@ func (l *listReader) incomplete(row Row, item, weight string) *Error {
 	return Errorf(row.Line, stray+1, `%s stands in %s of a row with no item and no weight: delete it, or start the line with "# "`, Quote(row.Cells[stray]), l.Describe(stray))
 }
 
-// weigh returns the weight in a cell, under each reading of the decimal mark.
-func (l *listReader) weigh(row Row, item string, here sighting) (weight sums, fault *Error) {
-	reading, ok := ParseNumber(here.cell)
-	if at(row.Stored, l.weight) {
-		reading.Comma = reading.Point
+// parse reads the number in a row's weight, and lets it show the decimal mark.
+func (l *listReader) parse(row Row, cell string) (Number, bool) {
+	n, ok := ParseNumber(cell)
+	if !ok || at(row.Stored, l.weight) {
+		return n.Point, ok
 	}
+	l.Observe(n, cell, row, l.weight)
+	if l.twoWays = l.twoWays || n.Point != n.Comma; l.comma {
+		return n.Comma, true
+	}
+	return n.Point, true
+}
+
+// weigh returns the weight in a cell.
+func (l *listReader) weigh(row Row, item string, here sighting) (float64, *Error) {
+	n, ok := l.parse(row, here.cell)
 	advice := "a number: write it like 12, 0.5, 25% or 1/128"
 	if l.die {
 		var f faces
 		f, ok = parseFaces(here.cell)
 		f.sighting = here
 		l.faces = append(l.faces, f)
-		size := Number(strconv.Itoa(f.high - f.low + 1))
-		reading, advice = Reading{Point: size, Comma: size}, "a range of a die, as others are: write it like 61-90"
+		n, advice = Number(strconv.Itoa(f.high-f.low+1)), "a range of a die, as others are: write it like 61-90"
 	}
 	if !ok {
 		if damage := Damage(here.cell); damage != "" {
-			return weight, here.errorf("the weight %s", damage)
+			return 0, here.errorf("the weight %s", damage)
 		} else if here.line == l.line {
 			advice += "; if this line is the header, give that name to --weight"
 		}
-		return weight, here.errorf("the weight %s of %s is not %s", Quote(here.cell), Quote(item), advice)
+		return 0, here.errorf("the weight %s of %s is not %s", Quote(here.cell), Quote(item), advice)
 	}
-	var err error
-	weight[0], err = reading.Point.Per(l.unit).Float()
-	if weight[1] = weight[0]; err == nil && reading.Comma != reading.Point {
-		weight[1], err = reading.Comma.Per(l.unit).Float()
-	}
-	if weight[0] < 0 {
+	weight, err := n.Per(l.unit).Float()
+	if weight < 0 {
 		err = errors.New("is negative: use 0 for an item that is never drawn")
 	}
 	if err != nil {
-		return weight, here.errorf("the weight %s of %s %v", Quote(here.cell), Quote(item), err)
+		return 0, here.errorf("the weight %s of %s %v", Quote(here.cell), Quote(item), err)
 	}
-	l.Observe(reading, here.cell, row, l.weight)
-	if reading.Point.IsPercent() {
+	if n.IsPercent() {
 		l.percent = cmp.Or(l.percent, here)
-	} else if reading.Point.Bare() && weight[0] > 0 {
-		l.bare, l.overOne = cmp.Or(l.bare, here), l.overOne || weight[0] > 1 && l.unit == ""
+	} else if n.Bare() && weight > 0 {
+		l.bare, l.overOne = cmp.Or(l.bare, here), l.overOne || weight > 1 && l.unit == ""
 	}
-	return weight, l.Header.CheckUnit(here.line, l.weight, here.cell)
+	return math.Abs(weight), l.Header.CheckUnit(here.line, l.weight, here.cell) // not -0
 }
 
 // finish checks what only the whole list can show.
@@ -171,29 +178,24 @@ func (l *listReader) finish() (List, *Error) {
 	comma, err := l.DecimalComma()
 	if l.die {
 		err = checkDie(l.faces, l.Header.Name(l.weight))
+	} else if comma != l.comma && l.twoWays && err == nil {
+		err = Errorf(0, 0, `only the later rows show that the decimal mark is a comma: give --decimal ","`)
 	}
 	if err != nil {
 		return List{}, err
 	}
-	reading := 0
-	if comma {
-		reading = 1
-	}
 	for i, t := range l.totals.rows {
-		if l.totals.isTotal(i, reading) {
-			return List{}, t.label.errorf(`%s looks like a sum of other rows, not an item: delete the row, or start it with "# " (an item of that name can move up a line)`, Quote(t.label.cell))
+		if l.totals.isTotal(i) {
+			return List{}, t.errorf(`%s looks like a sum of other rows, not an item: delete the row, or start it with "# " (an item of that name can move up a line)`, Quote(t.cell))
 		}
-		l.Notef(t.label.line, "took %s for an item, since its weight is not the sum of other rows", Quote(t.label.cell))
+		l.Notef(t.line, "took %s for an item, since its weight is not the sum of other rows", Quote(t.cell))
 	}
-	l.tally.merge()
-	list := List{Items: l.tally.items, Weights: make([]float64, len(l.tally.items)), Columns: [2]int{l.item, l.weight}}
+	list := List{Items: l.items, Weights: l.weights, Columns: [2]int{l.item, l.weight}}
 	sum := 0.0
-	for i, w := range l.tally.weights {
-		if math.IsInf(w[reading], 0) {
+	for i, w := range l.weights {
+		if sum += w; math.IsInf(w, 0) {
 			return List{}, Errorf(0, 0, "the sum of the weights of %s %v", Quote(list.Items[i]), errTooLarge)
 		}
-		list.Weights[i] = math.Abs(w[reading]) // not -0
-		sum += w[reading]
 	}
 	switch {
 	case sum == 0:
@@ -201,7 +203,8 @@ func (l *listReader) finish() (List, *Error) {
 	case l.percent.line > 0 && l.bare.line > 0 && l.unit == "" && !IsWhole(sum):
 		return List{}, l.bare.errorf(MixedPercent, Quote(l.bare.cell), Quote(l.percent.cell), l.percent.line)
 	}
-	if role := l.Header.Role(l.weight); !l.die && (role == Chance || role != Weight && l.bare.line == 0) {
+	shares := l.bare.line == 0 || l.Header.Unit(l.weight) == "100"
+	if role := l.Header.Role(l.weight); !l.die && (role == Chance || role != Weight && shares) {
 		list.BadSum = l.badSum(sum)
 	}
 	return list, nil
@@ -216,7 +219,7 @@ func IsWhole(sum float64) bool { return math.Abs(sum-1) < 1e-9 }
 
 // badSum spells the sum of chances, unless it is near enough to a whole.
 func (l *listReader) badSum(sum float64) string {
-	slack := 0.00501 * float64(min(3, len(l.tally.items))) // each may be rounded to a whole percent
+	slack := 0.00501 * float64(min(3, len(l.items))) // each may be rounded to a whole percent
 	whole, text := 1.0, fmt.Sprintf("%.4g%%", 100*sum)
 	if l.overOne { // they may be out of 100, 10000 or the like
 		whole, text = max(100, math.Pow(10, math.Round(math.Log10(sum)))), fmt.Sprintf("%.6g", sum)

@@ -137,8 +137,10 @@ func parseDecimal(text string) (Reading, bool) {
 		n.Comma, n.style = n.Point, pointStyle
 	case point == "":
 		n.Point, n.style = n.Comma, commaStyle
+	case point != comma && strings.Contains(text, ","):
+		n.style = commaInDoubt
 	case point != comma:
-		n.style = pointInDoubt // until Observe looks at the mark
+		n.style = pointInDoubt
 	}
 	return n, point != "" || comma != ""
 }
@@ -183,9 +185,7 @@ func isDigits(text string) bool {
 }
 
 // Bare reports whether n has no unit of its own, so that its column's unit applies.
-func (n Number) Bare() bool {
-	return isDigits(string(n[len(n)-1:])) && !strings.Contains(string(n), "/")
-}
+func (n Number) Bare() bool { return !n.IsPercent() && !strings.Contains(string(n), "/") }
 
 // IsPercent reports whether n ends in %, ‰ or ‱.
 func (n Number) IsPercent() bool { return !isDigits(string(n[len(n)-1:])) }

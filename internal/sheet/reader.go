@@ -101,7 +101,7 @@ func (r *Reader) Each(fits, visit func(Row) bool) *Error {
 func (r *Reader) CheckWidth(row Row, width int) *Error {
 	for column := width; column < len(row.Cells) && r.delimiter != "" && !IsRemark(row.Cells[column]); column++ {
 		if row.Cells[column] != "" {
-			return Errorf(row.Line, column+1, `%s is past the last column: put double quotes around a cell that has %s in it, or give the header a "note" column`, Quote(row.Cells[column]), Quote(r.delimiter))
+			return Errorf(row.Line, column+1, `%s is past the last column: put double quotes around a cell that has %s in it, or add the heading that is missing, such as a "note" column`, Quote(row.Cells[column]), Quote(r.delimiter))
 		}
 	}
 	return nil

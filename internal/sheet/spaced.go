@@ -39,11 +39,22 @@ func spacedRows(words Source, opts Options) Source {
 		if err == nil {
 			row, err = next()
 		}
-		if row != nil && !s.fit(row) {
-			return nil, Errorf(row.Line, 0, "cannot tell where the item ends in %s: put it in double quotes, or number the column with --weight", Quote(row.joined()))
+		if row == nil {
+			return nil, err
+		} else if row.Cells, err = s.fit(row); err != nil {
+			return nil, err
 		}
-		return row, err
+		row.Cells[0] = cutLink(row.Cells[0])
+		return row, nil
 	}
+}
+
+// cutLink removes what people type between an item and its weight, as in "ash - 3" or "ash = 3".
+func cutLink(item string) string {
+	if name, ok := strings.CutSuffix(strings.TrimRight(item, "-–—=>→"), " "); ok {
+		return name
+	}
+	return item
 }
 
 // join appends the cells that words make. A word continues the cell before it if no wide gap parts them, and they go together.
@@ -77,32 +88,32 @@ func (s *spacing) group(words []string) []string {
 	return s.cells
 }
 
-// fit turns a row's words into its cells, and reports whether that is certain.
-func (s *spacing) fit(row *Row) bool {
+// fit returns the cells that a row's words make.
+func (s *spacing) fit(row *Row) ([]string, *Error) {
 	if row.mark == comment && row.filled() > max(1, s.width) {
 		row.Cells = row.Cells[1:] // "# item weight" is a header too
 	}
 	cells := s.group(row.Cells)
 	if len(cells) == s.width {
-		row.Cells = cells
-		return true
+		return cells, nil
 	}
 	words := join(nil, row.Cells, func(_, word string) bool { return word[0] == '(' }) // as in "weight (%)"
-	switch last := len(cells) - 1; {
-	case len(words) == s.width || row.mark != comment && knownRoles(words) > 2: // as in a header
-		cells = words
-	case last < 1 || row.mark == comment:
-	case !IsWeight(cells[0]) && !IsWeight(cells[last]): // a title, or a row that will be refused
-		cells = []string{strings.Join(cells, " ")}
-	case s.width != 2 || splitNumber.MatchString(strings.Join(cells, " ")):
-		return false
+	switch last, text := len(cells)-1, strings.Join(cells, " "); {
+	case len(words) == s.width: // as in a header
+		return words, nil
+	case row.mark == comment:
+		return cells, nil
+	case s.width > 0 && len(words) > 1 && knownRoles(words) == len(words):
+		return nil, Errorf(row.Line, 0, "the header has %d words, but spaces set a row apart into %d cells: use commas, or head each cell by one word", len(words), s.width)
+	case last < 1 || !IsWeight(cells[0]) && !IsWeight(cells[last]): // a title, or a row that will be refused
+		return []string{text}, nil
+	case s.width != 2 || splitNumber.MatchString(text):
+		return nil, Errorf(row.Line, 0, "cannot tell where the item ends in %s: put it in double quotes, or number the column with --weight", Quote(text))
 	case s.weightFirst:
-		cells = []string{cells[0], strings.Join(cells[1:], " ")}
+		return []string{cells[0], strings.Join(cells[1:], " ")}, nil
 	default:
-		cells = []string{strings.Join(cells[:last], " "), cells[last]}
+		return []string{strings.Join(cells[:last], " "), cells[last]}, nil
 	}
-	row.Cells = cells
-	return true
 }
 
 // splitNumber matches words that could be one number: "1 000", "1 1/2" or "1 / 2".

@@ -51,10 +51,8 @@ func hasStrangeUnit(heading string, role Role) bool {
 	heading = Narrow(heading)
 	if oneIn.MatchString(heading) {
 		return true
-	} else if role != Chance && role != TableChance && role != GroupChance {
+	} else if role != Chance && role != TableChance && role != GroupChance || typePattern.MatchString(Key(heading)) {
 		return false
-	} else if unitOf(heading) == "" {
-		return strings.ContainsAny(heading, "([【") && !typePattern.MatchString(Key(heading))
 	}
-	return amount.MatchString(unitPattern.ReplaceAllString(heading, ""))
+	return amount.MatchString(unitPattern.ReplaceAllString(heading, "")) || unitOf(heading) == "" && strings.ContainsAny(heading, "([【")
 }

@@ -141,6 +141,9 @@ func (t *tree) listRows(root *yaml.Node) *sheet.Reader {
 				t.faultf(f.key, "the records have more than the limit of %d different keys", maxRecordKeys)
 				return
 			}
+			if sheet.IsWeight(f.name) && isNull(f.value) && f.value.Value == "" {
+				t.faultf(f.key, "%s is a key with no value: if a comma has cut it from a number, remove the comma or put the number in quotes", sheet.Quote(f.name))
+			}
 			more := len(columns) - len(row.Cells)
 			row.Cells, row.Stored = append(row.Cells, make([]string, more)...), append(row.Stored, make([]bool, more)...)
 			if n := f.value; t.untagged(n) && (n == f.key || !isNull(n)) { // what nests has no text
@@ -153,14 +156,19 @@ func (t *tree) listRows(root *yaml.Node) *sheet.Reader {
 		}
 		rows = append(rows, row)
 	}
+	maps := []*yaml.Node{root}
 	if root.Kind == yaml.SequenceNode {
-		for _, record := range root.Content {
-			fields, _ := t.pairs(resolve(record), "a record")
-			add(record.Line, fields...)
+		maps = root.Content
+	}
+	// A record has two keys or more. A list of "- ash: 3" is a map in parts.
+	records := root.Kind == yaml.SequenceNode && slices.ContainsFunc(maps, func(n *yaml.Node) bool { return len(resolve(n).Content) > 2 })
+	for _, n := range maps {
+		pairs, _ := t.pairs(resolve(n), "a part of a weight list")
+		if records {
+			add(n.Line, pairs...)
+			continue
 		}
-	} else {
 		opts.Item, opts.Weight, opts.Notef = "key", "value", func(int, string, ...any) {} // there are no columns to speak of
-		pairs, _ := t.pairs(root, "a weight list")
 		for _, p := range pairs {
 			if p.name != "$schema" {
 				add(p.key.Line, pair{"key", p.key, p.key}, pair{"value", p.key, p.value})

@@ -69,9 +69,9 @@ func TestListsThatAsk(t *testing.T) {
 		{"rarity,hero,weight / R,Ann,6 / R,Bo,3 / SR,Cy,1", `"rarity" or "hero" could be the item`, lootfile.Loader{Item: "hero"}, "Ann=6 Bo=3 Cy=1"},
 		{"rarity,weight,hero / R,6,Ann / R,3,Bo / SR,1,Cy", `"rarity" or "hero" could be the item`, lootfile.Loader{Item: "3"}, "Ann=6 Bo=3 Cy=1"},
 		{"card_id,weight,rarity / 501,60,R / 502,3,SSR", `"card_id" or "rarity" could be the item`, lootfile.Loader{Item: "1"}, "501=60 502=3"},
-		{"1,Rats / 2,Bandits / 3,Ogre", "column 1 counts 1, 2, 3", lootfile.Loader{Weight: "1"}, "Rats=1 Bandits=2 Ogre=3"},
+		{"1,Rats / 2,Bandits / 3,Ogre", "column 1 counts up like 1, 2, 3", lootfile.Loader{Weight: "1"}, "Rats=1 Bandits=2 Ogre=3"},
 		{"name,rank / Al,2 / Bo,3 / Cy,1", `if "rank" holds the weights, say so with Loader.Weight`, lootfile.Loader{Weight: "rank"}, "Al=2 Bo=3 Cy=1"},
-		{",foe / 0,Rats / 1,Bandits / 2,Ogre", "column 1 counts 1, 2, 3", lootfile.Loader{Weight: "1"}, "Rats=0 Bandits=1 Ogre=2"},
+		{",foe / 0,Rats / 1,Bandits / 2,Ogre", "column 1 counts up like 1, 2, 3", lootfile.Loader{Weight: "1"}, "Rats=0 Bandits=1 Ogre=2"},
 		{"1-4,Rats,3 / 5-6,Ogre,1", "column 1 or column 3 could be the weight", lootfile.Loader{Weight: "1"}, "Rats=4 Ogre=2"},
 		{
 			"##,id,desc,shown,bonus, / ##,编号,描述,,奖励, / ,1,礼物,,Single,7001 / ,2,奖品,,Single,7002",
@@ -222,6 +222,7 @@ func TestRecordsAreWeightLists(t *testing.T) {
 		{"t.json", `[{"name":"mug","weight":3},{"name":"pen","weight":1}]`},
 		{"t.json", `[{"Weight": "3", "id": 7, "name": " mug "}, {"name": "pen", "Weight": 1, "tags": []}]`},
 		{"t.yaml", "- name: mug\n  weight: 3\n- {name: pen, weight: 1}\n"},
+		{"t.yaml", "- mug: 3\n- pen: 1\n"},
 		{"t.yaml", "- {gift: mug, votes: 3}\n- {gift: pen, votes: 1}\n"},
 	} {
 		assert.Equal(t, want, files{c[0]: c[1]}.fingerprint(t), c[1])
@@ -229,5 +230,6 @@ func TestRecordsAreWeightLists(t *testing.T) {
 		assert.Equal(t, "mug=3 pen=1", got, c[1])
 	}
 	files{"t.yaml": "- {name: mug, weight: 3}\n- {name: pen}\n"}.assertFaults(t, `t.yaml:2 "pen" has no weight`)
+	files{"t.yaml": "- {name: mug, weight: 1,500}\n"}.assertFaults(t, `t.yaml:1:25 "500" is a key with no value`)
 	files{"t.yaml": "- {name: mug, weight: 3, count: 2}\n"}.assertFaults(t, `t.yaml has no use for "count"`)
 }

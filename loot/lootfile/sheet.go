@@ -254,18 +254,13 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 	return true
 }
 
-// leaveOut tells of an unknown column, at its first cell. If that looks like the
-// only chance there is, going on would make all entries alike.
+// leaveOut tells of an unknown column, at its first cell. If that could be the
+// only weight or chance there is, going on would make all entries alike.
 func (s *lootSheet) leaveOut(pos loot.Pos, header, text string) {
-	if isShare(text) && header != "" && s.column(sheet.Weight) < 0 && s.column(sheet.Chance) < 0 {
-		s.errorf(pos, "the sheet has no weights or chances, unless they are under %s: head that column \"weight\", \"chance\" or \"note\"", sheet.Quote(header))
+	weighted := max(s.column(sheet.Weight), s.column(sheet.Chance), s.column(copiesRole)) >= 0
+	if !weighted && header != "" && sheet.IsWeight(text) && !s.rows.Header.IsLabel(pos.Column-1) {
+		s.doubtf(pos, "the sheet has no weights or chances, unless they are under %s: head that column \"weight\", \"chance\" or \"note\"", sheet.Quote(header))
 	} else {
 		s.leftOutf(pos, "column %d, headed %s, is not one of a loot sheet's and is left out", pos.Column, sheet.Quote(header))
 	}
-}
-
-// isShare reports whether a cell is a number that is written as a part of a whole: 0.5, 25% or 1/8.
-func isShare(cell string) bool {
-	n, ok := sheet.ParseNumber(cell)
-	return ok && (!n.Point.Bare() || strings.HasPrefix(string(n.Point), "0.") || strings.Contains(cell, "e-"))
 }

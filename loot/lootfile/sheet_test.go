@@ -80,7 +80,8 @@ func TestSheetFaults(t *testing.T) {
 		"table,item,weight\nt,a,1,500\n":                `:2:4 "500" is past the last column`,
 		"table,item,weight,\nt,a,1,500\n":               `:2:4 "500" is past the last column`,
 		"table;item;weight\nt;a;1,500\n":                ":2:3 could be 1500 or 1.500",
-		"table item weight chance\nt a 1 -\nt b - 5%\n": ":1:1 spaces cannot set apart",
+		"table item weight chance\nt a 1 -\nt b - 5%\n": ":1 use commas",
+		"table  item  weight\nt  a  1\n":                ":1:1 spaces cannot set apart",
 		"table,item,weight\nt,a,5\n,b,\n":               `:3:2 "b" has no weight`,
 		"table,item,weight\nt,a,1%\n,b,9\n,c,90%\n":     `:3:3 "9" has no % sign`,
 		"table,item,count\nt,a,46057\n":                 ":2:3 46057 may be a range",
@@ -95,10 +96,13 @@ func TestSheetFaults(t *testing.T) {
 		"table,item,chance (per kill)\nt,a,1\n":         ":2:3 is not known",
 		"table,item,version\nt,a,2\n":                   ":2:3 version 2 is newer",
 		"table,item,odds\nt,a,25%\n":                    `:2:3 unless they are under "odds"`,
+		"item,Drop %,mode\nkey,1,all\n":                 `:2:2 unless they are under "Drop %"`,
+		"table,item,Gewicht\nt,a,30\n,b,10\n":           `:2:3 unless they are under "Gewicht"`,
+		"item,chance,mode\n物品,满值10000,模式\nkey,1,all\n":  `:3:2 the heading "满值10000" is not known`,
 		"table,item,count\nt,a,#####\n":                 ":2:3 too narrow a column",
 		"table,item,count\nt,a,#3\n":                    `:2:3 count "#3"`,
 		"item,weight,count,note\na,1,500,2,\nb,1,1,\n":  `:2:3 the number could be "1" or "1,500"`,
-		"table,x,item\n,0\n":                            " has a header but no rows",
+		"table,x,item\n,y\n":                            " has a header but no rows",
 		"table,item\n":                                  " has a header but no rows",
 		"item,chance\na,5%\nb,10%\n":                    " the chances add up to 15%",
 		"\xd0\xcf\x11\xe0\xa1":                          " an old or locked workbook",
@@ -110,9 +114,10 @@ func TestSheetFaults(t *testing.T) {
 
 func TestSheetNotes(t *testing.T) {
 	for text, want := range map[string]string{
-		"table,item,rarity\nt,a,5\n,b,6\n":  `f.csv:2:3: column 3, headed "rarity", is not one of a loot sheet's`,
-		"d6,item,count\n1-4,a,2\n5-6,b,1\n": `f.csv: read as a weight list, which has no use for "count"`,
-		"table,item\nt,a\n# t,b\n":          `f.csv:3: skipped "# t b" as a comment`,
+		"table,item,level\nt,a,5\n,b,6\n":     `f.csv:2:3: column 3, headed "level", is not one of a loot sheet's`,
+		"table,item,rarity,weight\nt,a,5,1\n": `f.csv:2:3: column 3, headed "rarity", is not one of a loot sheet's`,
+		"d6,item,count\n1-4,a,2\n5-6,b,1\n":   `f.csv: read as a weight list, which has no use for "count"`,
+		"table,item\nt,a\n# t,b\n":            `f.csv:3: skipped "# t b" as a comment`,
 	} {
 		_, notes, err := files{"f.csv": text}.load(lootfile.Loader{})
 		require.NoError(t, err)
@@ -145,10 +150,10 @@ func TestAmountsAndBoxesInSheets(t *testing.T) {
 		"table,group,box,item,weight\nt,x,bag,a,\n,,,b,\n,y,,c,2\n":     "{name: x, box: bag, entries: [{item: a}, {item: b}]}, {name: y, entries: [{item: c, weight: 2}]}",
 
 		// A game's own columns of these names are still left out.
-		"table,item,weight,max\nt,a,2,9\n":        "{entries: [{item: a, weight: 2}]}",
-		"table,item,count,min,max\nt,a,2,10,20\n": "{entries: [{item: a, count: 2}]}",
-		"item,copies\na,2\nb,3\n":                 "{entries: [{item: a, weight: 2}, {item: b, weight: 3}]}",
-		"item,weight,value\na,2,x\na,3,7\n":       "{entries: [{item: a, weight: 5}]}",
+		"table,item,weight,max\nt,a,2,9\n":                 "{entries: [{item: a, weight: 2}]}",
+		"table,item,weight,count,min,max\nt,a,3,2,10,20\n": "{entries: [{item: a, weight: 3, count: 2}]}",
+		"item,copies\na,2\nb,3\n":                          "{entries: [{item: a, weight: 2}, {item: b, weight: 3}]}",
+		"item,weight,value\na,2,x\na,3,7\n":                "{entries: [{item: a, weight: 5}]}",
 	} {
 		want := files{"f.yaml": sheetVars + "tables: {t: {groups: [" + groups + "]}}"}.fingerprint(t)
 		assert.Equal(t, want, files{"t.csv": text, "vars.yaml": sheetVars}.fingerprint(t), text)
