@@ -32,7 +32,7 @@ func TestCheckWarnings(t *testing.T) {
 	}{
 		{edited(t, gacha, "{item: knight}", "{item: knihgt}"), ":25:", `"knight"`},
 		{edited(t, gacha, "featured: {hard: 2}", "featured: {hard: 2}\n  spare: {hard: 5}"), ":15:", `"spare"`},
-		{tempFile(t, "sheet.csv", "table,item,rarity\nt,a,5\n"), ":2:", "is left out"}, // the reader's note
+		{tempFile(t, "sheet.csv", "table,item,level\nt,a,5\n"), ":2:", "is left out"}, // the reader's note
 	} {
 		o := lots(t, "check", c.path)
 		assert.Equal(t, exitOK, o.status)

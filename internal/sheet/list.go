@@ -39,9 +39,9 @@ type listReader struct {
 	overOne bool     // some such weight is over 1, and has no unit
 }
 
-// ReadList reads the rest of r as a weight list. It keeps nothing of a row but a new
-// item and the sum of its weights; visit, if not nil, sees each row that is good.
-func (r *Reader) ReadList(visit func(item string, row Row)) (list List, errs []*Error) {
+// ReadList reads the rest of r as a weight list of at most maxItems. It keeps nothing of a row but
+// a new item and the sum of its weights; visit, if not nil, sees each row that is good.
+func (r *Reader) ReadList(maxItems int, visit func(item string, row Row)) (list List, errs []*Error) {
 	columns, err := r.findLayout()
 	if err != nil {
 		return list, []*Error{err}
@@ -62,10 +62,16 @@ func (r *Reader) ReadList(visit func(item string, row Row)) (list List, errs []*
 		} else if visit != nil {
 			visit(item, row)
 		}
-		if len(errs) == maxListErrors {
-			errs = append(errs, Errorf(row.Line, 0, "stopped here after %d errors", maxListErrors))
+		switch {
+		case len(errs) == maxListErrors:
+			err = Errorf(row.Line, 0, "stopped here after %d errors", maxListErrors)
+		case len(l.items) > maxItems:
+			err = Errorf(row.Line, 0, "the list passes the limit of %d items for a table of loot: draw from it, as by lots draw", maxItems)
+		default:
+			return true
 		}
-		return len(errs) < maxListErrors
+		errs = append(errs, err)
+		return false
 	})
 	if err == nil && errs == nil {
 		list, err = l.finish()

@@ -33,7 +33,7 @@ func read(in io.Reader, opts Options) (List, outcome) {
 	r, err := NewTextReader(in, opts)
 	errs := []*Error{err}
 	if err == nil {
-		list, errs = r.ReadList(nil)
+		list, errs = r.ReadList(MaxLines, nil)
 	}
 	for _, err := range errs {
 		if err.Cause != nil {
@@ -359,7 +359,7 @@ func TestEndlessInputIsRefused(t *testing.T) {
 		r, err := source.open(&endless{text: strings.Repeat("a,1\n", 1000)})
 		require.Nil(t, err)
 		nearLimit(source)
-		_, errs := r.ReadList(nil)
+		_, errs := r.ReadList(MaxLines, nil)
 		require.Len(t, errs, 1)
 		assert.Contains(t, errs[0].Message, want)
 	}
@@ -486,7 +486,7 @@ func BenchmarkReadList(b *testing.B) {
 			for b.Loop() {
 				r, err := NewTextReader(strings.NewReader(text.String()), Options{Notef: func(int, string, ...any) {}})
 				require.Nil(b, err)
-				list, _ := r.ReadList(nil)
+				list, _ := r.ReadList(MaxLines, nil)
 				require.Len(b, list.Items, rows)
 			}
 		})

@@ -14,9 +14,9 @@ import (
 
 // readWeights reads the rest of rows as a weight list, and reports its faults and the columns
 // that it leaves out. Those whose role is in extra are not left out: visit takes their cells.
-func (ld *load) readWeights(at loot.Pos, rows *sheet.Reader, extra []sheet.Role, visit func(item string, row sheet.Row)) (list sheet.List, ok bool) {
+func (ld *load) readWeights(at loot.Pos, rows *sheet.Reader, maxItems int, extra []sheet.Role, visit func(item string, row sheet.Row)) (list sheet.List, ok bool) {
 	h := rows.Header
-	list, errs := rows.ReadList(visit)
+	list, errs := rows.ReadList(maxItems, visit)
 	for _, e := range errs {
 		if len(h.Rows) > 0 && h.Rows[0].Line == 0 {
 			e.Column = 0 // the header is that of listRows, and YAML has no cells to count
@@ -47,7 +47,7 @@ func (ld *load) readWeights(at loot.Pos, rows *sheet.Reader, extra []sheet.Role,
 func (ld *load) addList(at loot.Pos, rows *sheet.Reader) {
 	extra := extraColumns(rows.Header)
 	var described []description
-	list, ok := ld.readWeights(at, rows, extra, func(item string, row sheet.Row) {
+	list, ok := ld.readWeights(at, rows, maxListItems, extra, func(item string, row sheet.Row) {
 		for column, role := range extra {
 			if text := row.Cell(column); text != "" && len(extra) > 2 && describes(role) {
 				if role == valueRole {
@@ -58,9 +58,6 @@ func (ld *load) addList(at loot.Pos, rows *sheet.Reader) {
 		}
 	})
 	if !ok {
-		return
-	} else if len(list.Items) > maxListItems {
-		ld.giveUpf(at, "the list has more than the limit of %d items for a table of loot: draw from it, as by lots draw", maxListItems)
 		return
 	}
 	// "value" may head the weights.
@@ -99,7 +96,7 @@ func (ld *load) readList(name string, r io.Reader) *List {
 		ld.errorf(at, `the column %s makes this a loot sheet, which is rolled, as by lots roll: to draw from it as a weight list, head that column "note"`, rows.Describe(column))
 		return nil
 	}
-	if list, _ := ld.readWeights(at, rows, nil, nil); ld.err() == nil {
+	if list, _ := ld.readWeights(at, rows, sheet.MaxLines, nil, nil); ld.err() == nil {
 		return &List{list.Items, list.Weights}
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 )
 
 // Limits, beside those of package sheet. docs/files.md states them all.
-// A file within them loads in less than 2 GB.
+// Rules at any one of them load in less than 2 GB.
 const (
 	maxFiles       = 100_000 // files and folders looked at in one load
 	maxFolderDepth = 32
@@ -26,6 +26,7 @@ const (
 	maxRecordKeys  = 100
 	maxSheetRows   = 250_000
 	maxListItems   = 2_000_000 // in a weight list that is loaded as rules
+	maxTags        = 1_000_000 // that sheets give to items in one load
 	maxSheetBytes  = 64 << 20
 )
 

@@ -146,7 +146,10 @@ func (ld *load) addDescriptions() {
 		}
 	}
 	for _, d := range ld.described {
-		if d.item == "" || d.item == loot.Nothing {
+		if len(tagged) > maxTags {
+			ld.errorf(d.pos, "the items have more than the limit of %d tags in all: remove some", maxTags)
+			return
+		} else if d.item == "" || d.item == loot.Nothing {
 			ld.leftOutf(d.pos, "%s is left out, since only an item has %s", sheet.Quote(d.text), d.role)
 			continue
 		}

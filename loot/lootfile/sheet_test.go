@@ -131,11 +131,17 @@ func TestSheetLimit(t *testing.T) {
 	}
 	files{"f.csv": "table,item\n" + strings.Repeat("t,a\n", 250_001)}.assertFaults(t, "f.csv:250002:1 the limit of 250000 rows")
 
+	var tagged strings.Builder
+	for i := range 125_002 {
+		tagged.WriteString("t,i" + strconv.Itoa(i) + ",a;b;c;d;e;f;g;h\n")
+	}
+	files{"f.csv": "table,item,tags\n" + tagged.String()}.assertFaults(t, "f.csv:125003:3 the limit of 1000000 tags")
+
 	var list strings.Builder
 	for i := range 2_000_001 {
 		list.WriteString("i" + strconv.Itoa(i) + ",5\n")
 	}
-	files{"f.csv": list.String()}.assertFaults(t, "f.csv the limit of 2000000 items")
+	files{"f.csv": list.String()}.assertFaults(t, "f.csv:2000001 the limit of 2000000 items")
 }
 
 func TestAmountsAndBoxesInSheets(t *testing.T) {
