@@ -7,33 +7,29 @@ import (
 	"flag"
 	"log"
 	"os"
-	_ "unsafe" // for linkname
 
 	"github.com/alias/alias"
+	"github.com/alias/alias/internal/simd"
 )
-
-// threefry is the library's own cipher. Through the reference's, dieharder
-// would see a fifth as many words.
-//
-//go:linkname threefry github.com/alias/alias.threefryOnce
-func threefry(key, block uint64) uint64
 
 // The keys of seed 0 and stream 0, and of tick 0 in that.
 var (
-	firstStream = threefry(0, 0)
-	firstTick   = threefry(firstStream, 0)
+	firstStream = simd.Encrypt(0, 0)
+	firstTick   = simd.Encrypt(firstStream, 0)
 )
 
 // keyedWords gives word i of each way to count.
 var keyedWords = map[string]func(i uint64) uint32{
-	"ids":     func(i uint64) uint32 { return uint32(threefry(firstTick, i)) },
+	"ids":     func(i uint64) uint32 { return uint32(simd.Encrypt(firstTick, i)) },
 	"ticks":   func(i uint64) uint32 { return keyed(firstStream, i, 0) },
-	"streams": func(i uint64) uint32 { return keyed(threefry(0, i), 0, 0) },
+	"streams": func(i uint64) uint32 { return keyed(simd.Encrypt(0, i), 0, 0) },
 	// Four ids in four streams, so that a test's window holds neighbours of every kind.
-	"all": func(i uint64) uint32 { return keyed(threefry(0, i/4%4), i/16, i%4) },
+	"all": func(i uint64) uint32 { return keyed(simd.Encrypt(0, i/4%4), i/16, i%4) },
 }
 
-func keyed(streamKey, tick, id uint64) uint32 { return uint32(threefry(threefry(streamKey, tick), id)) }
+func keyed(streamKey, tick, id uint64) uint32 {
+	return uint32(simd.Encrypt(simd.Encrypt(streamKey, tick), id))
+}
 
 func main() {
 	seeds := flag.Uint64("seeds", 1, "interleave this many seeds, from 0")
