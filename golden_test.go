@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/alias/alias/internal/build"
+	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/kerneltest"
 )
 
@@ -22,6 +23,19 @@ func TestGolden(t *testing.T) {
 	want, err := os.ReadFile("testdata/golden.txt")
 	require.NoError(t, err)
 	kerneltest.Each(t, func(t *testing.T) { require.Equal(t, string(want), goldenResults(t)) })
+}
+
+// A new architecture starts with a vector kernel that has no step yet. A build
+// without assembly can pose as one.
+func TestANewArchitectureNeedsNoStubs(t *testing.T) {
+	if kernel.AMD64 || kernel.ARM64 {
+		t.Skip("this needs a build without assembly, such as -tags purego")
+	}
+	want, err := os.ReadFile("testdata/golden.txt")
+	require.NoError(t, err)
+	defer func(was kernel.ID) { kernel.Active = was }(kernel.Active)
+	kernel.Active = kernel.NEON
+	require.Equal(t, string(want), goldenResults(t))
 }
 
 func goldenResults(t *testing.T) string {

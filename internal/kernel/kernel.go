@@ -40,7 +40,8 @@ var (
 	PrefetchFrom = math.MaxInt
 )
 
-// HasVector reports whether the active kernel is any but the portable one.
+// HasVector reports whether the active kernel is any but the portable one. That kernel
+// may lack a step, so a step also tests for the architectures that have it.
 func HasVector() bool { return Active != Generic }
 
 // HasAVX512 reports whether the active kernel is the AVX-512 one.

@@ -67,7 +67,8 @@ func SuitTable(items int, aliasMask uint32, draws int) bool {
 		most = mostItemsNEON
 	}
 	// The draws must repay deriving the planes. Up to 8 whole cells are quick to look up too.
-	return items <= most && (draws >= 128 || items > 8) && draws >= 2*items && kernel.HasVector()
+	return items <= most && (draws >= 128 || items > 8) && draws >= 2*items &&
+		(kernel.AMD64 || kernel.ARM64) && kernel.HasVector()
 }
 
 // SuitBank reports whether planes are the way to make so many draws from a bank

@@ -38,7 +38,7 @@ func Allow[F Float](dst, values []F, width int, sets []uint64, none F) {
 
 func allowRows[F Float](dst, values []F, width, rows int, sets []uint64, none F) (done bool) {
 	to, from := asFloat32(dst), asFloat32(values)
-	if from == nil || !kernel.HasVector() {
+	if from == nil || !kernel.AMD64 && !kernel.ARM64 || !kernel.HasVector() {
 		return false
 	}
 	if kernel.AMD64 && kernel.HasAVX512() {
@@ -48,7 +48,7 @@ func allowRows[F Float](dst, values []F, width, rows int, sets []uint64, none F)
 	} else if kernel.ARM64 {
 		allowNEON(&to[0], &from[0], width, rows, &sets[0], float32(none))
 	}
-	return kernel.AMD64 || kernel.ARM64
+	return true
 }
 
 // allowGeneric is Allow for rows of up to 64. It moves floats as integers, since the

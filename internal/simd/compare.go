@@ -13,7 +13,7 @@ func Compare[F Float](above, equal []uint64, values []F, pivot F) (nAbove, nEqua
 	above, equal = above[:Words(len(values))], equal[:Words(len(values))]
 	race.Read(values)
 	done := 0
-	for rest := asFloat32(values); len(rest) >= 64 && kernel.HasVector(); {
+	for rest := asFloat32(values); len(rest) >= 64 && (kernel.AMD64 || kernel.ARM64) && kernel.HasVector(); {
 		part, a, e := wholeWords(rest), &above[done/64], &equal[done/64]
 		if kernel.AMD64 && kernel.HasAVX512() {
 			compareAVX512(a, e, part, float32(pivot))
@@ -21,8 +21,6 @@ func Compare[F Float](above, equal []uint64, values []F, pivot F) (nAbove, nEqua
 			compareAVX2(a, e, part, float32(pivot))
 		} else if kernel.ARM64 {
 			compareNEON(a, e, part, float32(pivot))
-		} else {
-			break
 		}
 		done, rest = done+len(part), rest[len(part):]
 	}

@@ -13,7 +13,7 @@ func Compress[F Float](dst, values []F, set []uint64) []F {
 	dst, set = dst[:len(values)], set[:Words(len(values))]
 	race.Read(values)
 	done, n := 0, 0
-	for rest := asFloat32(values); len(rest) >= 64 && kernel.HasVector(); {
+	for rest := asFloat32(values); len(rest) >= 64 && (kernel.AMD64 || kernel.ARM64) && kernel.HasVector(); {
 		to, part := &asFloat32(dst)[n], wholeWords(rest)
 		if kernel.AMD64 && kernel.HasAVX512() {
 			n += compressAVX512(to, part, &set[done/64])
@@ -21,8 +21,6 @@ func Compress[F Float](dst, values []F, set []uint64) []F {
 			n += compressAVX2(to, part, &set[done/64])
 		} else if kernel.ARM64 {
 			n += compressNEON(to, part, &set[done/64])
-		} else {
-			break
 		}
 		done, rest = done+len(part), rest[len(part):]
 	}

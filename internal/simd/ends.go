@@ -30,7 +30,7 @@ func Ends[F Float](ends []uint64, weights []F, r *Ruler) (sure bool) {
 	var sum float64
 	var changed uint64 // the bits that doubt could change
 	done := 0
-	if len(weights) >= 8 && kernel.HasVector() {
+	if len(weights) >= 8 && (kernel.AMD64 || kernel.ARM64) && kernel.HasVector() {
 		race.Read(weights)
 		done = len(weights) &^ 7
 		base, size := unsafe.Pointer(&weights[0]), int(unsafe.Sizeof(weights[0]))

@@ -12,7 +12,7 @@ import (
 // peak is finite, and no logit is NaN or above it.
 func EstimateBlocks(sums *BlockSums, logits []float32, peak, temperature float32) (total float64) {
 	// Outside this range, the constants below could overflow or lose bits.
-	if !kernel.HasVector() || temperature < 0x1p-100 || temperature > 0x1p100 {
+	if !kernel.AMD64 && !kernel.ARM64 || !kernel.HasVector() || temperature < 0x1p-100 || temperature > 0x1p100 {
 		var weights [Run + Slack]float32
 		Weigh(weights[:], logits, peak, temperature)
 		return SumBlocksAsDefined(sums, weights[:len(logits)])

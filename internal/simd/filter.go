@@ -40,7 +40,9 @@ func (f Filter) From(first int) Filter {
 }
 
 // Takes reports whether the kernel would take any of n rows.
-func (f *Filter) Takes(n int) bool { return n >= 8 && f.Width <= FilteredRow && kernel.HasVector() }
+func (f *Filter) Takes(n int) bool {
+	return n >= 8 && f.Width <= FilteredRow && (kernel.AMD64 || kernel.ARM64) && kernel.HasVector()
+}
 
 // GuessRows is the function of that name for filtered rows. The portable way to
 // filter a row is in package rows, and is exact.

@@ -21,7 +21,7 @@ var totalRange = [2]float32{0x1p-90, 0x1p127}
 // assembly took: the portable way to search a row is in package rows. If it stopped
 // because a total in the next eight rows is out of range, those need [Rescale].
 func GuessRows(items *Chunk, m *Marks, weights []float32, width int, words []uint32) (done int, outOfRange bool) {
-	if !kernel.HasVector() || len(words) < 8 {
+	if !kernel.AMD64 && !kernel.ARM64 || !kernel.HasVector() || len(words) < 8 {
 		return 0, false
 	}
 	n := transposable(len(words), len(weights), width)

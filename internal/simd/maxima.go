@@ -13,7 +13,7 @@ func Maxima[F Float](maxima, values []F, least, floor F) (ok bool) {
 	maxima = maxima[:Words(len(values))]
 	race.Read(values)
 	done, ok := 0, true
-	for rest := asFloat32(values); len(rest) >= 64 && ok && kernel.HasVector(); {
+	for rest := asFloat32(values); len(rest) >= 64 && ok && (kernel.AMD64 || kernel.ARM64) && kernel.HasVector(); {
 		to, part := &asFloat32(maxima)[done/64], wholeWords(rest)
 		if kernel.AMD64 && kernel.HasAVX512() {
 			ok = maximaAVX512(to, part, float32(least), float32(floor))
@@ -21,8 +21,6 @@ func Maxima[F Float](maxima, values []F, least, floor F) (ok bool) {
 			ok = maximaAVX2(to, part, float32(least), float32(floor))
 		} else if kernel.ARM64 {
 			ok = maximaNEON(to, part, float32(least), float32(floor))
-		} else {
-			break
 		}
 		done, rest = done+len(part), rest[len(part):]
 	}

@@ -9,7 +9,7 @@ import (
 // at item, and returns its last value. So an item fills the elements from where it
 // starts up to where the next does. It may change starts.
 func Spread(dst Ints, starts []uint32, item uint32) (last uint32) {
-	if done := len(starts) &^ 15; done > 0 && kernel.HasVector() {
+	if done := len(starts) &^ 15; done > 0 && (kernel.AMD64 || kernel.ARM64) && kernel.HasVector() {
 		if dst.Size == 4 {
 			item = runningMax(As[uint32](dst)[:done], starts, item)
 		} else {

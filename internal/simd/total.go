@@ -12,7 +12,7 @@ import (
 // if one is negative.
 func Total[F Float](weights []F) float64 {
 	var a, b, c, d float64
-	if done := len(weights) &^ 15; done > 0 && kernel.HasVector() {
+	if done := len(weights) &^ 15; done > 0 && (kernel.AMD64 || kernel.ARM64) && kernel.HasVector() {
 		race.Read(weights)
 		a, weights = totalVector(unsafe.Pointer(&weights[0]), done, int(unsafe.Sizeof(weights[0]))), weights[done:]
 	}
