@@ -242,7 +242,6 @@ func (d *distinctDraw) peek(n int) []uint32 {
 
 // refillID makes as many rounds of the id's words as an element is likely to need.
 func (d *distinctDraw) refillID() {
-	const increment = 0x9e3779b97f4a7c15
 	n, counter := (min(d.k, bufferWords/2)*3/2+simd.Round-1)&-simd.Round, d.counter
 	for words := d.rand.words[bufferWords-n:]; len(words) >= 2; words = words[2:] {
 		counter += increment

@@ -157,7 +157,7 @@ func (b *Bank) suitsPlanes(draws int) bool {
 func (b *Bank) fillByPlanes(r *Rand, dst, which simd.Ints) int {
 	var m simd.Marks
 	r.seedIfZero()
-	sure := planes.GenerateAndGuessBank(b.forPlanes(), b.spans, which, (*planes.Lanes)(&r.lanes), &r.words, dst, min(dst.Len, longestCall)/bufferWords, &m)
+	sure := planes.GenerateAndGuessBank(b.forPlanes(), b.spans, which, (*planes.Lanes)(&r.lanes), &r.words, dst, min(dst.Len, kernel.LongestCall)/bufferWords, &m)
 	read := m.Before(bufferWords)
 	r.ahead = read - bufferWords
 	return sure + read

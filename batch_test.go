@@ -128,7 +128,7 @@ func TestALongCallStopsAtItsFirstMarks(t *testing.T) {
 			for seed := range uint64(60) {
 				draw := func() (r result, items []int16) {
 					r.rand.Seed(seed, 0)
-					items = make([]int16, longestCall)
+					items = make([]int16, kernel.LongestCall)
 					r.sure = r.rand.refillAndGuess(&table.cells, simd.IntsOf(items), &r.marks)
 					for i := range r.marks.All {
 						items[r.sure+i] = 0
@@ -140,7 +140,7 @@ func TestALongCallStopsAtItsFirstMarks(t *testing.T) {
 					want, wantItems := draw()
 					require.True(t, got == want && slices.Equal(items, wantItems), "%d items, seed %d", n, seed)
 				})
-				if got.sure < longestCall-bufferWords {
+				if got.sure < kernel.LongestCall-bufferWords {
 					stopped++
 				}
 			}

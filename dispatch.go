@@ -13,10 +13,6 @@ import (
 // simd are: it gives the first elements to the active kernel's assembly, and the
 // rest to alias_generic.go.
 
-// longestCall bounds the elements of a call into assembly, which the garbage
-// collector cannot interrupt.
-const longestCall = 4096
-
 // Kernel names the code that makes batch draws on this CPU: "avx512", "avx2",
 // "neon" or "generic". They all draw the same items.
 //
@@ -212,8 +208,8 @@ func (l quickLayout) pack(quick []uint32, accept []float32, alias []int32) {
 	done := 0
 	if kernel.AMD64 && kernel.HasVector() {
 		done = len(quick) &^ 7
-		for from := 0; from < done; from += longestCall {
-			packAVX2(quick[from:min(from+longestCall, done)], &accept[from], &alias[from], l.aliasMask)
+		for from := 0; from < done; from += kernel.LongestCall {
+			packAVX2(quick[from:min(from+kernel.LongestCall, done)], &accept[from], &alias[from], l.aliasMask)
 		}
 	}
 	l.packGeneric(quick[done:], accept[done:], alias[done:])

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
+	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/simd"
 )
 
@@ -51,11 +52,13 @@ func (r *Rand) orFresh() *Rand {
 	return r
 }
 
+// increment is the step of a SplitMix64, whose output function is mix.
+const increment = 0x9e3779b97f4a7c15
+
 // Seed resets r to the start of NewStream(seed, stream).
 func (r *Rand) Seed(seed, stream uint64) {
 	// Three Feistel rounds hash the pair one to one. Unhashed, seeds that differ
 	// by a multiple of the increment would share lanes.
-	const increment = 0x9e3779b97f4a7c15
 	a, b := seed, stream
 	b ^= mix(a + increment)
 	a ^= mix(b + increment)
@@ -127,7 +130,7 @@ func (r *Rand) refill() {
 func (r *Rand) refillAndGuess(c *cells, dst simd.Ints, m *simd.Marks) (sure int) {
 	r.seedIfZero()
 	r.ahead = -bufferWords
-	return generateAndGuess(c, &r.lanes, &r.words, dst, min(dst.Len, longestCall)/bufferWords, m)
+	return generateAndGuess(c, &r.lanes, &r.words, dst, min(dst.Len, kernel.LongestCall)/bufferWords, m)
 }
 
 func (r *Rand) seedIfZero() {

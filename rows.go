@@ -155,14 +155,14 @@ func resample64(src source, dst simd.Ints, weights []float64) error {
 }
 
 func resample[F simd.Float](src source, dst simd.Ints, weights []F) error {
-	weighing, ok := rows.Weigh(weights)
+	total, ok := rows.TotalOf(weights)
 	if !ok {
 		return weightsError(weights)
 	}
 	src = src.start()
 	word := src.peek(0, 1)[0]
 	src.advance(1)
-	rows.Resample(dst, weights, weighing, word, src.moreFrom(0))
+	rows.Resample(dst, weights, total, word, src.moreFrom(0))
 	return nil
 }
 

@@ -51,10 +51,9 @@ func factorFor(n int, total float64) float64 { return float64(n) / total * fullC
 func apportion(accept []float32, excess []int64, weights []float64, factor float64) (surplus int64, zeros int) {
 	done := 0
 	if kernel.AMD64 && kernel.HasVector() {
-		const longestCall = 4096 // the garbage collector cannot interrupt assembly
 		done = len(weights) &^ 3
-		for from := 0; from < done; from += longestCall {
-			s, z := apportionAVX2(&accept[from], &excess[from], weights[from:min(from+longestCall, done)], factor)
+		for from := 0; from < done; from += kernel.LongestCall {
+			s, z := apportionAVX2(&accept[from], &excess[from], weights[from:min(from+kernel.LongestCall, done)], factor)
 			surplus, zeros = surplus+s, zeros+z
 		}
 	}

@@ -29,6 +29,10 @@ const (
 	ARM64 = assembly && runtime.GOARCH == "arm64"
 )
 
+// LongestCall bounds the elements of a call into assembly, which the garbage
+// collector cannot interrupt.
+const LongestCall = 4096
+
 var (
 	// Available lists the kernels that this CPU can run, from the portable one to the fastest.
 	Available = []ID{Generic}

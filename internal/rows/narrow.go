@@ -35,7 +35,7 @@ type ranks[K key] [simd.FilteredRow + 4]K
 // the same places in items. kept may be rows. It returns how many rows come before a bad one.
 func cutNarrow[F simd.Float, K key](kept []F, items []uint8, rows []F, width int, c simd.Cuts) (good int) {
 	var sorted ranks[K]
-	in, out := keysOf[K](rows), keysOf[K](kept)
+	in, out := simd.BitsOf[K](rows), simd.BitsOf[K](kept)
 	for from, n := 0, 0; from < len(in); from, good = from+width, good+1 {
 		row := in[from : from+width]
 		signs := sorted.sort(row, c)
@@ -207,8 +207,3 @@ func firstHoldShare[F simd.Float, K key](keys []K, n int, p float32) bool {
 
 // isNegative reports whether a weight has its sign set and is not -0.
 func isNegative[K key](x K) bool { return x < 0 && x<<1 != 0 }
-
-// keysOf returns weights as keys of the same size.
-func keysOf[K key, F simd.Float](weights []F) []K {
-	return unsafe.Slice((*K)(unsafe.Pointer(unsafe.SliceData(weights))), len(weights))
-}

@@ -12,23 +12,23 @@ import (
 // the items before it do not fill, is ⌈edge - U⌉. Ends are guessed in floating point
 // a chunk at a time, and the few in doubt are settled exactly.
 
-// A Weighing is the approximate total of some weights, once multiplied by factor.
-type Weighing struct{ total, factor float64 }
+// A ScaledTotal is the approximate total of some weights, once multiplied by factor.
+type ScaledTotal struct{ total, factor float64 }
 
-// Weigh adds up the weights for [Resample]. It is not ok if one is bad, or all are zero.
-func Weigh[F simd.Float](weights []F) (w Weighing, ok bool) {
+// TotalOf adds up the weights for [Resample]. It is not ok if one is bad, or all are zero.
+func TotalOf[F simd.Float](weights []F) (w ScaledTotal, ok bool) {
 	var sum compensated
 	for at := 0; at < len(weights); at += len(chunkAt(weights, at)) {
 		sum.add(simd.Total(chunkAt(weights, at)))
 	}
 	if total := sum.value(); total >= 0x1p-960 && total <= 0x1p1020 {
-		return Weighing{total, 1}, true
+		return ScaledTotal{total, 1}, true
 	}
-	return weighExtremes(weights, sum.value() < 1)
+	return extremeTotal(weights, sum.value() < 1)
 }
 
-// weighExtremes is Weigh for a total that must be scaled, or else is NaN for a reason.
-func weighExtremes[F simd.Float](weights []F, tiny bool) (w Weighing, ok bool) {
+// extremeTotal is TotalOf for a total that must be scaled, or else is NaN for a reason.
+func extremeTotal[F simd.Float](weights []F, tiny bool) (w ScaledTotal, ok bool) {
 	w.factor = 0x1p-64
 	if tiny {
 		w.factor = 0x1p512
@@ -74,7 +74,7 @@ func (c *compensated) value() float64 { return c.sum + c.lost }
 
 // Resample fills dst by systematic resampling, with a U that starts with word.
 // It calls more for row 0.
-func Resample[F simd.Float](dst simd.Ints, weights []F, w Weighing, word uint32, more More) {
+func Resample[F simd.Float](dst simd.Ints, weights []F, w ScaledTotal, word uint32, more More) {
 	// To clear the larger buffers would take as long as a short call does.
 	r := resampler[F]{weights: weights, factor: w.factor, out: spreader{dst: dst}}
 	if len(weights) <= 16 {

@@ -28,10 +28,10 @@ func TestResamplingReadsOnlyTheValuesItNeeds(t *testing.T) {
 		want := reference.Resample(weights, k, word, func() uint64 { read++; return values[read-1] })
 		depths[read]++
 
-		weighing, ok := Weigh(weights)
+		total, ok := TotalOf(weights)
 		require.True(t, ok)
 		got, asked := make([]int, k), []int{}
-		Resample(simd.IntsOf(got), weights, weighing, word, func(_, n int) uint64 {
+		Resample(simd.IntsOf(got), weights, total, word, func(_, n int) uint64 {
 			asked = append(asked, n)
 			return values[n]
 		})

@@ -81,9 +81,9 @@ func (s *search) widen(by float64) bool {
 	return s.running <= s.low || s.from == 0
 }
 
-// pick finds the item among the weights of the stretch. It is sure unless the word
+// findItem finds the item among the weights of the stretch. It is sure unless the word
 // is near the item's edge.
-func pick[F simd.Float](s *search, block []F) (item int, sure bool) {
+func findItem[F simd.Float](s *search, block []F) (item int, sure bool) {
 	j, _, running := simd.Locate(block, s.running, s.low)
 	return s.from + j, j < len(block) && running > s.high
 }
@@ -142,7 +142,7 @@ func guess[F simd.Float](row []F, word uint32) (item int, sure bool) {
 	// Each block errs by under 5·2⁻²⁴ of itself. A running sum and the total share
 	// those errors, so the sum less U·total errs by no more than the total does.
 	s.descend(word, total, sumMargin(len(row))+0x1p-21, sum)
-	return pick(&s, row[s.from:s.end])
+	return findItem(&s, row[s.from:s.end])
 }
 
 // guessClosely is guess with every sum in float64.
@@ -156,7 +156,7 @@ func guessClosely[F simd.Float](row []F, word uint32) (item int, sure bool) {
 		return simd.NoItem, total == 0
 	}
 	s.descend(word, total, sumMargin(len(row)), sum)
-	return pick(&s, row[s.from:s.end])
+	return findItem(&s, row[s.from:s.end])
 }
 
 // shrink brings a total that overflows into range. A weight that underflows instead
@@ -185,5 +185,5 @@ func guessShrunk[F simd.Float](row []F, word uint32) (item int, sure bool) {
 	for j, w := range row[s.from:s.end] {
 		block[j] = float64(w) * shrink
 	}
-	return pick(&s, block[:s.end-s.from])
+	return findItem(&s, block[:s.end-s.from])
 }

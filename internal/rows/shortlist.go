@@ -73,7 +73,7 @@ func (s *sieve[F]) sift(row []F, peak F) []F {
 	default:
 		floor = s.floorAt(peak, float64(s.MinP))
 	}
-	s.mark(row, floor)
+	s.listFrom(row, floor)
 	return s.cut(simd.Compress(s.list, row, s.listed), peak, nil)
 }
 
@@ -81,7 +81,7 @@ func (s *sieve[F]) sift(row []F, peak F) []F {
 // floor until the shortlist surely holds enough, or gives up and returns nil.
 func (s *sieve[F]) siftNucleus(row []F, peak F) []F {
 	var total estimate
-	for share := 0x1p-8; share >= 0x1p-24 && s.mark(row, s.floorAt(peak, share)) <= len(row)/8; share /= 16 {
+	for share := 0x1p-8; share >= 0x1p-24 && s.listFrom(row, s.floorAt(peak, share)) <= len(row)/8; share /= 16 {
 		if total.value == 0 {
 			total = s.estimateTotal(row, peak)
 		}
@@ -101,9 +101,9 @@ func (s *sieve[F]) floorAt(peak F, share float64) F {
 	return F(max(float64(peak)+float64(s.temperature)*(math.Log(share)-spare), -math.MaxFloat32))
 }
 
-// mark makes s.listed the items that reach floor, and returns how many they are. It leaves
+// listFrom makes s.listed the items that reach floor, and returns how many they are. It leaves
 // out those that weigh nothing, and those that only equal the floor after K are listed.
-func (s *sieve[F]) mark(row []F, floor F) (n int) {
+func (s *sieve[F]) listFrom(row []F, floor F) (n int) {
 	clear(s.listed)
 	simd.Compare(s.above, s.equal, s.maxima, floor)
 	var equal [64]uint64

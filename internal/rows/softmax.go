@@ -93,7 +93,7 @@ func guessSoftmaxes(group []softmax, room []float32) {
 	}
 	for i := range group {
 		if r := &group[i]; r.sure {
-			r.item, r.sure = pick(&r.search, room[i*simd.Block:][:r.end-r.from])
+			r.item, r.sure = findItem(&r.search, room[i*simd.Block:][:r.end-r.from])
 		}
 	}
 }
@@ -114,7 +114,7 @@ func (r *softmax) draw(room []float32, more More) {
 	r.total = r.start(width, sum)
 	r.descend(r.word, r.total, sumMargin(width), sum)
 	// The run that was summed last is still in the room.
-	if r.item, r.sure = pick(&r.search, room[r.from%simd.Run:][:r.end-r.from]); r.sure {
+	if r.item, r.sure = findItem(&r.search, room[r.from%simd.Run:][:r.end-r.from]); r.sure {
 		r.probability = float64(room[r.item%simd.Run]) / r.total
 		return
 	}

@@ -55,9 +55,9 @@ func allowRows[F Float](dst, values []F, width, rows int, sets []uint64, none F)
 // compiler would choose between floats with a branch.
 func allowGeneric[F Float](dst, values []F, width int, sets []uint64, none F) {
 	if unsafe.Sizeof(none) == 4 {
-		allowBits(bitsOf[uint32](dst), bitsOf[uint32](values), width, sets, math.Float32bits(float32(none)))
+		allowBits(BitsOf[uint32](dst), BitsOf[uint32](values), width, sets, math.Float32bits(float32(none)))
 	} else {
-		allowBits(bitsOf[uint64](dst), bitsOf[uint64](values), width, sets, math.Float64bits(float64(none)))
+		allowBits(BitsOf[uint64](dst), BitsOf[uint64](values), width, sets, math.Float64bits(float64(none)))
 	}
 }
 

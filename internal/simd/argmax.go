@@ -30,7 +30,7 @@ func ArgMax(items []uint32, logits []float32, width int) (done int) {
 		}
 	}
 	if width < shortRow {
-		return done + argMaxShort(items[done:], bitsOfEach(logits[done*width:]), width)
+		return done + argMaxShort(items[done:], BitsOf[int32](logits[done*width:]), width)
 	}
 	for ; done < len(items); done++ {
 		item, ok := argMaxOfRow(logits[done*width:][:width])

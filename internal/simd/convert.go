@@ -2,19 +2,10 @@ package simd
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/race"
 )
-
-// Float is the type of a weight.
-type Float interface{ float32 | float64 }
-
-// FloatsAs returns s as a slice of another type of the same size.
-func FloatsAs[To, From ~float32 | ~float64](s []From) []To {
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
-}
 
 // ToFloat32 rounds weights to float32, within a relative 3·2⁻²⁴ or an absolute
 // 2⁻¹⁴⁸, and never to zero. One that is too large becomes NaN or at least 2¹²⁷.

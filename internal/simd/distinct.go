@@ -10,6 +10,7 @@ import (
 
 // A distinct draw takes its words a Round at a time. It may go on while it has made
 // fewer than FreeRounds rounds, and one more for every two items that it has.
+// docs/spec/draws.md calls these rounds passes.
 const (
 	Round      = 8
 	FreeRounds = 2

@@ -111,7 +111,7 @@ func (f *Filter) guess(job filterJob, n int) (done int) {
 	}
 	// Down to minTotal, the weights that were rounded to subnormals err by under
 	// width/4 units of 2⁻²⁴ of the total. The rest of the margin is that of GuessRows.
-	job.margin = int32(2*f.Width + 8 + f.Width)
+	job.margin = int32(narrowMargin(f.Width) + f.Width)
 	job.step, job.minTotal, job.maxTotal = 0x1p-24, 0x1p-120, 0x1p127
 	job.lowP, job.highP = 2, 2
 	if f.P < 1 {

@@ -2,7 +2,6 @@ package simd
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/alias/alias/internal/kernel"
 	"github.com/alias/alias/internal/race"
@@ -90,7 +89,7 @@ func subtractPeaksGeneric(dst, logits []float32, width int, floor float32) (peak
 	for ; len(logits) > 0; dst, logits = dst[width:], logits[width:] {
 		if width < shortRow {
 			best := rank(int32(math.Float32bits(floor)))
-			for _, bits := range bitsOfEach(logits[:width]) {
+			for _, bits := range BitsOf[int32](logits[:width]) {
 				best = max(best, rank(bits))
 			}
 			peak = math.Float32frombits(uint32(rank(best)))
@@ -114,10 +113,6 @@ func rank(bits int32) int32 {
 		bits = math.MinInt32 - bits
 	}
 	return bits
-}
-
-func bitsOfEach(xs []float32) []int32 {
-	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(xs))), len(xs))
 }
 
 //go:noescape

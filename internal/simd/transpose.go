@@ -17,8 +17,8 @@ func Transpose[F Float](dst []F, columns [][]F, first int, sets []uint64) {
 }
 
 func transposeBits[U uint32 | uint64, F Float](floats []F, columns [][]F, first int, sets []uint64) {
-	dst, width, n, stride := bitsOf[U](floats), len(columns), len(floats)/len(columns), Words(len(columns))
-	column := func(j int) []U { return bitsOf[U](columns[j][first:])[:n] }
+	dst, width, n, stride := BitsOf[U](floats), len(columns), len(floats)/len(columns), Words(len(columns))
+	column := func(j int) []U { return BitsOf[U](columns[j][first:])[:n] }
 	for j := 0; j < width; {
 		words, step := []uint64{math.MaxUint64}, 0
 		if sets != nil {

@@ -65,3 +65,33 @@ func requireAsPortable[R any](t *testing.T, step func() R, about ...any) {
 	kernel.With(kernel.Generic, func() { want = step() })
 	require.Equal(t, want, step(), about...)
 }
+
+// eachList runs a test on lists with many ties and on random sets, each against a guard page.
+func eachList(t *testing.T, test func(t *testing.T, values []float32, set []uint64)) {
+	kerneltest.Each(t, func(t *testing.T) {
+		choice := rand.New(rand.NewPCG(1, 1))
+		for i, n := range []int{1, 63, 64, 64, 65, 128, 200, 1024, longestPass + 129} {
+			values, set := make([]float32, n), make([]uint64, Words(n))
+			for j := range values {
+				values[j] = float32(choice.IntN(200) - 100*(j/64%3))
+				set[j/64] = []uint64{choice.Uint64(), 0, math.MaxUint64, choice.Uint64() >> 40}[(i+j/64)%4]
+			}
+			test(t, kerneltest.Moved(t, values, i%2 == 0), kerneltest.Moved(t, set, true))
+		}
+	})
+}
+
+func has(set []uint64, j int) bool { return set[j/64]>>(j%64)&1 != 0 }
+
+func atEnd[E any](t *testing.T, n int) []E { return kerneltest.Moved(t, make([]E, n), true) }
+
+var chunkLengths = append([]int{255, ChunkSize}, narrowWidths...)
+
+// wholeWeights add up exactly in any order.
+func wholeWeights[F Float](f fence, n int) []F {
+	weights := fenced[F](f, n)
+	for i := range weights {
+		weights[i] = F(1 + f.IntN(1000))
+	}
+	return weights
+}
