@@ -8,35 +8,42 @@ import (
 // slack is more than rounding can add to chances that make 100%.
 const slack = 1e-9
 
-// overfullPick warns of a pick whose chances pass 100% under some variables.
-// It names those, so conditions that exclude each other get no warning.
+// overfullPick refuses a pick whose chances pass 100% with the default variables, and warns
+// if they do with others. It names those, so conditions that exclude each other get no warning.
 func (r *reviewer) overfullPick(g site) {
 	if g.Mode != plan.Pick || !g.mayPassOne() {
+		return
+	}
+	const advice = "lower the chances, give the commonest entry a weight instead, or use mode all or first"
+	const effect = "the chances of the pick can pass 100%%: with %s they add up to %s, and %s then %s"
+	if sum := g.sumOfChances(r.defaults); sum > 1+slack {
+		loser, fate := g.worstOff(r.defaults)
+		r.refusef(g.entryAt(loser), advice, effect, "the default variables", percent(sum), r.name(&g.Entries[loser]), fate)
 		return
 	}
 	whens, chances := []plan.Value{g.table.When, g.When}, []plan.Value{}
 	for i := range g.Entries {
 		whens, chances = append(whens, g.Entries[i].When), append(chances, g.Entries[i].Value)
 	}
-	s := r.search(g.sumOfChances, whens, chances)
-	if s.best <= 1+slack {
-		return
+	if s := r.search(g.sumOfChances, whens, chances); s.best > 1+slack {
+		loser, fate := g.worstOff(s.env)
+		r.warnf(g.entryAt(loser), "chance", advice, effect, s.setting(), percent(s.best), r.name(&g.Entries[loser]), fate)
 	}
-	// The first entry to be left nothing is the worst off. Failing that, one is cut.
-	sum, loser, fate := 0.0, 0, ""
+}
+
+// worstOff returns the first entry of an overfull pick to be left nothing, or else the one that is cut.
+func (g site) worstOff(env expr.Env) (loser int, fate string) {
+	sum := 0.0
 	for i := range g.Entries {
-		chance := chanceOf(&g.Entries[i], s.env)
+		chance := chanceOf(&g.Entries[i], env)
 		if chance > 0 && sum >= 1-slack {
-			loser, fate = i, "never drops"
-			break
+			return i, "never drops"
 		}
 		if sum += chance; chance > 0 && sum > 1 {
-			loser, fate = i, "gets less than it states"
+			loser = i
 		}
 	}
-	r.warnf(g.entryAt(loser), "chance", "lower the chances, list the rarest first, or use mode all or first",
-		"the chances of the pick can pass 100%%: with %s they add up to %s, and %s then %s",
-		s.setting(), percent(s.best), r.name(&g.Entries[loser]), fate)
+	return loser, "gets less than it states"
 }
 
 func (g site) mayPassOne() bool {

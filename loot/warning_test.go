@@ -149,7 +149,7 @@ func TestWarnsOfChances(t *testing.T) {
 
 		`{entries: [{item: a, chance: 60%, when: hard}, ` + rest + `]}`:                                     `with hard = true they add up to 121%, and "c" then never drops`,
 		`{entries: [{item: a, chance: 60%, when: level > 40 and zone == "sea"}, ` + rest + `]}`:             `with level = 41 and zone = "sea" they`,
-		`{entries: [{item: a, chance: 60% + luck}, ` + rest + `]}`:                                          "with the default variables they",
+		`{entries: [{item: a, chance: 60% + luck}, ` + rest + `]}`:                                          `refused: with the default variables they add up to 121%, and "c" then never drops`,
 		`{when: night, entries: [{item: a, chance: 60%, when: hard}, {item: b, chance: 60%}]}`:              `with hard = true and night = true they add up to 120%, and "b" then gets less`,
 		`{when: not hard, entries: [{item: a, chance: 60%, when: hard}, ` + rest + `]}`:                     "never true",
 		`{entries: [{item: a, chance: 60%, when: level < 9}, {item: b, chance: 60%, when: level >= 9}]}`:    "",
