@@ -51,7 +51,7 @@ func sample(next Source) (rows []Row, err *Error) {
 		if row == nil {
 			return rows, err
 		}
-		rows = append(rows, Row{row.Line, slices.Clone(row.Cells), row.Stored, row.mark})
+		rows = append(rows, Row{row.Line, slices.Clone(row.Cells), row.Stored, row.Tall, row.mark})
 		if size += len(strings.Join(row.Cells, ",")) + 16; row.mark == unmarked {
 			n++
 		}

@@ -7,7 +7,7 @@ import (
 )
 
 // A Source yields the rows of a table that are not blank, and then nil. A row is
-// valid until the next call, but for its Stored, which is never changed.
+// valid until the next call, but for its Stored and Tall, which are never changed.
 type Source func() (*Row, *Error)
 
 // Rows returns a source of the given rows, and then of rest, which may be nil.
@@ -27,6 +27,7 @@ type Row struct {
 	Line   int
 	Cells  []string // without quotes or the spaces around them
 	Stored []bool   // by column, if known: the file holds a number there, not text
+	Tall   []int    // the columns whose cell is merged with the one below it
 	mark   mark
 }
 
@@ -43,8 +44,8 @@ const (
 )
 
 // NewRow makes a row of cells that the file keeps apart, or returns nil if they are blank.
-func NewRow(line int, cells []string, stored []bool) *Row {
-	row := &Row{Line: line, Cells: cells, Stored: stored}
+func NewRow(line int, cells []string, stored []bool, tall []int) *Row {
+	row := &Row{Line: line, Cells: cells, Stored: stored, Tall: tall}
 	if !row.tidy(false) {
 		return nil
 	}

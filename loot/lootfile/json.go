@@ -35,7 +35,7 @@ func parseJSON(text []byte) (*yaml.Node, *jsonFault) {
 			p.moveTo(last)
 		}
 		message := "this is not valid JSON: " + err.Error()
-		if nesting(p.plain[:p.offset]) > maxTreeDepth {
+		if strings.Contains(message, "exceeded max depth") {
 			message = tooDeep
 		} else if r, size := utf8.DecodeRune(text[p.offset:]); size > 1 {
 			message = "this is not valid JSON: unexpected " + sheet.Quote(string(r))
@@ -45,21 +45,6 @@ func parseJSON(text []byte) (*yaml.Node, *jsonFault) {
 		return nil, &jsonFault{p.at, message}
 	}
 	return p.value(), nil
-}
-
-// nesting counts the brackets that are open at the end of text.
-func nesting(text []byte) (depth int) {
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i += stringLength(text[i:]) - 1
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth--
-		}
-	}
-	return depth
 }
 
 // stringLength measures the JSON string that text starts with, quotes included.

@@ -20,6 +20,9 @@ var lootRoles = []sheet.Role{
 	sheet.When, sheet.Pity, sheet.TableChance, sheet.TableWhen, sheet.GroupChance, sheet.GroupWhen, sheet.Version,
 }
 
+// entryRoles are the columns whose empty cell has a meaning of its own, whatever stands above it.
+var entryRoles = []sheet.Role{sheet.Chance, sheet.Count, sheet.When, sheet.Pity, minRole, copiesRole}
+
 // readSheet adds a loot sheet, or a weight list, to the load.
 func (ld *load) readSheet(at loot.Pos, rows *sheet.Reader) {
 	const usual = "table,group,mode,rolls,unique,item,from,weight,chance,count,when,pity"
@@ -217,6 +220,9 @@ func (s *lootSheet) readRow(row sheet.Row) bool {
 		if c.unknown {
 			s.leaveOut(s.pos(row.Line, i), s.rows.Header.Name(i), text)
 			c.unknown = false
+		}
+		if slices.Contains(row.Tall, i) && slices.Contains(entryRoles, c.role) && !slices.Contains(row.Tall, s.column(sheet.Item)) {
+			s.doubtf(s.pos(row.Line, i), "the %s is merged over several rows, and could be meant for each or for the first: unmerge it, and fill the cell of each row that it is for", c.role)
 		}
 		switch c.role {
 		case "":

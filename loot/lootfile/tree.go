@@ -35,9 +35,9 @@ func (ld *load) readTree(name string, r io.Reader, form format) {
 	at := loot.Pos{File: name}
 	isVersion := func(n *yaml.Node) bool { return n.Value == "version" }
 	if isList(roots) && !slices.ContainsFunc(roots[0].Content, isVersion) {
-		if rows := t.listRows(roots[0]); rows != nil && ld.lootColumn(rows.Header) >= 0 {
+		if rows := t.listRows(roots[0]); ld.lootColumn(rows.Header) >= 0 {
 			ld.giveUpf(at, "records can only make a weight list, which has no use for %s: remove that key, or write the rules as tables", rows.Describe(ld.lootColumn(rows.Header)))
-		} else if rows != nil {
+		} else {
 			ld.addList(at, rows)
 		}
 		return

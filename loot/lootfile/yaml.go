@@ -111,9 +111,6 @@ func faultyLine(text []byte, reported int, err error) (number int, source string
 			ends = append(ends, end)
 		}
 	}
-	if len(ends) == 0 {
-		return 1, string(text)
-	}
 	i := min(reported, len(ends)) - 1
 	const searchable = 1 << 20 // each probe parses the file again
 	if len(text) <= searchable {

@@ -104,3 +104,21 @@ func TestFoldersHoldWorkbooks(t *testing.T) {
 	_, err = lootfile.LoadFS(folder)
 	assert.ErrorContains(t, err, "drops.xlsm: this workbook lies beside drops.csv")
 }
+
+func TestMergedCellIsNotLeftToTheFirstRow(t *testing.T) {
+	for areas, want := range map[string]string{
+		"D2:D3":       "f.xlsx:S!D2: the chance is merged over several rows",
+		"A2:A3 B2:B3": "", // these hold for the rows below anyway
+		"C3:C4 D3:D4": "", // one tall entry
+	} {
+		f := build(t, tab{"S", grid{{"table", "mode", "item", "chance"}, {"t", "all", "ash", "30%"}, {nil, nil, "oak", "5%"}}})
+		for area := range strings.FieldsSeq(areas) {
+			require.NoError(t, f.MergeCell("S", area[:2], area[3:]))
+		}
+		if _, err := load(lootfile.Loader{}, save(t, f)); want == "" {
+			assert.NoError(t, err, areas)
+		} else {
+			assert.ErrorContains(t, err, want)
+		}
+	}
+}

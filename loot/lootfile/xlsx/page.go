@@ -24,6 +24,7 @@ func (p *page) next() (row *sheet.Row, fault *sheet.Error) {
 	for row == nil && fault == nil && len(p.ahead) > 0 {
 		var values []string
 		var stored []bool
+		var tall []int
 		line, size := p.ahead[0].line, 0
 		for ; len(p.ahead) > 0 && p.ahead[0].line == line; p.ahead = p.ahead[1:] {
 			c := p.ahead[0]
@@ -31,14 +32,16 @@ func (p *page) next() (row *sheet.Row, fault *sheet.Error) {
 			value, isNumber := c.format.spell(c.value, p.WorkBook.WorkbookPr != nil && p.WorkBook.WorkbookPr.Date1904)
 			values = append(append(values, make([]string, gap)...), value)
 			stored = append(append(stored, make([]bool, gap)...), isNumber)
-			size += len(value)
+			if size += len(value); c.tall {
+				tall = append(tall, len(values)-1)
+			}
 		}
 		if size > sheet.MaxLineBytes {
 			return nil, sheet.Errorf(int(line), 0, "the row is longer than the limit of %d MiB", sheet.MaxLineBytes>>20)
 		} else if p.text += int64(size); p.text > sheet.MaxBytes {
 			return nil, tooLarge(sheet.MaxBytes>>30, "GiB of text")
 		}
-		row = sheet.NewRow(int(line), values, stored)
+		row = sheet.NewRow(int(line), values, stored, tall)
 	}
 	return row, fault
 }

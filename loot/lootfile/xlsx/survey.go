@@ -19,6 +19,7 @@ type cell struct {
 	line   int32
 	column uint16
 	format format
+	tall   bool // is merged with the cell below
 	value  string
 }
 
@@ -104,6 +105,8 @@ func (s *surveyor) merge(area string) *sheet.Error {
 		c := &s.found[i]
 		if column := int(c.column); left <= column && column <= right && (column > left || int(c.line) > top) {
 			c.format, c.value = text, ""
+		} else if column == left {
+			c.tall = bottom > top
 		}
 		if s.cells++; s.cells > maxCells {
 			return tooLarge(maxCells, "cells")
