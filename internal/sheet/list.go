@@ -196,6 +196,7 @@ func (l *listReader) finish() (List, *Error) {
 		}
 		l.Notef(t.line, "took %s for an item, since its weight is not the sum of other rows", Quote(t.cell))
 	}
+	l.merge()
 	list := List{Items: l.items, Weights: l.weights, Columns: [2]int{l.item, l.weight}}
 	sum := 0.0
 	for i, w := range l.weights {
