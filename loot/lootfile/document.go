@@ -279,7 +279,7 @@ func (t *tree) table(p pair) loot.Table {
 	for _, f := range fields {
 		switch f.name {
 		case "when":
-			table.When = t.condition(f.value)
+			table.When = t.text(f.value, f.name)
 		case "chance":
 			table.Chance = t.text(f.value, f.name)
 		case "groups":
@@ -306,7 +306,7 @@ func (t *tree) group(n *yaml.Node) loot.Group {
 		case "mode":
 			group.Mode = loot.Mode(strings.ToLower(t.text(f.value, f.name)))
 		case "when":
-			group.When = t.condition(f.value)
+			group.When = t.text(f.value, f.name)
 		case "chance":
 			group.Chance = t.text(f.value, f.name)
 		case "rolls":
@@ -336,12 +336,7 @@ func (t *tree) entry(n *yaml.Node) loot.Entry {
 	fields, origin, ok := t.fields(n, entryShape)
 	entry := loot.Entry{Origin: origin}
 	for _, f := range fields {
-		var text string
-		if f.name == "when" {
-			text = t.condition(f.value)
-		} else {
-			text = t.text(f.value, f.name)
-		}
+		text := t.text(f.value, f.name)
 		*entryField(&entry, f.name) = text
 		ok = ok && text != ""
 	}

@@ -108,9 +108,7 @@ func (p *jsonParser) value() *yaml.Node {
 			_ = json.Unmarshal(rest[:length], &n.Value) // the whole text is valid
 		}
 	default:
-		if length = bytes.IndexAny(rest, ",]} \t\r\n"); length < 0 {
-			length = len(rest)
-		}
+		length = bytes.IndexAny(rest, ",]} \t\r\n") // the text ends in a newline
 		n.Value = string(rest[:length])
 		switch first {
 		case 't', 'f':

@@ -286,16 +286,10 @@ func (t *tree) text(n *yaml.Node, what string) string {
 		t.faultf(n, "%s is empty: give it a value or remove it", what)
 		return ""
 	}
-	return norm.NFC.String(n.Value)
-}
-
-// condition is text for a condition, in which YAML's True and TRUE are true.
-func (t *tree) condition(n *yaml.Node) string {
-	text := t.text(n, "when")
-	if n.Tag == "!!bool" {
-		return strings.ToLower(text)
+	if what == "when" && n.Tag == "!!bool" { // in a condition, YAML's True and TRUE are true
+		return strings.ToLower(n.Value)
 	}
-	return text
+	return norm.NFC.String(n.Value)
 }
 
 // appendJSON writes a node as JSON. A scalar that is not a number as JSON spells

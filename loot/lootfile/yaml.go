@@ -45,9 +45,6 @@ type spot struct{ line, column int }
 // loneMarks finds, in order, each "!" with a space after it. The parser drops such a tag
 // without a trace, and would turn "when: ! hard" into "when: hard".
 func loneMarks(text []byte) []spot {
-	if !bytes.Contains(text, []byte("!")) {
-		return nil
-	}
 	var marks []spot
 	at := spot{1, 1}
 	for i, r := range string(text) {
