@@ -105,7 +105,7 @@ func fillFilteredRows[F simd.Float](src source, dst simd.Ints, weights []F, widt
 	scratch, fit := roomFor[F](width)
 	for at := 0; at < dst.Len; {
 		n := src.ready(min(dst.Len-at, fit))
-		drawn := rows.DrawFiltered(scratch, &items, weights[at*width:], f.From(at), src.peek(at, n), func(i, n int) uint64 { return src.more(at+i, n) })
+		drawn := rows.DrawFiltered(scratch, &items, weights[at*width:], f.From(at), src.peek(at, n), src.moreFrom(at))
 		if at = src.emit(dst, at, items[:drawn]); drawn < n {
 			return badRow(weights[at*width:][:width], f.From(at).Masks, at, false)
 		}
@@ -132,7 +132,7 @@ func fillFilteredLogits(src source, dst simd.Ints, logits []float32, width int, 
 	var scratch, spare rows.Scratch
 	for at := 0; at < dst.Len; {
 		n := src.ready(min(dst.Len-at, rows.Fit(min(width, rows.ScratchWeights))))
-		drawn := scratch.DrawFilteredLogits(&spare, &items, logProbs, logits[at*width:], f.From(at), temperature, src.peek(at, n), func(i, n int) uint64 { return src.more(at+i, n) })
+		drawn := scratch.DrawFilteredLogits(&spare, &items, logProbs, logits[at*width:], f.From(at), temperature, src.peek(at, n), src.moreFrom(at))
 		if at = src.emit(dst, at, items[:drawn]); drawn < n {
 			return badRow(logits[at*width:][:width], f.From(at).Masks, at, true)
 		}

@@ -108,7 +108,7 @@ func fillColumns[F simd.Float](src source, dst simd.Ints, columns [][]F, filters
 	scratch, fit := roomFor[F](f.Width)
 	for at := 0; at < dst.Len; {
 		n := src.ready(min(dst.Len-at, fit))
-		drawn := rows.DrawColumns(scratch, &items, columns, at, f.From(at), src.peek(at, n), func(i, n int) uint64 { return src.more(at+i, n) })
+		drawn := rows.DrawColumns(scratch, &items, columns, at, f.From(at), src.peek(at, n), src.moreFrom(at))
 		if at = src.emit(dst, at, items[:drawn]); drawn < n {
 			row := make([]F, f.Width)
 			simd.Transpose(row, columns, at, f.From(at).Masks)

@@ -18,7 +18,6 @@
 #define IOR(m, n, d)   WORD $0x4ea01c00+REGISTERS(m, n, d) // orr v0.16b, v0.16b, v0.16b
 #define IXOR(m, n, d)  WORD $0x6e201c00+REGISTERS(m, n, d) // eor v0.16b, v0.16b, v0.16b
 #define INSERT(m, n, d) WORD $0x6ea01c00+REGISTERS(m, n, d) // bit v0.16b, v0.16b, v0.16b
-#define FUSED_SUB(m, n, d) WORD $0x4ea0cc00+REGISTERS(m, n, d) // fmls v0.4s, v0.4s, v0.4s
 
 #define BOTH(op, m, n, d) \
 	op(m, n, d) \
@@ -78,21 +77,6 @@
 	BOTH(IXOR, a, b, b) \
 	BOTH(CLEAR, b, SURE, SURE)
 
-// TRANSPOSE loads four columns of the next four rows at R8, and leaves a column in each register.
-#define TRANSPOSE(a, b, c, d) \
-	VLD1.P (R8)(STRIDE), [a.S4] \
-	VLD1.P (R8)(STRIDE), [b.S4] \
-	VLD1.P (R8)(STRIDE), [c.S4] \
-	VLD1.P (R8)(STRIDE), [d.S4] \
-	VTRN1  b.S4, a.S4, V8.S4    \
-	VTRN2  b.S4, a.S4, V9.S4    \
-	VTRN1  d.S4, c.S4, V10.S4   \
-	VTRN2  d.S4, c.S4, V11.S4   \
-	VZIP1  V10.D2, V8.D2, a.D2  \
-	VZIP1  V11.D2, V9.D2, b.D2  \
-	VZIP2  V10.D2, V8.D2, c.D2  \
-	VZIP2  V11.D2, V9.D2, d.D2
-
 // func guessFilteredNEON(job *filterJob)
 TEXT ·guessFilteredNEON(SB), 0, $6544-8
 	MOVD  job+0(FP), JOB
@@ -132,8 +116,8 @@ rows:
 transpose:
 	MOVD  R7, R8
 	ADD   $16, R7
-	TRANSPOSE(V0, V2, V4, V6)
-	TRANSPOSE(V1, V3, V5, V7)
+	TRANSPOSE(R8, STRIDE, V0, V2, V4, V6)
+	TRANSPOSE(R8, STRIDE, V1, V3, V5, V7)
 	FSTPQ (F0, F1), WEIGHT(RECORD)
 	FSTPQ (F2, F3), (WEIGHT+SIZE)(RECORD)
 	FSTPQ (F4, F5), (WEIGHT+2*SIZE)(RECORD)
@@ -282,7 +266,7 @@ heaviest:
 	SPLAT(filterJob_minP, V10, V11)
 	BOTH(FMUL, 8, 10, 12)
 	MOVE(12, 14)
-	BOTH(FUSED_SUB, 8, 10, 14)
+	BOTH(FMLS, 8, 10, 14)
 	GREATER(NONE, 14, 14)
 	BOTH(ISUB, 14, 12, 12)
 	SPLAT(filterJob_tolerance, V14, V15)

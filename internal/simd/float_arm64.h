@@ -44,3 +44,19 @@
 	VUXTL  low.B8, low.H8           \
 	VUXTL2 low.H8, high.S4          \
 	VUXTL  low.H4, low.S4
+
+// TRANSPOSE loads four columns of the next four rows, and leaves a column in each register.
+// It overwrites V8 to V11.
+#define TRANSPOSE(row, stride, a, b, c, d) \
+	VLD1.P (row)(stride), [a.S4] \
+	VLD1.P (row)(stride), [b.S4] \
+	VLD1.P (row)(stride), [c.S4] \
+	VLD1.P (row)(stride), [d.S4] \
+	VTRN1  b.S4, a.S4, V8.S4     \
+	VTRN2  b.S4, a.S4, V9.S4     \
+	VTRN1  d.S4, c.S4, V10.S4    \
+	VTRN2  d.S4, c.S4, V11.S4    \
+	VZIP1  V10.D2, V8.D2, a.D2   \
+	VZIP1  V11.D2, V9.D2, b.D2   \
+	VZIP2  V10.D2, V8.D2, c.D2   \
+	VZIP2  V11.D2, V9.D2, d.D2
