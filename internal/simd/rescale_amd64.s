@@ -164,11 +164,15 @@ TEXT ·rescale32AVX512(SB), NOSPLIT, $0-41
 	VPBROADCASTQ for32<>+16(SB), Z11
 	VPBROADCASTQ for32<>+24(SB), Z12
 	VPBROADCASTQ for32<>+32(SB), Z13
+	LEAQ         ·lowBits(SB), AX
+	KMOVW        (AX)(DX*8), K3
 	VPXOR        X8, X8, X8
 	XORL         AX, AX
 
 rows:
-	VEXPANDPS.Z   (SI)(AX*4), K1, Z2
+	// VEXPANDPS could do the load itself, but under Bochs 2.7 that faults past the last weight.
+	VMOVUPS.Z     (SI)(AX*4), K3, Z2
+	VEXPANDPS.Z   Z2, K1, Z2
 	VMINPS        Z8, Z2, Z8
 	VPANDD        Z9, Z2, Z0
 	VSHUFF32X4    $0xB1, Z0, Z0, Z1
