@@ -91,10 +91,9 @@ func distinctGeneric(items []uint32, c *Cells, s Span, words []uint32, stamps *[
 //
 //nolint:unused // the assembly reads it
 var newLanes, newCounts = func() (lists [1 << Round]uint64, counts [1 << Round]uint32) {
-	for repeats := len(lists) - 2; repeats >= 0; repeats-- {
-		lane := bits.TrailingZeros(^uint(repeats))
-		rest := repeats | 1<<lane
-		lists[repeats], counts[repeats] = lists[rest]<<8|uint64(lane), counts[rest]+1
+	for repeats := range lists {
+		fresh := ^uint8(repeats)
+		lists[repeats], counts[repeats] = setLanes[fresh], uint32(bits.OnesCount8(fresh))
 	}
 	return lists, counts
 }()
